@@ -1,0 +1,24 @@
+severity: warning
+needs: probe
+summary: A chart's tolerations value does not reach its pods
+explanation: |
+  The chart offers a tolerations value, but no template puts it on a pod, so setting it does
+  nothing. `--probe` finds this by rendering the chart with a marker in the value. A component that
+  is switched off is no fault.
+
+  The examples are templates of a chart whose `values.yaml` has `tolerations: []`.
+bad: |
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: api}
+  spec:
+    containers: [{name: app, image: app}]
+good: |
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: api}
+  spec:
+    containers: [{name: app, image: app}]
+    {{- with .Values.tolerations }}
+    tolerations: {{- toYaml . | nindent 4 }}
+    {{- end }}

@@ -1,0 +1,26 @@
+severity: error
+summary: A document that cannot be read
+explanation: |
+  Broken YAML, a binary file, or input past a limit. The file's other documents are still checked.
+
+  It is an error if you named or piped the file, or if the document looks like a Kubernetes object
+  or mentions tolerations or taints. In other files that the walk meets it is `info`.
+bad: |
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: api}
+  spec:
+    containers: [{name: app, image: app}]
+    tolerations:
+      - key: spot  - key: gpu
+        operator: Exists
+good: |
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: api}
+  spec:
+    containers: [{name: app, image: app}]
+    tolerations:
+      - key: spot
+      - key: gpu
+        operator: Exists

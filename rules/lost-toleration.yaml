@@ -1,0 +1,40 @@
+severity: warning
+needs: diff
+summary: A workload stops tolerating a taint
+explanation: |
+  After the change, its pods cannot be placed on nodes with that taint, and a `NoExecute` taint
+  evicts them. With known nodes, the finding names those that it loses.
+before: |
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: api}
+  spec:
+    selector: {matchLabels: {app: api}}
+    template:
+      metadata: {labels: {app: api}}
+      spec:
+        containers: [{name: app, image: app}]
+        tolerations:
+          - {key: dedicated, value: gpu, effect: NoSchedule}
+bad: |
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: api}
+  spec:
+    selector: {matchLabels: {app: api}}
+    template:
+      metadata: {labels: {app: api}}
+      spec:
+        containers: [{name: app, image: app}]
+good: |
+  apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: api}
+  spec:
+    selector: {matchLabels: {app: api}}
+    template:
+      metadata: {labels: {app: api}}
+      spec:
+        containers: [{name: app, image: app}]
+        tolerations:
+          - {key: dedicated, operator: Exists}

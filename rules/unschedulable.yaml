@@ -1,0 +1,24 @@
+severity: warning
+needs: cluster
+summary: A workload fits on no node of the cluster
+explanation: |
+  Its selector matches no node, or every node has a taint that it does not tolerate. This needs the
+  whole cluster, from `--cluster` or `cluster:`. Resources and pod affinity are not modelled.
+config: |
+  cluster:
+    - name: gpu
+      taints: [dedicated=gpu:NoSchedule]
+bad: |
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: api}
+  spec:
+    containers: [{name: app, image: app}]
+good: |
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: api}
+  spec:
+    containers: [{name: app, image: app}]
+    tolerations:
+      - {key: dedicated, value: gpu, effect: NoSchedule}

@@ -1,0 +1,230 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::kube::taint_spec::Change;
+use crate::kube::{Gate, Plugin};
+use crate::lint::config;
+use crate::report::Format;
+use crate::report::rule_pages::Listing;
+use crate::rules::Rule;
+
+/// An offline linter for Kubernetes taints and tolerations.
+#[derive(Parser)]
+#[command(name = "taintlint", version, max_term_width = 120)]
+#[command(after_help = "Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 the run itself failed.")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub(super) struct Global {
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: clap::ColorChoice,
+    /// Write the results to FILE instead of standard output
+    #[arg(long, short, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Print results and failures only: no summary, notes or progress
+    #[arg(long, short, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Say on standard error what was done with each file
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Lint files, folders or standard input
+    Check(Check),
+    /// List the rules
+    Rules {
+        /// The output format
+        #[arg(long, default_value = "human")]
+        format: Listing,
+    },
+    /// Explain a rule, with a bad and a good example
+    Explain {
+        /// A name from `taintlint rules`
+        rule: Rule,
+    },
+    /// Show which workload can run on which node or pool, and why not
+    Place(Simulate),
+    /// Show what is evicted, and when, if its node gets some taints
+    #[command(mut_arg("taint", |taint| taint.required(true)))]
+    Evict(Simulate),
+    /// Show whether Kubernetes takes an update, and what the change loses
+    Diff(Diff),
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Accepted for clients that always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+        #[command(flatten)]
+        setup: Setup,
+        #[command(flatten)]
+        selection: Selection,
+    },
+    /// Print shell completions
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the JSON Schema of .taintlint.yaml
+    Schema,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// Files and folders; `-` is standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// What to call standard input, and where to look for its configuration
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    /// Accept all present findings by writing them to FILE
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fix", "diff"])]
+    pub write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub setup: Setup,
+
+    /// Apply the safe fixes
+    #[arg(long, help_heading = "Fixes")]
+    pub fix: bool,
+    /// Also apply, or show, the fixes that guess or that change where pods run
+    #[arg(long, help_heading = "Fixes")]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a diff and write nothing
+    #[arg(long, help_heading = "Fixes")]
+    pub diff: bool,
+
+    /// Render charts and overlays with helm and kustomize, and trace findings back
+    #[arg(long, help_heading = "Helm and Kustomize")]
+    pub render: bool,
+    /// A values file for the charts; implies --render
+    #[arg(long, short = 'f', value_name = "FILE", help_heading = "Helm and Kustomize")]
+    pub values: Vec<PathBuf>,
+    /// A value for the charts, as for helm; implies --render
+    #[arg(long, value_name = "KEY=VALUE", help_heading = "Helm and Kustomize")]
+    pub set: Vec<String>,
+    /// Render again with a marker in each tolerations value, and report what breaks; implies --render
+    #[arg(long, help_heading = "Helm and Kustomize")]
+    pub probe: bool,
+    /// The time limit for each run of helm or kustomize
+    #[arg(long, value_name = "SECONDS", default_value = "30", help_heading = "Helm and Kustomize")]
+    pub render_timeout: u32,
+}
+
+#[derive(Args)]
+pub(super) struct Diff {
+    /// The file or folder as it is applied now
+    pub old: PathBuf,
+    /// The file or folder as it is to be
+    pub new: PathBuf,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+#[derive(Args)]
+pub(super) struct Simulate {
+    /// Files and folders with workloads and nodes; `-` is standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// A taint to add, as for `kubectl taint`; a final `-` removes one. May be repeated
+    #[arg(long, value_name = "KEY[=VALUE]:EFFECT", value_delimiter = ',')]
+    pub taint: Vec<Change>,
+    /// The known node or pool that gets the taints; by default any. May be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub node: Vec<String>,
+    /// The output format
+    #[arg(long, default_value = "human")]
+    pub format: Table,
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Table {
+    Human,
+    Json,
+}
+
+#[derive(Args)]
+pub(super) struct Reporting {
+    /// The output format
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+    /// The lowest severity that makes the exit code 1
+    #[arg(long, value_name = "SEVERITY", default_value = "warning")]
+    pub fail_on: FailOn,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum FailOn {
+    Error,
+    Warning,
+    Info,
+    Never,
+}
+
+#[derive(Args, Default)]
+pub(super) struct Selection {
+    /// Run only these rules
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    pub select: Vec<Rule>,
+    /// Do not run these rules
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    pub ignore: Vec<Rule>,
+    /// Do not report the findings that FILE accepts
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Files {
+    /// Leave out the paths that match, in .gitignore syntax. May be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
+    /// Also read what .gitignore ignores
+    #[arg(long)]
+    pub no_ignore: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Setup {
+    /// Use FILE instead of the nearest .taintlint.yaml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The whole cluster: nodes, NodePools or eksctl files, RuntimeClasses and Namespaces. May be repeated
+    #[arg(long, value_name = "PATH")]
+    pub cluster: Vec<PathBuf>,
+    /// A feature gate that the cluster has on, such as TaintTolerationComparisonOperators
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = config::gate)]
+    pub feature_gate: Vec<Gate>,
+    /// An admission plugin that the cluster has on: ExtendedResourceToleration or PodTolerationRestriction
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = config::plugin)]
+    pub admission_plugin: Vec<Plugin>,
+}

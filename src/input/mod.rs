@@ -1,0 +1,48 @@
+//! Sources of text: files, the walk, standard input, Helm and Kustomize.
+
+pub(crate) mod helm;
+pub(crate) mod kustomize;
+mod lines;
+pub(crate) mod process;
+pub(crate) mod text;
+pub(crate) mod walk;
+
+pub(crate) use lines::{Lines, Region};
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// Why a run, or a part of it, could not be done.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Failure(pub String);
+
+impl Failure {
+    pub(crate) fn at(path: &Path, cause: impl Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+
+/// `path` from the root, without `.` and `..`. Links are not resolved.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    path_clean::clean(WORKING_FOLDER.join(path))
+}
+
+/// An absolute path as seen from `folder`.
+pub(crate) fn relative(path: &Path, folder: &Path) -> PathBuf {
+    pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// An absolute path as the user would write it: relative if it is below the working folder.
+pub(crate) fn shown(path: &Path) -> &Path {
+    path.strip_prefix(&*WORKING_FOLDER)
+        .map_or(path, |rest| if rest.as_os_str().is_empty() { Path::new(".") } else { rest })
+}
+
+/// A path as text, with `/` on every system.
+pub(crate) fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,164 @@
+//! Known nodes, grouped so that thousands of them cost no more than the pools that they form.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::placement::Candidate;
+use super::{Node, Str, Taint, keys};
+
+/// Labels by which a platform names a node's pool, most telling first.
+const POOL_LABELS: [&str; 11] = [
+    "karpenter.sh/nodepool",
+    "eks.amazonaws.com/nodegroup",
+    "alpha.eksctl.io/nodegroup-name",
+    "cloud.google.com/gke-nodepool",
+    "kubernetes.azure.com/agentpool",
+    "agentpool",
+    "kops.k8s.io/instancegroup",
+    "doks.digitalocean.com/node-pool",
+    "nodepool",
+    "node-pool",
+    "pool",
+];
+
+/// Like nodes: the same lasting taints, and the same pool label or else the same labels.
+#[derive(Debug)]
+pub(crate) struct Pool {
+    pub name: Str,
+    /// Positions in [`Cluster::nodes`].
+    pub nodes: Vec<usize>,
+    /// The taints that are no passing state.
+    pub taints: Vec<Taint>,
+    /// Set if the pool is one real node.
+    only_node: Option<Str>,
+}
+
+/// `node a`, `pool b` or `pool c (12 nodes)`.
+impl fmt::Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.only_node, self.nodes.len()) {
+            (Some(node), _) if *node == self.name => write!(f, "node {node}"),
+            (Some(node), _) => write!(f, "pool {} (node {node})", self.name),
+            (None, 1) => write!(f, "pool {}", self.name),
+            (None, count) => write!(f, "pool {} ({count} nodes)", self.name),
+        }
+    }
+}
+
+/// Nodes of one pool that a pod cannot tell apart.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub pool: usize,
+    /// Positions in [`Cluster::nodes`]; never empty.
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Cluster {
+    pub nodes: Vec<Node>,
+    pub pools: Vec<Pool>,
+    pool_of: Vec<usize>,
+    by_name: HashMap<Str, Vec<usize>>,
+    /// The labels that differ within some pool.
+    varying: HashSet<Str>,
+    groupings: Mutex<HashMap<BTreeSet<Str>, Arc<[Group]>>>,
+}
+
+impl Cluster {
+    /// `passing` tells the taints that come and go, which must not split a pool.
+    pub(crate) fn new(nodes: Vec<Node>, passing: impl Fn(&Taint) -> bool) -> Self {
+        let mut cluster = Self::default();
+        let personal = personal_labels(&nodes);
+        let (mut known, mut names) = (HashMap::new(), HashMap::<Str, usize>::new());
+        for (at, node) in nodes.iter().enumerate() {
+            let mut taints: Vec<_> = node.taints.iter().filter(|taint| !passing(taint)).collect();
+            taints.sort();
+            let declared = node.launch.is_some().then_some(&node.name);
+            let name = declared.or_else(|| POOL_LABELS.iter().find_map(|label| node.labels.get(*label)));
+            let shared = node.labels.iter().filter(|(key, _)| name.is_none() && !personal(key));
+            let likeness = (name, declared.map(|_| at), taints, shared.collect::<Vec<_>>());
+            let pool = *known.entry(likeness).or_insert_with_key(|(_, _, taints, _)| {
+                let name = name.unwrap_or(&node.name);
+                let uses = names.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+                let name = if *uses == 1 { name.clone() } else { format!("{name}#{uses}").into() };
+                cluster.pools.push(Pool {
+                    name,
+                    nodes: Vec::new(),
+                    only_node: None,
+                    taints: taints.iter().copied().cloned().collect(),
+                });
+                cluster.pools.len() - 1
+            });
+            let is_only = cluster.pools[pool].nodes.is_empty() && node.launch.is_none();
+            cluster.pools[pool].only_node = is_only.then(|| node.name.clone());
+            cluster.pools[pool].nodes.push(at);
+            cluster.pool_of.push(pool);
+
+            let first = &nodes[cluster.pools[pool].nodes[0]].labels;
+            for (one, other) in [(first, &node.labels), (&node.labels, first)] {
+                let differing = one.iter().filter(|(key, value)| other.get(*key) != Some(value));
+                cluster.varying.extend(differing.map(|(key, _)| key.clone()));
+            }
+            for name in [&node.name].into_iter().chain(node.labels.get(keys::HOSTNAME)) {
+                cluster.by_name.entry(name.clone()).or_default().push(at);
+            }
+        }
+        drop(personal);
+        cluster.nodes = nodes;
+        cluster
+    }
+
+    /// One node that stands for `group`.
+    pub(crate) fn sample(&self, group: &Group) -> &Node {
+        &self.nodes[group.nodes[0]]
+    }
+
+    /// The groups to try `candidate` on, in the order of their pools. They hold every node, unless it is pinned to
+    /// some by name: then only those.
+    pub(crate) fn groups(&self, candidate: &Candidate) -> Arc<[Group]> {
+        let pod = candidate.pod;
+        if let Some(names) = pod.node_name.as_deref().map(|name| vec![name]).or_else(|| pod.selector.pinned_names()) {
+            let nodes = names.iter().filter_map(|name| self.by_name.get(*name)).flatten();
+            let nodes: BTreeSet<_> = nodes.map(|&at| (self.pool_of[at], at)).collect();
+            return nodes.into_iter().map(|(pool, at)| Group { pool, nodes: vec![at] }).collect();
+        }
+        let asked = pod.selector.requirements().chain(&candidate.admitted.class_selector).map(|it| &it.key);
+        let keys = asked.filter(|key| *key == "metadata.name" || self.varying.contains(*key)).cloned().collect();
+        let mut groupings = self.groupings.lock().unwrap_or_else(PoisonError::into_inner);
+        groupings.entry(keys).or_insert_with_key(|keys| self.group_by(keys)).clone()
+    }
+
+    fn group_by(&self, keys: &BTreeSet<Str>) -> Arc<[Group]> {
+        let (mut groups, mut known) = (Vec::new(), HashMap::new());
+        for (pool, members) in self.pools.iter().enumerate() {
+            for &at in &members.nodes {
+                let node = &self.nodes[at];
+                let value = |key: &Str| if key == "metadata.name" { Some(&node.name) } else { node.labels.get(key) };
+                let likeness = (pool, node.unschedulable, &node.taints, keys.iter().map(value).collect::<Vec<_>>());
+                let group = *known.entry(likeness).or_insert_with(|| {
+                    groups.push(Group { pool, nodes: Vec::new() });
+                    groups.len() - 1
+                });
+                groups[group].nodes.push(at);
+            }
+        }
+        groups.into()
+    }
+}
+
+/// Tells the labels that say which node this is and where it stands, rather than what sort of node it is.
+fn personal_labels(nodes: &[Node]) -> impl Fn(&str) -> bool {
+    /// With fewer nodes than this, a different value on each may well be a sort of node.
+    const MANY: usize = 10;
+    let mut values: HashMap<&str, (usize, HashSet<&str>)> = HashMap::new();
+    for (key, value) in nodes.iter().flat_map(|node| &node.labels) {
+        let (uses, distinct) = values.entry(key).or_default();
+        *uses += 1;
+        distinct.insert(value);
+    }
+    values.retain(|_, (uses, distinct)| *uses >= MANY && distinct.len() == *uses);
+    move |key| {
+        key == keys::HOSTNAME || key.starts_with("topology.") || key.ends_with("/zone") || values.contains_key(key)
+    }
+}

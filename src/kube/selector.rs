@@ -1,0 +1,132 @@
+//! How a pod chooses nodes: `nodeSelector` and required node affinity.
+
+use std::collections::BTreeMap;
+
+use super::{Node, Str, keys};
+
+pub(crate) type Labels = BTreeMap<Str, Str>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    In,
+    NotIn,
+    Exists,
+    DoesNotExist,
+    Gt,
+    Lt,
+}
+
+impl Relation {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "In" => Self::In,
+            "NotIn" => Self::NotIn,
+            "Exists" => Self::Exists,
+            "DoesNotExist" => Self::DoesNotExist,
+            "Gt" => Self::Gt,
+            "Lt" => Self::Lt,
+            _ => return None,
+        })
+    }
+}
+
+/// A `NodeSelectorRequirement`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Requirement {
+    pub key: Str,
+    pub relation: Relation,
+    pub values: Vec<Str>,
+}
+
+impl Requirement {
+    pub(crate) fn equal(key: &str, value: &str) -> Self {
+        Self { key: key.into(), relation: Relation::In, values: vec![value.into()] }
+    }
+
+    /// Whether a label with this value, or its absence, passes.
+    pub(crate) fn allows(&self, value: Option<&str>) -> bool {
+        let listed = || value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
+        let numbers = || Some((value?.parse::<i64>().ok()?, self.values.first()?.parse::<i64>().ok()?));
+        match self.relation {
+            Relation::In => listed(),
+            Relation::NotIn => !listed(),
+            Relation::Exists => value.is_some(),
+            Relation::DoesNotExist => value.is_none(),
+            Relation::Gt => numbers().is_some_and(|(label, bound)| label > bound),
+            Relation::Lt => numbers().is_some_and(|(label, bound)| label < bound),
+        }
+    }
+
+    /// Whether only a node that has the label passes.
+    pub(crate) fn needs_label(&self) -> bool {
+        !self.allows(None)
+    }
+}
+
+/// A `NodeSelectorTerm`: all of it must hold.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Term {
+    pub labels: Vec<Requirement>,
+    /// `matchFields`, which only knows `metadata.name`.
+    pub names: Vec<Requirement>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Selector {
+    /// `nodeSelector`: all must hold.
+    pub labels: Vec<Requirement>,
+    /// Required node affinity: one term must hold.
+    pub terms: Option<Vec<Term>>,
+}
+
+impl Selector {
+    pub(crate) fn matches_labels(&self, node: &Node) -> bool {
+        self.labels.iter().all(|requirement| node.can_satisfy(requirement))
+    }
+
+    /// An empty term, like an empty list of terms, matches no node.
+    pub(crate) fn matches_affinity(&self, node: &Node) -> bool {
+        self.terms.as_ref().is_none_or(|terms| {
+            terms.iter().any(|term| {
+                *term != Term::default()
+                    && term.labels.iter().all(|requirement| node.can_satisfy(requirement))
+                    && term.names.iter().all(|requirement| requirement.allows(Some(&node.name)))
+            })
+        })
+    }
+
+    /// Whether every way to be selected goes through a label requirement that passes `test`.
+    pub(crate) fn always(&self, test: impl Fn(&Requirement) -> bool) -> bool {
+        self.labels.iter().any(&test) || self.every_term(|term| term.labels.iter().any(&test))
+    }
+
+    fn every_term(&self, test: impl Fn(&Term) -> bool) -> bool {
+        self.terms.as_ref().is_some_and(|terms| !terms.is_empty() && terms.iter().all(test))
+    }
+
+    /// Whether it aims at some nodes: by name, or by a label other than the operating system or the architecture.
+    pub(crate) fn is_aimed(&self) -> bool {
+        let aims = |requirement: &Requirement| requirement.needs_label() && !keys::is_platform_label(&requirement.key);
+        self.labels.iter().any(aims) || self.every_term(|term| term.labels.iter().chain(&term.names).any(aims))
+    }
+
+    /// The node names or host names that it is limited to, if it lists any.
+    pub(crate) fn pinned_names(&self) -> Option<Vec<&str>> {
+        let pins = |requirement: &&Requirement| {
+            requirement.relation == Relation::In && matches!(requirement.key.as_str(), keys::HOSTNAME | "metadata.name")
+        };
+        let pinning: Vec<_> = match self.labels.iter().find(pins) {
+            Some(requirement) => vec![requirement],
+            None => {
+                let terms = self.terms.as_ref()?.iter();
+                terms.map(|term| term.labels.iter().chain(&term.names).find(pins)).collect::<Option<_>>()?
+            }
+        };
+        Some(pinning.iter().flat_map(|requirement| &requirement.values).map(Str::as_str).collect())
+    }
+
+    /// Every requirement, on labels and on names.
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.labels.iter().chain(self.terms.iter().flatten().flat_map(|term| term.labels.iter().chain(&term.names)))
+    }
+}

@@ -1,0 +1,93 @@
+//! Completion inside tolerations and taints. The text is half typed, so the place is told from the lines above.
+
+use std::collections::BTreeMap;
+
+use lsp_types::{self as lsp, CompletionItemKind as Kind};
+
+use super::buffer::View;
+use crate::kube::Gate;
+use crate::manifest::{Dialect, Role, is_list_name};
+use crate::rules::catalogue;
+use crate::yaml::edit::{self, Edit};
+use crate::yaml::{self, Span};
+
+pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionItem> {
+    let (text, offset) = (view.source.text, view.offset(position));
+    let line = &text[yaml::line_start(text, offset)..offset];
+    let Some((role, list_key)) = enclosing_list(&text[..offset], line).filter(|_| !line.contains('#')) else {
+        return Vec::new();
+    };
+    let field = line.rsplit(['{', ',']).next().unwrap_or(line).trim_start_matches([' ', '-']);
+    let (name, typed) =
+        field.split_once(':').map_or((None, field), |(name, typed)| (Some(name.trim_matches('"')), typed));
+    let word = typed.trim_start_matches([' ', '"', '\'']);
+    let is_quoted = typed.contains(['"', '\'']);
+    let rest =
+        text[offset..].find(|it: char| !it.is_alphanumeric() && !"-_./".contains(it)).unwrap_or(text.len() - offset);
+    let item = |label: &str, kind, detail: Option<&str>| {
+        let written = match name {
+            None if is_quoted || text[offset + rest..].starts_with(':') => label.to_owned(),
+            None => format!("{label}: "),
+            Some(_) if is_quoted => label.to_owned(),
+            Some(_) => format!("{}{}", if typed.is_empty() { " " } else { "" }, edit::scalar(label)),
+        };
+        let edit = view.edit(&Edit::replace(Span::new(offset - word.len(), offset + rest), written));
+        lsp::CompletionItem {
+            label: label.into(),
+            kind: Some(kind),
+            detail: detail.map(Into::into),
+            text_edit: Some(edit.into()),
+            ..Default::default()
+        }
+    };
+
+    let manifest = view.settings.reader().read(text);
+    let mut lists = manifest.objects.iter().flat_map(|object| &object.lists);
+    let compares = view.settings.options.features.gate(Gate::ComparisonOperators);
+    let dialect = lists
+        .find(|list| list_key.contains(list.key))
+        .map_or(Dialect { role, compares, ..Dialect::default() }, |list| list.dialect);
+    let cx = view.settings.context(view.source, &manifest);
+    let known = cx.known().taints.iter();
+    let described = |choices: BTreeMap<&str, &str>| {
+        choices.into_iter().map(|(label, about)| item(label, Kind::VALUE, Some(about))).collect()
+    };
+    match name {
+        None => role.fields().iter().map(|(name, _)| item(name, Kind::FIELD, None)).collect(),
+        Some("operator") => dialect.operators().iter().map(|(name, _)| item(name, Kind::ENUM_MEMBER, None)).collect(),
+        Some("effect") => dialect.effects.names().iter().map(|(name, _)| item(name, Kind::ENUM_MEMBER, None)).collect(),
+        Some("key") => {
+            let current = catalogue::ALL.iter().filter(|it| !it.gone).map(|it| (it.key.as_str(), it.about.as_str()));
+            described(known.map(|taint| (taint.key.as_str(), "On a known node.")).chain(current).collect())
+        }
+        Some("value") => {
+            described(known.filter(|it| !it.value.is_empty()).map(|it| (it.value.as_str(), it.key.as_str())).collect())
+        }
+        Some(_) => Vec::new(),
+    }
+}
+
+/// The list whose entry the end of `before` is in, and the line of its key. `line` is the last line of `before`.
+fn enclosing_list(before: &str, line: &str) -> Option<(Role, Span)> {
+    let role = |key: &str| match key.trim_matches([' ', '-', '"', '{', '[']) {
+        "taints" | "taint" | "startupTaints" | "nodeTaints" | "registerWithTaints" => Some(Role::Taints),
+        key => is_list_name(key).then_some(Role::Tolerations),
+    };
+    if let Some((key, inside)) = line.rsplit_once('[').filter(|(key, _)| key.trim_end().ends_with(':')) {
+        let key = key.trim_end().trim_end_matches(':').rsplit([' ', ',']).next()?;
+        return Some((role(key).filter(|_| !inside.contains(']'))?, Span::of(line, before)));
+    }
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let is_item = |line: &str| line.trim_start().starts_with(['-', '{']);
+    let (mut level, mut in_item) = (indent(line), is_item(line));
+    let above = before[..before.len() - line.len()].rsplit(['\n', '\r']);
+    for line in above.filter(|line| line.trim_start().starts_with(|first| first != '#')) {
+        let is_parent = indent(line) < level || in_item && indent(line) == level && !is_item(line);
+        if is_parent && is_item(line) && !in_item {
+            (level, in_item) = (indent(line), true);
+        } else if is_parent {
+            return Some((role(line.split(':').next()?).filter(|_| in_item)?, Span::of(line, before)));
+        }
+    }
+    None
+}

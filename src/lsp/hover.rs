@@ -1,0 +1,88 @@
+//! What a toleration or a taint does, in plain words.
+
+use lsp_types as lsp;
+
+use super::buffer::View;
+use crate::kube::admission::daemon_tolerations;
+use crate::kube::{Effect, Operator, Taint, Toleration, eviction};
+use crate::manifest::{Entry, List, Object, Role, Slot};
+use crate::rules::{Known, catalogue, duration, listing};
+use crate::yaml::{self, Span};
+
+pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
+    let (text, offset) = (view.source.text, view.offset(position));
+    // On the indentation or the dash, the entry that starts on the line is meant.
+    let offset = offset.max(text.len() - text[yaml::line_start(text, offset)..].trim_start_matches([' ', '-']).len());
+    let manifest = view.settings.reader().read(text);
+    let mut entries =
+        manifest.objects.iter().flat_map(|object| object.entries().map(move |(list, entry)| (object, list, entry)));
+    let (object, list, entry) = entries.find(|(.., entry)| entry.whole.span.contains(Span::new(offset, offset)))?;
+
+    let cx = view.settings.context(view.source, &manifest);
+    let own = match list.dialect.role {
+        Role::Tolerations => entry.draft.toleration().map(|it| toleration(&it, (object, list, entry), cx.known())),
+        Role::Taints | Role::StartupTaints => entry.draft.taint().map(|it| vec![taint(&it)]),
+    };
+    let mut paragraphs =
+        own.unwrap_or_else(|| vec![format!("This {} is invalid or not filled in.", list.dialect.role.noun())]);
+    paragraphs.extend(catalogue::find(entry.text(Slot::Key)).map(|known| format!("`{}`: {}", known.key, known.about)));
+    let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: paragraphs.join("\n\n") };
+    Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range: Some(view.range(entry.whole.span)) })
+}
+
+fn taint(taint: &Taint) -> String {
+    let meaning = match taint.effect {
+        Effect::NoSchedule => "keeps new pods off unless they tolerate it; running pods stay",
+        Effect::PreferNoSchedule => "makes the scheduler prefer other nodes for pods that do not tolerate it",
+        Effect::NoExecute => "keeps new pods off and evicts running ones, unless they tolerate it",
+        Effect::Informational => "has no effect",
+    };
+    format!("`{taint}` {meaning}.")
+}
+
+fn toleration(own: &Toleration, at: (&Object, &List, &Entry), known: &Known) -> Vec<String> {
+    let key = if own.key.is_empty() { "any key".into() } else { format!("the key `{}`", own.key) };
+    let value = match own.operator {
+        Operator::Exists => "any value".into(),
+        Operator::Gt => format!("a value greater than {}", own.value),
+        Operator::Lt => format!("a value less than {}", own.value),
+        _ if own.value.is_empty() => "no value".into(),
+        _ => format!("the value `{}`", own.value),
+    };
+    let effect = own.effect.map_or("any effect".into(), |effect| format!("the effect `{effect}`"));
+    let mut paragraphs = vec![format!("Tolerates every taint with {key}, {value} and {effect}."), fate(own, at)];
+    if at.1.dialect.is_for_pods() && !known.cluster.pools.is_empty() {
+        let pools = known.cluster.pools.iter();
+        let opened = pools
+            .filter(|pool| pool.taints.iter().any(|taint| taint.effect.blocks_scheduling() && own.tolerates(taint)));
+        let opened = listing(opened.map(|pool| format!("`{}`", pool.to_string().replace(['`', '\n'], "'"))));
+        paragraphs.push(if opened.is_empty() {
+            "It opens no known pool.".into()
+        } else {
+            format!("It opens {opened}.")
+        });
+    }
+    paragraphs
+}
+
+fn fate(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> String {
+    if own.effect.is_some_and(|effect| effect != Effect::NoExecute) {
+        return "Such a taint never evicts a running pod.".into();
+    }
+    let evicting = Toleration { effect: Some(Effect::NoExecute), ..own.clone() };
+    let first = list.tolerations().find(|(_, other)| other.includes(&evicting));
+    let (deciding, seconds) = first.as_ref().map_or((own, own.seconds), |(_, first)| (first, first.seconds));
+    let is_daemon = object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());
+    let (seconds, why) = if is_daemon && daemon_tolerations(false).any(|added| added.identity() == deciding.identity())
+    {
+        (None, ", as the DaemonSet controller sets it")
+    } else if first.as_ref().is_some_and(|(first, _)| first.index < entry.index) {
+        (seconds, ", by an earlier entry that matches first")
+    } else {
+        (seconds, "")
+    };
+    let when = seconds
+        .and_then(eviction::timer)
+        .map_or("never evicted".into(), |after| format!("evicted {}", duration(after)));
+    format!("When its node gets such a `NoExecute` taint, the pod is {when}{why}.")
+}

@@ -1,0 +1,51 @@
+//! The settings of the open files, read again when a file that they rest on changes.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::input::Failure;
+use crate::input::walk::File;
+use crate::lint::{Flags, Settings, Workspace};
+
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+pub(super) struct Project {
+    flags: Flags,
+    workspace: Workspace,
+    /// One for each of [`Workspace::read`].
+    stamps: Vec<Stamp>,
+    shown: HashSet<String>,
+}
+
+impl Project {
+    pub(super) fn new(flags: Flags) -> Self {
+        Self { workspace: Workspace::new(flags.clone()), flags, stamps: Vec::new(), shown: HashSet::new() }
+    }
+
+    /// Forgets the settings if any of their files has changed, and says whether it did.
+    pub(super) fn refresh(&mut self) -> bool {
+        let is_stale = self.workspace.read.iter().zip(&self.stamps).any(|(path, old)| stamp(path) != *old);
+        if is_stale {
+            *self = Self::new(self.flags.clone());
+        }
+        is_stale
+    }
+
+    /// The settings for `file`. Where they cannot be read, the defaults, and the first time, why.
+    pub(super) fn settings(&mut self, file: &File) -> (Arc<Settings>, Option<Failure>) {
+        let resolved = self.workspace.of_file(&file.absolute);
+        let unstamped = &self.workspace.read[self.stamps.len()..];
+        self.stamps.extend(unstamped.iter().map(|path| stamp(path)));
+        match resolved {
+            Ok(settings) => (settings, None),
+            Err(failure) => (Arc::default(), self.shown.insert(failure.0.clone()).then_some(failure)),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `taintlint` binary.
+
+fn main() -> std::process::ExitCode {
+    taintlint::main()
+}

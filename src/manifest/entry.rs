@@ -1,0 +1,217 @@
+//! One toleration or taint, as it is written and as it was meant.
+//!
+//! Where a safe fix exists (`noschedule`, `value: true`), the entry is read as if it had been applied. So a safe fix
+//! never uncovers another finding, and one slip does not set off the rules that look at other fields.
+
+use super::list::{Dialect, Role};
+use super::spelling::Spelling;
+use crate::kube::validation::{Draft, check_key, check_value};
+use crate::kube::{Operator, Str};
+use crate::yaml::edit::{Edit, Site};
+use crate::yaml::template::has_placeholder;
+use crate::yaml::{Node, Pair, Span, Style, Type};
+
+/// A value in the file.
+#[derive(Clone, Debug)]
+pub(crate) struct Datum {
+    pub span: Span,
+    pub text: Str,
+    pub ty: Type,
+    /// The part of the file that is exactly `text`, if that can be replaced.
+    content: Option<Span>,
+}
+
+impl Datum {
+    pub(crate) fn of(node: Node) -> Self {
+        Self::part(node, node.text(), node.ty()).spanning(node.span())
+    }
+
+    /// A slice of a string, as a value of its own.
+    pub(super) fn part(node: Node, text: &str, ty: Type) -> Self {
+        let is_inline = matches!(node.style(), Style::Plain | Style::Quoted);
+        let span = (is_inline && ty != Type::Template).then(|| node.span_of(text)).flatten();
+        Self {
+            span: span.unwrap_or(node.span()),
+            text: text.into(),
+            ty,
+            content: span.filter(|_| node.is_replaceable()),
+        }
+    }
+
+    fn spanning(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    pub(crate) fn is_placeholder(&self) -> bool {
+        self.ty == Type::Template || has_placeholder(&self.text)
+    }
+
+    /// Puts `text` in its place, inside its quotes if it has any.
+    pub(crate) fn reword(&self, text: &str) -> Option<Edit> {
+        Some(Edit::replace(self.content?, text))
+    }
+
+    /// Puts `text` in its place, quotes and all.
+    pub(crate) fn rewrite(&self, text: &str) -> Option<Edit> {
+        self.content.map(|_| Edit::replace(self.span, text))
+    }
+
+    /// The number in `"300"`, if it is the same without the quotes.
+    pub(crate) fn quoted_integer(&self) -> Option<i64> {
+        self.text.parse::<i64>().ok().filter(|number| self.ty == Type::String && number.to_string() == self.text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Key,
+    Operator,
+    Value,
+    Effect,
+    Seconds,
+    TimeAdded,
+    /// A field that the kind adds.
+    Extra,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: Datum,
+    pub value: Datum,
+    pub slot: Spelling<Slot>,
+    /// Whether it is the one field that stands for its slot.
+    pub counts: bool,
+    /// Set if the field is one that a fix may remove, and it can be.
+    pub site: Option<Box<Site>>,
+}
+
+impl Field {
+    fn read(map: Node, pair: Pair, dialect: &Dialect, extra: &[String]) -> Self {
+        let slot = match Spelling::of(pair.name(), dialect.role.fields()) {
+            _ if extra.iter().any(|name| name == pair.name()) => Spelling::Exact(Slot::Extra),
+            // A patch directive, or a key that is still to be filled in.
+            Spelling::Unknown if dialect.in_patch && pair.name().starts_with('$') => Spelling::Exact(Slot::Extra),
+            Spelling::Unknown if dialect.role == Role::Tolerations && pair.name().to_lowercase().contains("second") => {
+                Spelling::Near("tolerationSeconds", Slot::Seconds)
+            }
+            slot => slot,
+        };
+        let removable = matches!(slot, Spelling::Exact(Slot::Value | Slot::Seconds));
+        let site = removable.then(|| Site::of(map, pair)).flatten().map(Box::new);
+        let mut name = Datum::of(pair.key);
+        name.content = name.content.filter(|_| !pair.key.is_shared());
+        Self { name, value: Datum::of(pair.value), slot, counts: false, site }
+    }
+
+    /// A part of `key=value:Effect`.
+    pub(super) fn implied(name: &str, slot: Slot, value: Datum) -> Self {
+        let name = Datum { span: value.span, text: name.into(), ty: Type::String, content: None };
+        Self { name, value, slot: Spelling::Exact(slot), counts: false, site: None }
+    }
+
+    /// From the start of its name to the end of its value.
+    pub(crate) fn span(&self) -> Span {
+        self.name.span.to(self.value.span).max(self.name.span)
+    }
+
+    /// Whether it is a boolean or a number that would be right in quotes.
+    pub(crate) fn only_lacks_quotes(&self) -> bool {
+        matches!(self.value.ty, Type::Bool(_) | Type::Integer(_) | Type::Number)
+            && match self.slot.certain() {
+                Some(Slot::Key) => check_key(&self.value.text).is_ok(),
+                Some(Slot::Value) => check_value(&self.value.text).is_ok(),
+                _ => false,
+            }
+    }
+
+    /// Its text, if it is a string that is not a placeholder.
+    pub(crate) fn string(&self) -> Option<&str> {
+        (self.value.ty == Type::String && !self.value.is_placeholder()).then_some(&self.value.text)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// Its position in its list.
+    pub index: usize,
+    /// The entry as a whole.
+    pub whole: Datum,
+    pub fields: Vec<Field>,
+    pub draft: Draft,
+}
+
+impl Entry {
+    pub(super) fn read(index: usize, node: Node, dialect: &Dialect, extra: &[String]) -> Self {
+        let fields = node.pairs().into_iter().map(|pair| Field::read(node, pair, dialect, extra)).collect();
+        Self::new(index, Datum::of(node), fields, dialect, matches!(node.ty(), Type::Map | Type::Null))
+    }
+
+    /// `is_whole` is false if the fields that are not given may be set elsewhere.
+    pub(super) fn new(index: usize, whole: Datum, mut fields: Vec<Field>, dialect: &Dialect, is_whole: bool) -> Self {
+        let doubt = |field: &Field| field.slot.correction().map(|(_, certain)| !certain);
+        for (_, slot) in dialect.role.fields() {
+            let claims = fields.iter_mut().filter(|field| field.slot.likely() == Some(*slot));
+            if let Some(field) = claims.min_by_key(|field| doubt(field)) {
+                field.counts = true;
+            }
+        }
+        let is_whole = is_whole && !fields.iter().any(|field| field.name.is_placeholder());
+        let mut entry = Self { index, whole, fields, draft: Draft::default() };
+        entry.draft = entry.meaning(dialect, is_whole);
+        entry
+    }
+
+    fn meaning(&self, dialect: &Dialect, is_whole: bool) -> Draft {
+        // `None` if not known; `Some(None)` if absent.
+        let given = |slot| match self.fields.iter().find(|field| field.counts && field.slot.likely() == Some(slot)) {
+            Some(field) => field.slot.certain().map(|_| (field.value.ty != Type::Null).then_some(field)),
+            None => is_whole.then_some(None),
+        };
+        let text = |slot| match given(slot)? {
+            Some(field) if field.only_lacks_quotes() => Some(field.value.text.as_str()),
+            Some(field) => field.string(),
+            None => Some(""),
+        };
+        let has_stranger = self.fields.iter().any(|field| field.slot == Spelling::Unknown);
+        Draft {
+            // An unknown field beside no key is most likely the key.
+            key: text(Slot::Key).filter(|key| !(key.is_empty() && has_stranger)).map(Str::from),
+            value: text(Slot::Value).map(Str::from),
+            operator: text(Slot::Operator).and_then(|text| match text {
+                "" => Some(Operator::Omitted),
+                _ => Spelling::of(text, dialect.operators()).certain(),
+            }),
+            effect: text(Slot::Effect).and_then(|text| match text {
+                "" => Some(None),
+                _ => Spelling::of(text, dialect.effects.names()).certain().map(Some),
+            }),
+            seconds: given(Slot::Seconds).and_then(|field| match field.map(|field| &field.value) {
+                None => Some(None),
+                Some(Datum { ty: Type::Integer(seconds), .. }) => Some(Some(*seconds)),
+                Some(other) => other.quoted_integer().map(Some),
+            }),
+        }
+    }
+
+    /// The field for `slot`, unless it is absent or null.
+    pub(crate) fn field(&self, slot: Slot) -> Option<&Field> {
+        self.fields.iter().find(|it| it.counts && it.slot.certain() == Some(slot) && it.value.ty != Type::Null)
+    }
+
+    /// The text of the field for `slot`; empty if there is none.
+    pub(crate) fn text(&self, slot: Slot) -> &str {
+        self.field(slot).map_or("", |field| &field.value.text)
+    }
+
+    /// Where to point for the entry as a whole: its first field, which fits on a line.
+    pub(crate) fn head(&self) -> Span {
+        let own = self.fields.iter().map(Field::span).find(|span| self.whole.span.contains(*span));
+        own.unwrap_or(self.whole.span)
+    }
+
+    /// Whether its fields are mostly those of a toleration.
+    pub(super) fn looks_right(&self) -> bool {
+        let known = self.fields.iter().filter(|field| field.slot != Spelling::Unknown).count();
+        known > 0 && 2 * known >= self.fields.len()
+    }
+}

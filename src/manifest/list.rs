@@ -1,0 +1,228 @@
+//! A list of tolerations or taints, in any of the forms that the kind table knows.
+
+use std::collections::HashMap;
+
+use super::entry::{Datum, Entry, Field, Slot};
+use super::kinds::{Effects, Form};
+use super::path::{Hit, join};
+use crate::kube::{Operator, Str, Toleration, taint_spec};
+use crate::yaml::edit::Site;
+use crate::yaml::{Node, Span, Type};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    Tolerations,
+    Taints,
+    StartupTaints,
+}
+
+impl Role {
+    pub(crate) fn fields(self) -> &'static [(&'static str, Slot)] {
+        use Slot::{Effect, Key, Operator, Seconds, TimeAdded, Value};
+        match self {
+            Self::Tolerations => &[
+                ("key", Key),
+                ("operator", Operator),
+                ("value", Value),
+                ("effect", Effect),
+                ("tolerationSeconds", Seconds),
+            ],
+            Self::Taints | Self::StartupTaints => {
+                &[("key", Key), ("value", Value), ("effect", Effect), ("timeAdded", TimeAdded)]
+            }
+        }
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        if self == Self::Tolerations { "toleration" } else { "taint" }
+    }
+}
+
+/// How well the shape of a list is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Trust {
+    #[default]
+    Exact,
+    /// The shape is up to the owner of a chart or a custom resource.
+    Lenient,
+    /// Nothing about it is sure enough for an error.
+    Unverified,
+}
+
+/// The rules that a list is written under.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Dialect {
+    pub role: Role,
+    pub effects: Effects,
+    pub trust: Trust,
+    pub form: Form,
+    pub unique: bool,
+    /// `Gt` and `Lt` are switched on.
+    pub compares: bool,
+    pub in_patch: bool,
+}
+
+impl Dialect {
+    pub(crate) fn operators(&self) -> &'static [(&'static str, Operator)] {
+        if self.compares && self.effects != Effects::Device { Operator::NAMES } else { &Operator::NAMES[..2] }
+    }
+
+    /// Whether these are tolerations of node taints, rather than taints or tolerations of devices.
+    pub(crate) fn is_for_pods(&self) -> bool {
+        self.role == Role::Tolerations && self.effects != Effects::Device
+    }
+}
+
+/// What a list in a patch does to the one that it is applied to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Write {
+    /// Replaces it, without saying so.
+    #[default]
+    Sets,
+    /// Replaces it, and says so.
+    Replaces,
+    /// Adds an entry.
+    Adds,
+    /// Changes or removes a part of it.
+    Edits,
+}
+
+/// A key that is written twice in one map.
+#[derive(Clone, Debug)]
+pub(crate) struct Repeat {
+    pub name: Str,
+    pub path: String,
+    pub lost: Span,
+    pub kept: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct List {
+    pub dialect: Dialect,
+    pub path: String,
+    pub key: Span,
+    /// The list as a whole.
+    pub whole: Datum,
+    /// Whether `whole` has a type that its form allows.
+    pub has_right_type: bool,
+    pub entries: Vec<Entry>,
+    pub repeats: Vec<Repeat>,
+    pub write: Write,
+    pub site: Option<Site>,
+}
+
+impl List {
+    pub(super) fn read(hit: Hit, dialect: Dialect, extra: &[String]) -> Self {
+        let Hit { map, pair, path } = hit;
+        let mut list = Self::of(pair.value, pair.key.span(), path, dialect, extra);
+        list.site = Site::of(map, pair);
+        let written =
+            map.written_pairs().filter(|it| !it.is_merged && it.name() == pair.name()).map(|it| it.key.span());
+        let written: Vec<_> = written.collect();
+        let repeat =
+            |keys: &[Span]| Repeat { name: pair.name().into(), path: list.path.clone(), lost: keys[0], kept: keys[1] };
+        list.repeats.extend(written.windows(2).map(repeat));
+        list
+    }
+
+    /// Reads `node`, whose key stands at `key`.
+    pub(super) fn of(node: Node, key: Span, path: String, dialect: Dialect, extra: &[String]) -> Self {
+        let whole = Datum::of(node);
+        let (entries, repeats) = (Vec::new(), Vec::new());
+        let mut list =
+            Self { dialect, path, key, whole, has_right_type: true, entries, repeats, write: Write::Sets, site: None };
+        match (dialect.form, node.ty()) {
+            (Form::One, _) if !node.is_null() => list.push(0, node, extra),
+            (Form::List | Form::ListOrMap, Type::List) => {
+                list.entries.reserve_exact(node.items().len());
+                node.items().enumerate().for_each(|(at, item)| list.push(at, item, extra));
+            }
+            (Form::Map | Form::ListOrMap, Type::Map) => {
+                list.entries =
+                    node.pairs().iter().enumerate().map(|(at, it)| keyed(at, it.key, it.value, &dialect)).collect();
+            }
+            (Form::Strings, Type::List) => {
+                list.entries = node.items().enumerate().map(|(at, it)| spec(at, it, it.text(), &dialect)).collect();
+            }
+            (Form::Strings, Type::String) => {
+                let specs = node.text().split(',').map(str::trim).filter(|text| !text.is_empty());
+                list.entries = specs.enumerate().map(|(at, text)| spec(at, node, text, &dialect)).collect();
+            }
+            (_, ty) => list.has_right_type = ty == Type::Null,
+        }
+        list
+    }
+
+    fn push(&mut self, index: usize, node: Node, extra: &[String]) {
+        if self.dialect.in_patch && node.text_at("$patch").is_some() && node.written_pairs().len() == 1 {
+            self.write = Write::Replaces;
+            return;
+        }
+        let entry = Entry::read(index, node, &self.dialect, extra);
+        if entry.fields.len() < node.written_pairs().len() {
+            let mut seen = HashMap::new();
+            for pair in node.written_pairs().filter(|pair| !pair.is_merged) {
+                let (name, kept) = (pair.name(), pair.key.span());
+                let path = || join(&self.path_of(&entry), name);
+                let repeat = seen.insert(name, kept).map(|lost| Repeat { name: name.into(), path: path(), lost, kept });
+                self.repeats.extend(repeat);
+            }
+        }
+        self.entries.push(entry);
+    }
+
+    pub(crate) fn path_of(&self, entry: &Entry) -> String {
+        if self.dialect.form == Form::One { self.path.clone() } else { format!("{}[{}]", self.path, entry.index) }
+    }
+
+    /// The entries that are known and valid tolerations.
+    pub(crate) fn tolerations(&self) -> impl Iterator<Item = (&Entry, Toleration)> {
+        self.entries.iter().filter_map(|entry| Some((entry, entry.draft.toleration()?)))
+    }
+
+    /// The most that it can tolerate once it is mended or filled in.
+    pub(crate) fn widest(&self) -> Vec<Toleration> {
+        let anything = Toleration { operator: Operator::Exists, ..Toleration::default() };
+        let is_unknown = !self.has_right_type || self.repeats.iter().any(|repeat| repeat.kept == self.key);
+        self.entries.iter().map(|entry| entry.draft.widest()).chain(is_unknown.then_some(anything)).collect()
+    }
+
+    /// Whether everything in it is known and valid.
+    pub(crate) fn is_certain(&self) -> bool {
+        self.has_right_type && self.tolerations().count() == self.entries.len()
+    }
+}
+
+fn part(name: &str, slot: Slot, node: Node, text: Option<&str>) -> Option<Field> {
+    Some(Field::implied(name, slot, Datum::part(node, text?, Type::String)))
+}
+
+/// A taint written as `key=value:Effect`.
+fn spec(index: usize, node: Node, text: &str, dialect: &Dialect) -> Entry {
+    let whole = if node.ty() == Type::String { Datum::part(node, text, Type::String) } else { Datum::of(node) };
+    if whole.ty != Type::String || whole.is_placeholder() {
+        return Entry::new(index, whole, Vec::new(), dialect, false);
+    }
+    let (key, value, effect) = taint_spec::split(text);
+    let fields = [
+        part("key", Slot::Key, node, Some(key)),
+        part("value", Slot::Value, node, value),
+        part("effect", Slot::Effect, node, effect),
+    ];
+    Entry::new(index, whole, fields.into_iter().flatten().collect(), dialect, true)
+}
+
+/// A taint written as `key: "value:Effect"` or `key: Effect`.
+fn keyed(index: usize, key: Node, node: Node, dialect: &Dialect) -> Entry {
+    let mut fields = Vec::from_iter(part("key", Slot::Key, key, Some(key.text())));
+    let whole = Datum::of(node);
+    match node.text().rsplit_once(':').filter(|_| !whole.is_placeholder()) {
+        Some((value, effect)) => {
+            fields.extend(part("value", Slot::Value, node, Some(value)));
+            fields.extend(part("effect", Slot::Effect, node, Some(effect)));
+        }
+        None => fields.push(Field::implied("effect", Slot::Effect, whole.clone())),
+    }
+    Entry::new(index, whole, fields, dialect, true)
+}

@@ -1,0 +1,126 @@
+//! Trees to workloads, nodes and lists of tolerations or taints, with spans. Driven by the kind table.
+
+mod declared;
+mod entry;
+pub(crate) mod kinds;
+mod list;
+mod object;
+mod patch;
+mod path;
+pub(crate) mod spelling;
+mod sweep;
+pub(crate) mod values;
+mod workload;
+
+pub(crate) use declared::Declared;
+pub(crate) use entry::{Datum, Entry, Field, Slot};
+pub(crate) use list::{Dialect, List, Role, Trust, Write};
+pub(crate) use object::{Object, Resource};
+pub(crate) use patch::Target;
+pub(crate) use sweep::{Stray, StrayKind, is_list_name};
+pub(crate) use workload::{Duty, Workload};
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::kube::Features;
+use crate::yaml::{self, Cause, Document, Span, template};
+
+/// What decides how a text is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    /// The user's own rows of the kind table.
+    pub kinds: &'a [kinds::Row],
+    pub features: &'a Features,
+}
+
+/// All that one file or stream says about taints and tolerations.
+#[derive(Debug, Default)]
+pub(crate) struct Manifest {
+    /// The objects and values documents that have anything to check.
+    pub objects: Vec<Object>,
+    pub unread: Vec<Unread>,
+    /// The documents that were parsed, or found to be broken.
+    pub documents: usize,
+    /// CustomResourceDefinitions, which are passed over.
+    pub definitions: usize,
+}
+
+/// A document that kubectl could not read as it stands.
+#[derive(Debug)]
+pub(crate) struct Unread {
+    pub span: Span,
+    /// `None` if it is still a template.
+    pub cause: Option<Cause>,
+    /// It looks like a Kubernetes object, or mentions tolerations or taints.
+    pub is_relevant: bool,
+    pub template: Option<Arc<str>>,
+}
+
+impl Manifest {
+    fn join(mut self, mut other: Self) -> Self {
+        self.objects.append(&mut other.objects);
+        self.unread.append(&mut other.unread);
+        self.documents += other.documents;
+        self.definitions += other.definitions;
+        self
+    }
+}
+
+/// With fewer documents or objects than this, sharing them between threads costs more than it saves.
+pub(crate) const BATCH: usize = 64;
+
+impl Reader<'_> {
+    pub(crate) fn read(self, text: &str) -> Manifest {
+        let documents = yaml::split(text);
+        let read = |batch: &[Document]| {
+            let mut manifest = Manifest::default();
+            batch.iter().for_each(|document| self.read_document(document, &mut manifest));
+            manifest
+        };
+        if documents.len() <= BATCH {
+            return read(&documents);
+        }
+        let parts: Vec<_> = documents.par_chunks(BATCH).map(read).collect();
+        parts.into_iter().fold(Manifest::default(), Manifest::join)
+    }
+
+    fn read_document(self, document: &Document, manifest: &mut Manifest) {
+        if document.peek_kind() == Some("CustomResourceDefinition") {
+            manifest.definitions += 1;
+            return;
+        }
+        let parsed = yaml::parse(document);
+        if let Some(objects) = parsed.is_err().then(|| document.json_objects()).flatten() {
+            return objects.iter().for_each(|object| self.read_document(object, manifest));
+        }
+        manifest.documents += 1;
+        let template = document.helm_source().map(Arc::from);
+        let mut scope = object::Scope::new(self, manifest, template);
+        scope.read_parsed(document, &parsed, |scope, root| scope.read_root(root));
+    }
+}
+
+/// Whether a text that could not be parsed looks like a Kubernetes object, or mentions tolerations or taints.
+pub(crate) fn is_relevant(text: &str) -> bool {
+    let starts_word = |(at, _): (usize, &str)| !text[..at].ends_with(|before: char| before.is_ascii_lowercase());
+    text.contains("apiVersion") && text.contains("kind")
+        || text.contains("oleration")
+        || text.contains("Taint")
+        || text.match_indices("taint").any(starts_word)
+}
+
+impl Unread {
+    fn new(document: &Document, error: &yaml::Error, source: Option<Arc<str>>) -> Self {
+        // What Helm has rendered is final: nothing will fill it in.
+        let could_be_template = source.is_none() && matches!(error.cause, Cause::Syntax(_));
+        let action = could_be_template.then(|| template::blame(document, error)).flatten();
+        Self {
+            span: action.unwrap_or(error.span),
+            cause: action.is_none().then(|| error.cause.clone()),
+            is_relevant: is_relevant(document.text),
+            template: source,
+        }
+    }
+}

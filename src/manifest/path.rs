@@ -1,0 +1,47 @@
+//! The paths of the kind table: keys joined by dots, `[]` for each item, `[name=x]` for some, `*` for each key.
+
+use crate::yaml::{Node, Pair};
+
+/// A map's entry that a path leads to.
+#[derive(Clone)]
+pub(super) struct Hit<'t> {
+    pub map: Node<'t>,
+    pub pair: Pair<'t>,
+    /// With the real keys and positions.
+    pub path: String,
+}
+
+pub(super) fn join(path: &str, key: &str) -> String {
+    [path, if path.is_empty() { "" } else { "." }, key].concat()
+}
+
+/// The entries at `pattern`, whose last step is a key.
+pub(super) fn entries<'t>(root: Node<'t>, pattern: &str) -> Vec<Hit<'t>> {
+    let (parents, key) = pattern.rsplit_once('.').unwrap_or(("", pattern));
+    let hit = |(map, path): (Node<'t>, String)| Some(Hit { map, pair: map.pair(key)?, path: join(&path, key) });
+    nodes(root, parents).into_iter().filter_map(hit).collect()
+}
+
+/// The nodes at `pattern`, each with its real path.
+pub(super) fn nodes<'t>(root: Node<'t>, pattern: &str) -> Vec<(Node<'t>, String)> {
+    let mut found = vec![(root, String::new())];
+    for step in pattern.split('.').filter(|step| !step.is_empty()) {
+        let (key, filter) = step.split_once('[').map_or((step, None), |(key, rest)| (key, rest.strip_suffix(']')));
+        let mut next = Vec::new();
+        for (node, path) in found {
+            let pairs = if key == "*" { node.pairs() } else { node.pair(key).into_iter().collect() };
+            for pair in pairs {
+                let path = join(&path, pair.name());
+                let Some(filter) = filter else {
+                    next.push((pair.value, path));
+                    continue;
+                };
+                let wanted = |item: &Node| filter.split_once('=').is_none_or(|(key, is)| item.text_at(key) == Some(is));
+                let items = pair.value.items().enumerate().filter(|(_, item)| wanted(item));
+                next.extend(items.map(|(at, item)| (item, format!("{path}[{at}]"))));
+            }
+        }
+        found = next;
+    }
+    found
+}

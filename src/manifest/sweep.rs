@@ -1,0 +1,203 @@
+//! Searches a whole object for what the kind table does not lead to: lists in places that it does not know, and keys
+//! that were meant to be one.
+
+use std::collections::HashSet;
+use std::fmt::Write as _;
+
+use super::kinds::{self, Row};
+use super::list::{List, Role, Trust};
+use super::object::{Scope, group_and_kind};
+use super::path::{self, Hit};
+use super::spelling::{self, Spelling};
+use super::{Datum, Object};
+use crate::yaml::template::has_placeholder;
+use crate::yaml::{self, Node, Pair, Type};
+
+/// Maps of a built-in kind whose keys are the user's own.
+const FREE_FORM: [&str; 9] = [
+    "labels",
+    "annotations",
+    "nodeSelector",
+    "matchLabels",
+    "selector",
+    "volumeAttributes",
+    "options",
+    "limits",
+    "requests",
+];
+
+/// A key that is not what, or not where, it should be.
+#[derive(Debug)]
+pub(crate) struct Stray {
+    pub name: Datum,
+    pub path: String,
+    pub kind: StrayKind,
+    /// Whether it can be given the right name without repeating a key.
+    pub is_renamable: bool,
+    /// Its value, if that is a list of tolerations: what the pod was meant to tolerate.
+    pub meant: Vec<crate::kube::Toleration>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum StrayKind {
+    /// The right name at the wrong depth; this is the right path.
+    Misplaced(String),
+    /// A near miss of this name, and whether it is that name beyond doubt.
+    Misnamed(&'static str, bool),
+    /// Tolerations on a node, or taints on a pod; this is what the kind has.
+    Swapped(&'static str),
+    /// A field of an entry, beside its list.
+    Outdented,
+    /// A near miss of `tolerations` where the names are up to the owner.
+    Misspelt,
+}
+
+/// `tolerations`, `defaultTolerations`, `web_tolerations` and the like.
+pub(crate) fn is_list_name(name: &str) -> bool {
+    name.strip_suffix("olerations").is_some_and(|start| {
+        start.strip_suffix('t').is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']))
+            || start.strip_suffix('T').is_some_and(|start| !start.is_empty())
+    })
+}
+
+fn resembles_tolerations(name: &str) -> bool {
+    (8..=14).contains(&name.len())
+        && name.starts_with(['t', 'T'])
+        && name.as_bytes()[1..4].iter().any(|letter| letter.eq_ignore_ascii_case(&b'l'))
+        && spelling::distance(name, "tolerations") <= if name.to_lowercase().starts_with("toler") { 4 } else { 2 }
+}
+
+fn resembles_taints(name: &str) -> bool {
+    ["taints", "taint", "tains", "tiants", "taintss", "nodeTaints"].iter().any(|near| near.eq_ignore_ascii_case(name))
+}
+
+/// Whether a sweep could find anything at a key of this name.
+pub(super) fn is_of_interest(name: &str) -> bool {
+    is_list_name(name) || resembles_tolerations(name) || resembles_taints(name)
+}
+
+/// Whether no other key of `map` is, or is like, the name of a list.
+fn is_alone(map: Node, pair: Pair) -> bool {
+    let is_rival = |other: &Pair| resembles_tolerations(other.name()) || resembles_taints(other.name());
+    !pair.key.is_shared() && map.written_pairs().filter(is_rival).nth(1).is_none()
+}
+
+/// Calls `visit` for each entry of each map, with the map and the entry's path, and goes in where it returns true.
+fn walk<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Node<'t>, Pair<'t>, &str) -> bool) {
+    let length = path.len();
+    let is_collection = |node: &Node| node.is_map() || node.is_list();
+    for (at, item) in node.items().enumerate().filter(|(_, item)| is_collection(item)) {
+        let _ = write!(path, "[{at}]");
+        walk(item, path, visit);
+        path.truncate(length);
+    }
+    for pair in node.pairs().into_iter().filter(|pair| is_collection(&pair.value) || is_of_interest(pair.name())) {
+        path.extend([if length == 0 { "" } else { "." }, pair.name()]);
+        if visit(node, pair, path) {
+            walk(pair.value, path, visit);
+        }
+        path.truncate(length);
+    }
+}
+
+/// A built-in kind has one list, and the API server refuses anything else that looks like it.
+pub(super) fn built_in(scope: &Scope, root: Node, row: &Row, object: &mut Object) {
+    let (home, name, role) = match (&row.pod, row.tolerations.first(), row.taints.first()) {
+        (Some(pod), ..) => (path::join(pod, "tolerations"), "tolerations", Role::Tolerations),
+        (_, Some(path), _) => (path.clone(), "tolerations", Role::Tolerations),
+        (.., Some(path)) => (path.clone(), "taints", Role::Taints),
+        _ => return,
+    };
+    let parent = home.strip_suffix(name).unwrap_or_default();
+    let dialect = super::Dialect { unique: row.unique, ..scope.dialect(role, Trust::Exact) };
+    walk(root, &mut String::new(), &mut |map, pair, path| {
+        let key = pair.name();
+        let above = path[..path.len() - key.len()].trim_end_matches('.');
+        if path == home || !is_of_interest(key) {
+            return path != home && !matches!(path, "status" | "metadata.managedFields");
+        } else if FREE_FORM.iter().any(|free| above.ends_with(free)) && !pair.value.is_list() && !pair.value.is_map() {
+            return false;
+        }
+        let hit = Hit { map, pair, path: path.to_owned() };
+        let list = List::read(hit, dialect, &[]);
+        let mut meant = if list.whole.ty == Type::Null { Vec::new() } else { list.widest() };
+        let is_renamable = path.strip_suffix(key) == Some(parent) && object.lists.is_empty() && is_alone(map, pair);
+        let kind = if key == name {
+            StrayKind::Misplaced(home.clone())
+        } else if resembles_taints(key) != (role == Role::Taints) {
+            StrayKind::Swapped(name)
+        } else {
+            let certain = Spelling::of(key, &[(name, ())]).certain().is_some();
+            if is_renamable && certain {
+                meant.clear();
+                object.lists.push(List { path: home.clone(), ..list });
+            }
+            StrayKind::Misnamed(name, certain)
+        };
+        object.strays.push(Stray { name: Datum::of(pair.key), path: path.to_owned(), kind, is_renamable, meant });
+        false
+    });
+    let beside = root.at(parent.trim_end_matches('.')).into_iter().flat_map(Node::pairs);
+    for pair in beside.filter(|pair| role.fields().iter().any(|(field, _)| *field == pair.name())) {
+        let path = [parent, pair.name()].concat();
+        object.strays.push(Stray {
+            name: Datum::of(pair.key),
+            path,
+            kind: StrayKind::Outdented,
+            is_renamable: false,
+            meant: Vec::new(),
+        });
+    }
+}
+
+/// In values and custom resources, takes every list with a name like `tolerations` whose entries look like them.
+pub(super) fn lenient(scope: &Scope, root: Node, path: &str, object: &mut Object) {
+    if ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some()) {
+        return;
+    }
+    let dialect = scope.dialect(Role::Tolerations, Trust::Lenient);
+    let known: HashSet<_> = object.lists.iter().map(|list| list.key).collect();
+    let is_look_alike = |node| {
+        let rows = group_and_kind(node).map(|(group, kind)| kinds::rows(scope.reader.kinds, Some(group), kind).0);
+        rows.iter().flatten().any(|row| row.ignore || row.effects == kinds::Effects::Device)
+    };
+    walk(root, &mut path.to_owned(), &mut |map, pair, path| {
+        let (is_named, is_near) = (is_list_name(pair.name()), resembles_tolerations(pair.name()));
+        if known.contains(&pair.key.span()) || matches!(pair.name(), "openAPIV3Schema" | "managedFields") {
+            return false;
+        } else if !is_named && !is_near || path.strip_suffix(pair.name()).is_some_and(|it| it.ends_with("properties."))
+        {
+            return matches!(pair.name(), "spec" | "status").then(|| !is_look_alike(map)).unwrap_or(true);
+        }
+        let mut list = List::read(Hit { map, pair, path: path.to_owned() }, dialect, &[]);
+        if pair.value.ty() == Type::String && is_named {
+            list.entries = in_string(pair.value, &list);
+        }
+        let nested = pair.value.items().flat_map(Node::items).chain(Some(pair.value).filter(|value| value.is_map()));
+        let looks_right = list.entries.iter().any(super::Entry::looks_right)
+            || nested.into_iter().any(|node| super::Entry::read(0, node, &dialect, &[]).looks_right());
+        let is_empty = pair.value.items().len() + pair.value.written_pairs().len() == 0;
+        if is_named && (looks_right || is_empty) {
+            list.entries.retain(|entry| matches!(entry.whole.ty, Type::Map | Type::List));
+            object.lists.push(list);
+        } else if looks_right && pair.value.is_list() {
+            let (name, path) = (Datum::of(pair.key), path.to_owned());
+            object.strays.push(Stray {
+                name,
+                path,
+                kind: StrayKind::Misspelt,
+                is_renamable: is_alone(map, pair),
+                meant: Vec::new(),
+            });
+        }
+        !looks_right
+    });
+}
+
+/// Some charts take their tolerations as a string. One that is no template and holds a list is checked as that list.
+fn in_string(string: Node, list: &List) -> Vec<super::Entry> {
+    let documents = if has_placeholder(string.text()) { Vec::new() } else { string.embedded() };
+    let tree = documents.first().and_then(|document| yaml::parse(document).ok());
+    let root = tree.as_ref().and_then(|tree| tree.roots().next());
+    root.map(|root| List::of(root, list.key, String::new(), list.dialect, &[]).entries).unwrap_or_default()
+}

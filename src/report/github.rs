@@ -1,0 +1,35 @@
+//! GitHub workflow commands, which become annotations on a pull request.
+
+use std::io::{self, Write};
+
+use super::{inline, message_and_help, repository_path};
+use crate::lint::Outcome;
+use crate::rules::Severity;
+
+pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    for diagnostic in &outcome.diagnostics {
+        let (finding, start, end) = (&diagnostic.finding, diagnostic.region.start, diagnostic.region.end);
+        let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };
+        write!(
+            out,
+            "::{level} file={},line={},endLine={}",
+            property(&repository_path(diagnostic)),
+            start.line,
+            end.line
+        )?;
+        // Columns are allowed only within one line.
+        if start.line == end.line {
+            write!(out, ",col={},endColumn={}", start.column, end.column)?;
+        }
+        writeln!(out, ",title=taintlint {}::{}", finding.rule, data(&message_and_help(diagnostic)))?;
+    }
+    outcome.failures.iter().try_for_each(|failure| writeln!(out, "::error title=taintlint::{}", data(&failure.0)))
+}
+
+fn data(text: &str) -> String {
+    inline(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

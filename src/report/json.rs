@@ -1,0 +1,113 @@
+//! The JSON format, version 1.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{Streamed, write_json};
+use crate::input::Region;
+use crate::lint::{Diagnostic, Outcome};
+use crate::manifest::Resource;
+use crate::rules::Severity;
+
+#[derive(Serialize)]
+struct Report<'a, F> {
+    version: u32,
+    findings: F,
+    summary: Summary,
+    failures: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    files: usize,
+    documents: usize,
+    skipped: usize,
+    errors: usize,
+    warnings: usize,
+    infos: usize,
+    suppressed: usize,
+    baselined: usize,
+    fixed: usize,
+}
+
+#[derive(Serialize)]
+struct Place {
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+}
+
+impl From<Region> for Place {
+    fn from(Region { start, end }: Region) -> Self {
+        Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+    }
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    severity: Severity,
+    message: &'a str,
+    help: Option<&'a str>,
+    path: &'a str,
+    #[serde(flatten)]
+    place: Place,
+    resource: Option<&'a Resource>,
+    field: Option<&'a str>,
+    template: Option<&'a str>,
+    fix: Option<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    safe: bool,
+    title: &'a str,
+    edits: [Edit<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct Edit<'a> {
+    #[serde(flatten)]
+    place: Place,
+    text: &'a str,
+}
+
+fn finding(diagnostic: &Diagnostic) -> Finding<'_> {
+    let finding = &diagnostic.finding;
+    Finding {
+        rule: finding.rule.name(),
+        severity: finding.severity,
+        message: &finding.message,
+        help: finding.help.as_deref(),
+        path: &diagnostic.path,
+        place: diagnostic.region.into(),
+        resource: diagnostic.resource(),
+        field: finding.field.as_deref(),
+        template: finding.template.as_deref(),
+        fix: finding.fix.as_ref().zip(diagnostic.edited).map(|(fix, region)| Fix {
+            safe: fix.is_safe,
+            title: &fix.title,
+            edits: [Edit { place: region.into(), text: &fix.edit.text }],
+        }),
+    }
+}
+
+pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    let counts = &outcome.summary;
+    let summary = Summary {
+        files: counts.files,
+        documents: counts.documents,
+        skipped: counts.skipped(),
+        errors: outcome.count(Severity::Error),
+        warnings: outcome.count(Severity::Warning),
+        infos: outcome.count(Severity::Info),
+        suppressed: counts.suppressed,
+        baselined: counts.baselined,
+        fixed: counts.fixed,
+    };
+    let findings = Streamed(|| outcome.diagnostics.iter().map(finding));
+    let failures = outcome.failures.iter().map(|failure| failure.0.as_str()).collect();
+    write_json(&Report { version: 1, findings, summary, failures }, out)
+}

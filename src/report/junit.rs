@@ -1,0 +1,44 @@
+//! JUnit XML: a suite for each file with findings, and a failed case for each finding.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Screen, concise, inline, multiline};
+use crate::lint::{Diagnostic, Outcome};
+
+pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = Report::new("taintlint");
+    for diagnostics in outcome.diagnostics.chunk_by(|one, other| one.path == other.path) {
+        let mut suite = TestSuite::new(inline(&diagnostics[0].path));
+        suite.add_test_cases(diagnostics.iter().map(case));
+        report.add_test_suite(suite);
+    }
+    // The run itself is a case when it failed, and when it is clean: some readers refuse a report with none.
+    let mut run = TestSuite::new("taintlint");
+    for failure in &outcome.failures {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(inline(&failure.0));
+        run.add_test_case(TestCase::new(inline(&failure.0), status));
+    }
+    if outcome.failures.is_empty() && outcome.diagnostics.is_empty() {
+        run.add_test_case(TestCase::new("no findings", TestCaseStatus::success()));
+    }
+    if !run.test_cases.is_empty() {
+        report.add_test_suite(run);
+    }
+    out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
+}
+
+fn case(diagnostic: &Diagnostic) -> TestCase {
+    let (finding, start) = (&diagnostic.finding, diagnostic.region.start);
+    let help = finding.help.as_ref().map(|help| format!("\nhelp: {}", multiline(help))).unwrap_or_default();
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_message(inline(&finding.message)).set_type(finding.severity.name());
+    status.set_description(concise::line(diagnostic, Screen::default()) + &help);
+    let mut case = TestCase::new(format!("{} at {}:{}", finding.rule, start.line, start.column), status);
+    case.set_classname(inline(&diagnostic.path));
+    case.extra.insert("file".into(), inline(&diagnostic.path).into());
+    case.extra.insert("line".into(), start.line.to_string().into());
+    case
+}

@@ -1,0 +1,50 @@
+//! The closing lines: what was found, checked and skipped.
+
+use crate::lint::Outcome;
+use crate::rules::Severity;
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 {
+        ""
+    } else if noun.ends_with('x') {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{count} {noun}{ending}")
+}
+
+fn non_zero(counts: &[(usize, &str)], word: impl Fn(usize, &str) -> String) -> Option<String> {
+    let parts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| word(*count, noun)).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+pub(crate) fn line(outcome: &Outcome) -> String {
+    let summary = &outcome.summary;
+    let severities = [Severity::Error, Severity::Warning, Severity::Info].map(|it| (outcome.count(it), it.name()));
+    let found = non_zero(&severities, counted).map_or("No findings".into(), |found| format!("Found {found}"));
+    let skipped =
+        [(summary.templates, "chart template"), (summary.definitions, "CRD"), (summary.dangling, "broken link")];
+    let others = [
+        (summary.rendered, "rendered"),
+        (summary.fixed, "fixed"),
+        (summary.suppressed, "suppressed"),
+        (summary.baselined, "in the baseline"),
+        (summary.excluded, "excluded"),
+        (outcome.failures.len(), "failed"),
+    ];
+    let parts = [
+        Some(format!("{found} in {} ({})", counted(summary.files, "file"), counted(summary.documents, "document"))),
+        non_zero(&skipped, counted).map(|skipped| format!("skipped {skipped}")),
+        non_zero(&others, |count, what| format!("{count} {what}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
+}
+
+/// What `--fix` would do about the findings.
+pub(crate) fn fixable(outcome: &Outcome) -> Option<String> {
+    let fixes = || outcome.diagnostics.iter().filter_map(|diagnostic| diagnostic.finding.fix.as_ref());
+    let safe = fixes().filter(|fix| fix.is_safe).count();
+    let counts = [(safe, "--fix"), (fixes().count() - safe, "--fix --unsafe-fixes")];
+    non_zero(&counts, |count, flags| format!("{count} with {flags}")).map(|counts| format!("Fixable: {counts}."))
+}

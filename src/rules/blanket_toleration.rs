@@ -1,0 +1,46 @@
+//! A pod that can move, yet tolerates the taints that are there to move it. Naming such a taint shows intent, so that
+//! is only advice.
+
+use super::{Finding, Rule, Severity, Subject};
+use crate::kube::admission::Origin;
+use crate::kube::{Controller, Effect, Taint, eviction, keys};
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    let Some(workload) = it.workload().filter(|it| it.owner.is_none() && !it.has_open_selector) else { return };
+    let pod = &workload.spec;
+    // This is what kubeadm's static pods look like before a kubelet reads them.
+    let looks_static =
+        pod.controller == Controller::Pod && pod.host_network && workload.priority_class == "system-node-critical";
+    if pod.is_daemon() || pod.is_bound() || looks_static || pod.tolerations.is_empty() {
+        return;
+    }
+    let cordon = Taint::new(keys::UNSCHEDULABLE, Effect::NoSchedule);
+    let returns = pod.tolerations.iter().position(|toleration| toleration.tolerates(&cordon));
+    let dead = Taint::new(keys::UNREACHABLE, Effect::NoExecute);
+    let stays = eviction::evict(&pod.tolerations, [&dead]).and_then(|eviction| eviction.toleration);
+    let stays = stays.filter(|&at| pod.tolerations[at].seconds.is_none());
+    let (fault, help) = match (returns, stays) {
+        (Some(_), Some(_)) => (
+            "tolerates cordons and dead nodes, so its pods return to a node that is being drained and never fail over",
+            "name the keys that it needs",
+        ),
+        (Some(_), None) => {
+            ("tolerates cordons, so its pods return to a node that is being drained", "name the keys that it needs")
+        }
+        (None, Some(_)) => (
+            "tolerates an unreachable node for ever, so its pods never fail over",
+            "name the keys that it needs, or limit the stay with tolerationSeconds",
+        ),
+        (None, None) => return,
+    };
+    let is_named = |at: &usize| !pod.tolerations[*at].key.is_empty();
+    let Some(at) = returns.into_iter().chain(stays).min_by_key(is_named) else { return };
+    if let Some(entry) = it.entry(Origin::Written(at)) {
+        let finding = it.on_entry(Rule::BlanketToleration, entry, fault).help(help);
+        out.push(if is_named(&at) {
+            finding.label("tolerated by name").help("remove the entry unless this is intended").at_most(Severity::Info)
+        } else {
+            finding.label("matches every key")
+        });
+    }
+}

@@ -1,0 +1,30 @@
+//! The same entry twice, in a kind that forbids it. A pod may repeat a toleration.
+
+use std::collections::HashMap;
+
+use super::{Finding, Rule, Subject};
+use crate::kube::Toleration;
+use crate::manifest::Role;
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    let mut seen = HashMap::new();
+    for (list, entry) in it.object.entries().filter(|(list, _)| list.dialect.unique) {
+        let (identity, help) = if list.dialect.role == Role::Tolerations {
+            (
+                entry.draft.toleration().map(|it| Toleration { seconds: None, ..it }),
+                "other seconds do not make it another",
+            )
+        } else {
+            (
+                entry.draft.taint().map(|it| Toleration::exists(&it.key, it.effect)),
+                "another value does not make it another",
+            )
+        };
+        let Some(identity) = identity else { continue };
+        if let Some(first) = seen.insert(identity.clone(), entry.head()) {
+            let fault = format!("has the {} {identity} twice", list.dialect.role.noun());
+            let finding = it.on_entry(Rule::DuplicateEntry, (list, entry), &fault).label("the duplicate");
+            out.push(finding.related(Some(first), "first here").help(format!("remove one of them; {help}")));
+        }
+    }
+}

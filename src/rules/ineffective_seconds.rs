@@ -1,0 +1,45 @@
+//! A timer that does not do what it says.
+
+use super::{Finding, Rule, Subject, duration};
+use crate::kube::{Effect, Toleration, TolerationSet, admission, eviction};
+use crate::manifest::Slot;
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    let is_daemon = it.object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());
+    let timed =
+        it.object.lists.iter().filter(|list| list.entries.iter().any(|it| it.draft.seconds.flatten().is_some()));
+    for list in timed.filter(|list| list.dialect.is_for_pods()) {
+        let (entries, tolerations): (Vec<_>, Vec<_>) = list.tolerations().unzip();
+        let is_overwritten = |own: &Toleration| {
+            is_daemon && admission::daemon_tolerations(false).any(|added| added.identity() == own.identity())
+        };
+        let set = TolerationSet::new(&tolerations);
+        for (at, own) in tolerations.iter().enumerate().filter(|(_, own)| own.effect == Some(Effect::NoExecute)) {
+            let first = set.position(own, |_, other| other.includes(own)).unwrap_or(at);
+            let hider =
+                (tolerations[first].seconds != own.seconds && !is_overwritten(&tolerations[first])).then_some(first);
+            let outcome = |seconds: Option<i64>| seconds.and_then(eviction::timer).map_or("never".into(), duration);
+            let (fault, help) = if own.seconds.is_some() && is_overwritten(own) {
+                let fault = format!("limits its stay under {own}, but the DaemonSet controller overwrites that entry");
+                (fault, "remove the entry: a DaemonSet's pods stay on such a node for ever")
+            } else if let Some(first) = hider {
+                let (said, real) = (outcome(own.seconds), outcome(tolerations[first].seconds));
+                let fault =
+                    format!("is evicted {real} under {own}, not {said}: only the first matching toleration counts");
+                (fault, "move this entry above the other")
+            } else if own.seconds.is_some_and(|seconds| seconds > eviction::MAX_SECONDS) {
+                let fault =
+                    format!("has tolerationSeconds that overflow the timer, so it is evicted {}", outcome(own.seconds));
+                (fault, "to stay for ever, leave tolerationSeconds out")
+            } else {
+                continue;
+            };
+            let finding = match entries[at].field(Slot::Seconds) {
+                Some(seconds) => it.on_field(Rule::IneffectiveSeconds, (list, entries[at]), seconds, &fault),
+                None => it.on_entry(Rule::IneffectiveSeconds, (list, entries[at]), &fault),
+            };
+            let hider = hider.map(|first| entries[first].head());
+            out.push(finding.label("does not count").related(hider, "this matches first").help(help));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! A key that is not a label key, or a taint without a key.
+
+use super::{Finding, Rule, Subject, quote};
+use crate::manifest::{Role, Slot};
+
+const HELP: &str = "a key is an optional lower-case DNS prefix and `/`, then up to 63 letters, digits, `-`, `_` or `.`";
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    for (list, entry) in it.object.entries() {
+        if let Some((error, field)) = entry.draft.key_error().zip(entry.field(Slot::Key)) {
+            let text = &field.value.text;
+            let fault = format!("has a {} whose key {} {error}", list.dialect.role.noun(), quote(text));
+            let help = if text.contains(['=', ':']) {
+                "key, value and effect are separate fields here"
+            } else if text.contains('*') {
+                "keys have no wildcards; to match every key, leave it out and use operator Exists"
+            } else {
+                HELP
+            };
+            out.push(it.on_field(Rule::InvalidKey, (list, entry), field, &fault).label("not a label key").help(help));
+        } else if list.dialect.role != Role::Tolerations && entry.draft.lacks_key() {
+            let finding = it.on_entry(Rule::InvalidKey, (list, entry), "has a taint without a key");
+            out.push(finding.label("no key").help("every taint needs a key and an effect"));
+        }
+    }
+}

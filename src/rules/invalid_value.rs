@@ -1,0 +1,22 @@
+//! A value that is not a label value, or no integer for `Gt` and `Lt`.
+
+use super::{Finding, Rule, Subject, quote};
+use crate::kube::validation::SyntaxError;
+use crate::manifest::Slot;
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    for (list, entry) in it.object.entries() {
+        let Some(error) = entry.draft.value_error() else { continue };
+        let text = entry.text(Slot::Value);
+        let fault = format!("has a {} whose value {} {error}", list.dialect.role.noun(), quote(text));
+        let finding = match entry.field(Slot::Value) {
+            Some(field) => it.on_field(Rule::InvalidValue, (list, entry), field, &fault),
+            None => it.on_entry(Rule::InvalidValue, (list, entry), &fault),
+        };
+        out.push(finding.label("the API server refuses this").help(match error {
+            SyntaxError::NotInteger => "Gt and Lt compare integers: write one in quotes, with no `+` or leading zero",
+            _ if text.contains('*') => "values have no wildcards; to match every value, use operator Exists",
+            _ => "a value is up to 63 letters, digits, `-`, `_` or `.`, with a letter or a digit at each end",
+        }));
+    }
+}

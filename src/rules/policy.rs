@@ -1,0 +1,70 @@
+//! A team's own rule on what workloads must or must not tolerate.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::selection::Selection;
+use super::{Finding, Rule, Severity, Subject, listing};
+use crate::kube::admission::Origin;
+use crate::kube::{Taint, Toleration};
+
+/// Workloads that must, or must not, tolerate some taints.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Policy {
+    /// Shown in each finding.
+    pub name: Option<String>,
+    /// The workloads that it holds for; by default all.
+    #[serde(default, rename = "match")]
+    pub chosen: Selection,
+    /// The workloads that are exempt.
+    pub except: Option<Selection>,
+    /// Taints, as `KEY[=VALUE]:EFFECT`.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub must_tolerate: Vec<Taint>,
+    /// Taints, as `KEY[=VALUE]:EFFECT`.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub must_not_tolerate: Vec<Taint>,
+    /// The team's own words, added to each finding.
+    pub message: Option<String>,
+    /// By default that of the rule `policy`.
+    pub severity: Option<Severity>,
+}
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    let Some(workload) = &it.object.workload else { return };
+    let picks = |selection: &Selection| selection.matches(it.cx.path, it.object.resource.as_deref(), &workload.labels);
+    for policy in it.cx.options.policies.iter().filter(|it| picks(&it.chosen) && !it.except.as_ref().is_some_and(picks))
+    {
+        let name = policy.name.as_ref().map_or("policy".to_owned(), |name| format!("policy {name}"));
+        let why = policy.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
+        let mut push = |finding: Finding, taints: &str| {
+            let severity = policy.severity.unwrap_or(finding.severity);
+            out.push(Finding { severity, ..finding }.subject(taints));
+        };
+
+        let admitted = it.cx.admit(&workload.spec).tolerations;
+        for taint in &policy.must_not_tolerate {
+            let Some(at) = admitted.list.iter().position(|toleration| toleration.tolerates(taint)) else { continue };
+            let fault = |how: &str| format!("tolerates {taint}{how}, which {name} forbids{why}");
+            let finding = match (admitted.origins[at], it.entry(admitted.origins[at])) {
+                (_, Some(entry)) => it.on_entry(Rule::Policy, entry, &fault("")).label("matches the taint"),
+                (origin @ Origin::Added(by), _) if !origin.is_unavoidable() => {
+                    it.on_workload(Rule::Policy, &fault(&format!(" through {by}")))
+                }
+                _ => continue,
+            };
+            push(finding, &taint.to_string());
+        }
+
+        let Some(candidate) = it.candidate() else { continue };
+        let missing: Vec<_> = policy.must_tolerate.iter().filter(|taint| !candidate.tolerates(taint)).collect();
+        if !missing.is_empty() {
+            let taints = listing(&missing);
+            let fault = format!("does not tolerate {taints}, which {name} requires{why}");
+            push(it.lacking(Rule::Policy, missing.into_iter().map(Toleration::of).collect(), &fault), &taints);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! A key written twice. kubectl keeps the last and says nothing.
+
+use super::{Finding, Rule, Subject, quote};
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    for list in &it.object.lists {
+        for repeat in &list.repeats {
+            let fault = format!("has the key {} twice, so the first is lost", quote(&repeat.name));
+            out.push(
+                it.on_list(Rule::RepeatedKey, list, repeat.kept, &fault)
+                    .field(&repeat.path)
+                    .label("this one wins")
+                    .related(Some(repeat.lost), "this one is lost")
+                    .help(if repeat.path == list.path {
+                        "join the two lists under one key"
+                    } else {
+                        "remove one; or, if they are two entries, start the second with `- `"
+                    }),
+            );
+        }
+    }
+}

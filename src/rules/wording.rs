@@ -1,0 +1,68 @@
+//! The small pieces that messages are made of.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use super::Finding;
+use crate::kube::Toleration;
+use crate::manifest::Datum;
+use crate::manifest::spelling::Spelling;
+use crate::yaml::edit::Fields;
+
+/// At most `most` characters of `text`.
+pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
+/// The user's text in quotes, cut short if it is long.
+pub(crate) fn quote(text: &str) -> String {
+    format!("{:?}", clip(text, 80))
+}
+
+/// `a`, `a and b`, `a, b, c and 4 more`.
+pub(crate) fn listing(items: impl IntoIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 4;
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    let more = items.count();
+    let last = if more > 0 { format!("{more} more") } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+/// `a, b or c`.
+pub(super) fn choices<T>(names: &[(&str, T)]) -> String {
+    let names: Vec<_> = names.iter().map(|(name, _)| *name).collect();
+    names.split_last().map(|(last, others)| format!("{} or {last}", others.join(", "))).unwrap_or_default()
+}
+
+/// What a timer of `seconds` means, after "evicted".
+pub(crate) fn duration(seconds: i64) -> String {
+    if seconds <= 0 { "at once".into() } else { format!("after {seconds} s") }
+}
+
+/// A toleration as it is written in a manifest, without its seconds.
+pub(super) fn fields(toleration: &Toleration) -> Fields {
+    let all = [
+        ("key", toleration.key.as_str()),
+        ("operator", toleration.operator.name().unwrap_or_default()),
+        ("value", &toleration.value),
+        ("effect", toleration.effect.map_or("", |effect| effect.name())),
+    ];
+    all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name, value.to_owned())).collect()
+}
+
+impl Finding {
+    /// Suggests the name that `written` was meant to be, with a fix; or else all of `names`.
+    pub(super) fn suggest<T: Copy>(self, written: &Datum, names: &[(&'static str, T)]) -> Self {
+        match Spelling::of(&written.text, names).correction() {
+            Some((name, is_certain)) => self.rename(written, name, Some(is_certain)),
+            None => self.help(format!("use {}", choices(names))),
+        }
+    }
+
+    /// Suggests `name` in place of `written`, with a fix if it is known whether that is safe.
+    pub(super) fn rename(self, written: &Datum, name: &str, is_safe: Option<bool>) -> Self {
+        let edit = is_safe.and_then(|_| written.reword(name));
+        self.help(format!("did you mean {name}?")).fix(is_safe == Some(true), format!("Write {name}"), edit)
+    }
+}

@@ -1,0 +1,73 @@
+//! A list, an entry or a field of a type that the API server cannot decode.
+
+use super::{Finding, Rule, Subject, quote};
+use crate::manifest::kinds::Form;
+use crate::manifest::{Entry, Field, List, Slot, Trust};
+use crate::yaml::Type;
+
+pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
+    for list in &it.object.lists {
+        let (noun, ty) = (list.dialect.role.noun(), list.whole.ty);
+        if !list.has_right_type && list.dialect.trust != Trust::Lenient && !list.whole.is_placeholder() {
+            let wanted = if list.dialect.form == Form::Map { "a map" } else { "a list" };
+            let fault = format!("has {} for its {noun}s, which must be {wanted}", ty.describe());
+            let help = match list.dialect.form {
+                Form::Map => "write each taint as `key: value:Effect`",
+                _ if list.path.contains(".annotations.") => "this annotation must hold a JSON list",
+                _ => "start each entry with `- `, or write `[]` for none",
+            };
+            out.push(it.on_list(Rule::WrongType, list, list.key, &fault).label(format!("not {wanted}")).help(help));
+        }
+        for entry in &list.entries {
+            out.extend(of_entry(it, list, entry));
+            let known = entry.fields.iter().filter(|field| field.counts && !field.value.is_placeholder());
+            out.extend(known.filter_map(|field| of_field(it, (list, entry), field)));
+        }
+    }
+}
+
+fn of_entry(it: &Subject, list: &List, entry: &Entry) -> Option<Finding> {
+    let ty = entry.whole.ty;
+    let (wanted, is_right) = match list.dialect.form {
+        Form::Strings => ("a string", ty == Type::String),
+        _ => ("a map", matches!(ty, Type::Map | Type::Null) || !entry.fields.is_empty()),
+    };
+    (!is_right && !entry.whole.is_placeholder()).then(|| {
+        let fault = format!("has a {} that is {}, not {wanted}", list.dialect.role.noun(), ty.describe());
+        let help = match ty {
+            Type::List => "a list has been put inside the list: remove one level of `- `",
+            _ if list.dialect.form == Form::Strings => "write it as `key=value:Effect`",
+            _ => "write it with fields, as in `- {key: dedicated, value: gpu, effect: NoSchedule}`",
+        };
+        it.on_entry(Rule::WrongType, (list, entry), &fault).label(format!("not {wanted}")).help(help)
+    })
+}
+
+fn of_field(it: &Subject, at: (&List, &Entry), field: &Field) -> Option<Finding> {
+    let (slot, value) = (field.slot.certain()?, &field.value);
+    let wanted = match (slot, value.ty) {
+        (_, Type::Null) | (Slot::Seconds, Type::Integer(_)) => return None,
+        (Slot::Seconds, _) => "a whole number",
+        (Slot::TimeAdded, _) if chrono::DateTime::parse_from_rfc3339(&value.text).is_err() => "an RFC 3339 time",
+        (_, Type::String) => return None,
+        _ => "a string",
+    };
+    let shown = match value.ty {
+        Type::List | Type::Map => String::new(),
+        Type::String => format!(" {}", quote(&value.text)),
+        _ => format!(" `{}`", super::clip(&value.text, 80)),
+    };
+    let (noun, found) = (at.0.dialect.role.noun(), value.ty.describe());
+    let fault = format!("has a {noun} whose {}{shown} is {found}; it must be {wanted}", field.name.text);
+    let finding = it.on_field(Rule::WrongType, at, field, &fault).label(format!("read as {found}"));
+    Some(if field.only_lacks_quotes() {
+        let quoted = format!("\"{}\"", value.text);
+        finding.help(format!("put it in quotes: {quoted}")).fix(true, "Put it in quotes", value.rewrite(&quoted))
+    } else if slot == Slot::Seconds && value.quoted_integer().is_some() {
+        finding.help("remove the quotes").fix(true, "Remove the quotes", value.rewrite(&value.text))
+    } else if slot == Slot::Seconds {
+        finding.help("write the seconds as a 64-bit integer with no unit, such as 300")
+    } else {
+        finding.help(format!("write {wanted}"))
+    })
+}

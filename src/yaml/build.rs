@@ -1,0 +1,264 @@
+//! Parser events to a [`Tree`], with aliases, merge keys and the limits on both.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
+
+use super::tree::{Kind, MERGED, Slot, Style, Tree};
+use super::{Document, Span};
+
+/// How deep collections may nest, through aliases too.
+const MAX_DEPTH: usize = 250;
+/// How many nodes aliases may add to a document.
+const MAX_ALIASED_NODES: usize = 1_000_000;
+/// How many times its written size a document may grow through aliases. kubectl stops at about the same ratio.
+const MAX_ALIAS_RATIO: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error("{0}")]
+    Syntax(String),
+    #[error("collections are nested more than {MAX_DEPTH} levels deep")]
+    TooDeep,
+    #[error("aliases expand to more than {MAX_ALIAS_RATIO} times the document or {MAX_ALIASED_NODES} nodes")]
+    TooManyAliases,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Error {
+    pub cause: Cause,
+    pub span: Span,
+}
+
+/// The size and height of a node with its aliases expanded.
+#[derive(Clone, Copy)]
+struct Extent {
+    nodes: usize,
+    height: usize,
+}
+
+struct Open {
+    id: u32,
+    anchor: usize,
+    /// Where its children start in `Builder::pending`.
+    first_child: usize,
+    nodes_before: usize,
+    height: usize,
+    has_odd_key: bool,
+}
+
+struct Builder<'t> {
+    tree: Tree<'t>,
+    open: Vec<Open>,
+    pending: Vec<u32>,
+    /// By the parser's anchor number; `None` until the anchored node is complete.
+    anchors: Vec<Option<(u32, Extent)>>,
+    aliased_nodes: usize,
+    /// Where the last thing that was written ends.
+    end: u32,
+}
+
+pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
+    let text = document.text;
+    let guess = text.len() / 16;
+    let tree = Tree {
+        text,
+        origin: document.origin,
+        slots: Vec::with_capacity(guess),
+        links: Vec::with_capacity(guess),
+        decoded: String::new(),
+        aliased: HashSet::new(),
+        roots: Vec::new(),
+        template: None,
+    };
+    let (open, pending) = (Vec::with_capacity(16), Vec::with_capacity(64));
+    let mut builder = Builder { tree, open, pending, anchors: Vec::new(), aliased_nodes: 0, end: 0 };
+    let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+    let fail = |cause, span| Error { cause, span: document.origin.locate(span) };
+    for event in Parser::new_from_str_with_options(text, options) {
+        let (event, span) = event.map_err(|error| fail(cause(&error), error_span(&error, text)))?;
+        let span = span.byte_range().map_or(Span::default(), |range| Span::new(range.start, range.end));
+        builder.take(event, span).map_err(|cause| fail(cause, span))?;
+    }
+    builder.tree.roots = builder.pending;
+    Ok(builder.tree)
+}
+
+fn cause(error: &ScanError) -> Cause {
+    match error.kind() {
+        ErrorKind::RecursionLimitExceeded => Cause::TooDeep,
+        _ => Cause::Syntax(error.info()),
+    }
+}
+
+/// The character that the parser stopped at, or the last one if it ran off the end.
+fn error_span(error: &ScanError, text: &str) -> Span {
+    let last = text.trim_end().len().saturating_sub(1);
+    let start = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0).min(last));
+    Span::new(start, text.ceil_char_boundary(start + 1))
+}
+
+impl Builder<'_> {
+    fn take(&mut self, event: Event, span: Span) -> Result<(), Cause> {
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let id = self.scalar(&value, style, tag.as_deref(), span, anchor_id);
+                self.finish(id, anchor_id, Extent { nodes: 1, height: 0 });
+            }
+            Event::SequenceStart { style, anchor_id, .. } => self.open(Kind::List, style, anchor_id, span)?,
+            Event::MappingStart { style, anchor_id, .. } => self.open(Kind::Map, style, anchor_id, span)?,
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(span)?,
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, slot: Slot) -> u32 {
+        self.tree.slots.push(slot);
+        self.tree.slots.len() as u32 - 1
+    }
+
+    #[expect(clippy::ptr_arg, reason = "a borrowed value is a slice of the text, and is stored as a range of it")]
+    fn scalar(
+        &mut self,
+        value: &Cow<str>,
+        style: ScalarStyle,
+        tag: Option<&Tag>,
+        mut span: Span,
+        anchor: usize,
+    ) -> u32 {
+        let text = self.tree.text;
+        let style = match style {
+            ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
+            ScalarStyle::Literal { .. } => Style::Literal,
+            ScalarStyle::Folded { .. } => Style::Folded,
+            _ => Style::Plain,
+        };
+        let omitted = style == Style::Plain && span.start == span.end;
+        if omitted && text.as_bytes().get(span.start as usize) == Some(&b':') {
+            span = Span { start: span.start + 1, end: span.start + 1 };
+        } else if matches!(style, Style::Literal | Style::Folded) {
+            span.end = span.start + text.get(span.range()).unwrap_or_default().trim_ascii_end().len() as u32;
+        }
+        let kind = match tag.map(Tag::core_suffix) {
+            Some(Some("int" | "float" | "bool" | "null")) => Kind::Untyped,
+            None if style == Style::Plain => Kind::Untyped,
+            _ => Kind::String,
+        };
+        let (content, is_decoded) = match value {
+            _ if omitted => (span, false),
+            Cow::Borrowed(part) if text.as_bytes().as_ptr_range().contains(&part.as_ptr()) => {
+                (Span::of(part, text), false)
+            }
+            _ => {
+                let start = self.tree.decoded.len();
+                self.tree.decoded.push_str(value);
+                (Span::new(start, self.tree.decoded.len()), true)
+            }
+        };
+        self.end = span.end;
+        self.push(Slot { span, content, kind, style, is_decoded, is_marked: tag.is_some() || anchor != 0 })
+    }
+
+    fn open(&mut self, kind: Kind, style: StructureStyle, anchor: usize, span: Span) -> Result<(), Cause> {
+        if self.open.len() >= MAX_DEPTH {
+            return Err(Cause::TooDeep);
+        }
+        let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
+        let nodes_before = self.tree.slots.len() + self.aliased_nodes;
+        let id = self.push(Slot { span, content: span, kind, style, is_decoded: false, is_marked: anchor != 0 });
+        self.open.push(Open {
+            id,
+            anchor,
+            first_child: self.pending.len(),
+            nodes_before,
+            height: 0,
+            has_odd_key: false,
+        });
+        Ok(())
+    }
+
+    fn close(&mut self, span: Span) -> Result<(), Cause> {
+        let Some(open) = self.open.pop() else { return Ok(()) };
+        let mut slot = self.tree.slots[open.id as usize];
+        if slot.style == Style::Flow && span.start < span.end {
+            self.end = span.end;
+        }
+        slot.span.end = self.end.max(slot.span.start);
+        let start = self.tree.links.len();
+        if !open.has_odd_key {
+            self.tree.links.extend_from_slice(&self.pending[open.first_child..]);
+        } else if self.tree.text[slot.span.range()].starts_with("{{") && slot.style == Style::Flow {
+            slot.kind = Kind::Template;
+            self.tree.template.get_or_insert(self.tree.origin.locate(slot.span));
+        } else {
+            self.link_with_merges(open.first_child)?;
+        }
+        self.pending.truncate(open.first_child);
+        slot.content = Span::new(start, self.tree.links.len());
+        self.tree.slots[open.id as usize] = slot;
+        let nodes = self.tree.slots.len() + self.aliased_nodes - open.nodes_before;
+        self.finish(open.id, open.anchor, Extent { nodes, height: open.height + 1 });
+        Ok(())
+    }
+
+    /// As in kubectl, merged entries override the keys before `<<`, and of several maps the first wins.
+    fn link_with_merges(&mut self, first_child: usize) -> Result<(), Cause> {
+        let tree = &self.tree;
+        let mut links = Vec::new();
+        for pair in self.pending[first_child..].chunks_exact(2) {
+            if matches!(tree.slots[pair[0] as usize].kind, Kind::List | Kind::Map) {
+                return Err(Cause::Syntax("a map or a list is used as a key".into()));
+            } else if !self.is_merge_key(pair[0]) {
+                links.extend(pair);
+                continue;
+            }
+            let is_list = tree.slots[pair[1] as usize].kind == Kind::List;
+            for &map in if is_list { tree.links_of(pair[1], Kind::List) } else { &pair[1..] }.iter().rev() {
+                if !matches!(tree.slots[map as usize].kind, Kind::Map | Kind::Template) {
+                    return Err(Cause::Syntax("`<<` needs a map or a list of maps".into()));
+                }
+                links.extend(tree.links_of(map, Kind::Map).chunks_exact(2).flat_map(|it| [it[0] | MERGED, it[1]]));
+            }
+        }
+        self.tree.links.extend(links);
+        Ok(())
+    }
+
+    fn is_merge_key(&self, id: u32) -> bool {
+        let slot = &self.tree.slots[id as usize];
+        slot.kind == Kind::Untyped && slot.content.end - slot.content.start == 2 && self.tree.text_of(id) == "<<"
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Cause> {
+        let known = self.anchors.get(anchor).copied().flatten();
+        let (id, extent) = known.ok_or_else(|| Cause::Syntax("an alias refers to a node that contains it".into()))?;
+        self.aliased_nodes += extent.nodes;
+        if self.aliased_nodes > MAX_ALIASED_NODES.min(self.tree.slots.len().max(100) * MAX_ALIAS_RATIO) {
+            return Err(Cause::TooManyAliases);
+        } else if self.open.len() + extent.height > MAX_DEPTH {
+            return Err(Cause::TooDeep);
+        }
+        self.tree.aliased.insert(id);
+        self.end = span.end;
+        self.finish(id, 0, extent);
+        Ok(())
+    }
+
+    /// Hands a complete node to its parent.
+    fn finish(&mut self, id: u32, anchor: usize, extent: Extent) {
+        if anchor != 0 {
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some((id, extent));
+        }
+        let is_odd = extent.height > 0 || self.is_merge_key(id);
+        if let Some(parent) = self.open.last_mut() {
+            parent.height = parent.height.max(extent.height);
+            let is_key = (self.pending.len() - parent.first_child).is_multiple_of(2);
+            parent.has_odd_key |= is_odd && is_key && self.tree.slots[parent.id as usize].kind == Kind::Map;
+        }
+        self.pending.push(id);
+    }
+}

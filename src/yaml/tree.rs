@@ -1,0 +1,249 @@
+//! One parsed document. Nodes lie in flat arrays, and an alias is a second link to the node of its anchor.
+
+use std::collections::HashSet;
+
+use super::{Document, Origin, Span, Type, line_start, split};
+
+/// How a node is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Plain,
+    Quoted,
+    /// A `|` block.
+    Literal,
+    /// A `>` block.
+    Folded,
+    /// A collection laid out by indentation.
+    Block,
+    /// A collection in brackets.
+    Flow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A scalar whose text decides its type.
+    Untyped,
+    String,
+    List,
+    Map,
+    Template,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub span: Span,
+    /// A range of the text or of `Tree::decoded` for a scalar, and of `Tree::links` for a collection.
+    pub content: Span,
+    pub kind: Kind,
+    pub style: Style,
+    pub is_decoded: bool,
+    /// It has a tag or an anchor.
+    pub is_marked: bool,
+}
+
+/// Set on the link to a key that came through `<<`.
+pub(super) const MERGED: u32 = 1 << 31;
+
+pub(crate) struct Tree<'t> {
+    pub(super) text: &'t str,
+    pub(super) origin: Origin,
+    pub(super) slots: Vec<Slot>,
+    pub(super) links: Vec<u32>,
+    /// Scalars that differ from their source text.
+    pub(super) decoded: String,
+    /// Nodes that an alias refers to.
+    pub(super) aliased: HashSet<u32>,
+    pub(super) roots: Vec<u32>,
+    /// The first [`Type::Template`] node.
+    pub template: Option<Span>,
+}
+
+impl Tree<'_> {
+    /// There are several only where `...` ends a document.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = Node<'_>> {
+        let shared = matches!(self.origin, Origin::Inside(_));
+        self.roots.iter().map(move |&id| Node { tree: self, id, shared }).filter(|root| !root.is_null())
+    }
+
+    /// The scalars that are quoted or in a block, and so may hold what looks like a comment.
+    pub(crate) fn strings(&self) -> impl Iterator<Item = (Span, Style)> {
+        let strings = self.slots.iter().filter(|it| matches!(it.style, Style::Quoted | Style::Literal | Style::Folded));
+        strings.map(|slot| (self.origin.locate(slot.span), slot.style))
+    }
+
+    /// Whether the text of any scalar passes `test`: far quicker than a walk.
+    pub(crate) fn mentions(&self, test: impl Fn(&str) -> bool) -> bool {
+        (0..self.slots.len() as u32).any(|id| test(self.text_of(id)))
+    }
+
+    pub(super) fn text_of(&self, id: u32) -> &str {
+        let slot = &self.slots[id as usize];
+        match slot.kind {
+            Kind::Untyped | Kind::String if slot.is_decoded => &self.decoded[slot.content.range()],
+            Kind::Untyped | Kind::String => &self.text[slot.content.range()],
+            Kind::Template => &self.text[slot.span.range()],
+            Kind::List | Kind::Map => "",
+        }
+    }
+
+    /// The links of a node of this kind; none for any other.
+    pub(super) fn links_of(&self, id: u32, kind: Kind) -> &[u32] {
+        let slot = &self.slots[id as usize];
+        if slot.kind == kind { &self.links[slot.content.range()] } else { &[] }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    tree: &'t Tree<'t>,
+    id: u32,
+    shared: bool,
+}
+
+/// An entry of a map.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'t> {
+    pub key: Node<'t>,
+    pub value: Node<'t>,
+    /// It came through `<<`.
+    pub is_merged: bool,
+}
+
+impl<'t> Pair<'t> {
+    pub(crate) fn name(self) -> &'t str {
+        self.key.text()
+    }
+}
+
+impl<'t> Node<'t> {
+    fn slot(self) -> &'t Slot {
+        &self.tree.slots[self.id as usize]
+    }
+
+    fn child(self, id: u32, shared: bool) -> Self {
+        let aliased = self.tree.slots[id as usize].is_marked && self.tree.aliased.contains(&id);
+        Self { tree: self.tree, id, shared: self.shared || shared || aliased }
+    }
+
+    pub(crate) fn span(self) -> Span {
+        self.tree.origin.locate(self.slot().span)
+    }
+
+    /// The span of `part`, a slice of [`Self::text`]; `None` unless the text stands in the file as it is.
+    pub(crate) fn span_of(self, part: &str) -> Option<Span> {
+        let verbatim = !self.slot().is_decoded && matches!(self.tree.origin, Origin::At(_));
+        verbatim.then(|| self.tree.origin.locate(Span::of(part, self.tree.text)))
+    }
+
+    pub(crate) fn style(self) -> Style {
+        self.slot().style
+    }
+
+    /// Whether its span holds just this node, so that other text can stand there without changing anything else.
+    pub(crate) fn is_replaceable(self) -> bool {
+        !self.slot().is_marked && matches!(self.tree.origin, Origin::At(_))
+    }
+
+    /// Whether adding to it or removing from it would show elsewhere too, or cannot be done in the file's text.
+    pub(crate) fn is_shared(self) -> bool {
+        self.shared
+    }
+
+    pub(crate) fn ty(self) -> Type {
+        match self.slot().kind {
+            Kind::Untyped => Type::of_plain(self.text()),
+            Kind::String => Type::String,
+            Kind::List => Type::List,
+            Kind::Map => Type::Map,
+            Kind::Template => Type::Template,
+        }
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        self.ty() == Type::Null
+    }
+
+    pub(crate) fn is_map(self) -> bool {
+        self.slot().kind == Kind::Map
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        self.slot().kind == Kind::List
+    }
+
+    /// The text of a scalar of any type; empty for a collection.
+    pub(crate) fn text(self) -> &'t str {
+        self.tree.text_of(self.id)
+    }
+
+    /// The items of a list; none for anything else.
+    pub(crate) fn items(self) -> impl ExactSizeIterator<Item = Self> + use<'t> {
+        self.tree.links_of(self.id, Kind::List).iter().map(move |&id| self.child(id, false))
+    }
+
+    /// The entries of a map as they are written, repeated keys included; none for anything else.
+    pub(crate) fn written_pairs(self) -> impl DoubleEndedIterator<Item = Pair<'t>> + ExactSizeIterator + use<'t> {
+        self.tree.links_of(self.id, Kind::Map).chunks_exact(2).map(move |links| {
+            let is_merged = links[0] & MERGED != 0;
+            Pair { key: self.child(links[0] & !MERGED, is_merged), value: self.child(links[1], is_merged), is_merged }
+        })
+    }
+
+    /// The entries of a map that count: of a repeated key, the last.
+    pub(crate) fn pairs(self) -> Vec<Pair<'t>> {
+        const FEW: usize = 16;
+        let mut pairs: Vec<Pair> = Vec::with_capacity(self.written_pairs().len());
+        let (many, mut seen) = (self.written_pairs().len() > FEW, HashSet::new());
+        for pair in self.written_pairs().rev() {
+            if if many { seen.insert(pair.name()) } else { pairs.iter().all(|later| later.name() != pair.name()) } {
+                pairs.push(pair);
+            }
+        }
+        pairs.reverse();
+        pairs
+    }
+
+    pub(crate) fn pair(self, key: &str) -> Option<Pair<'t>> {
+        self.written_pairs().rfind(|pair| pair.name() == key)
+    }
+
+    /// The value of `key`, unless it is null: Kubernetes treats a null field as an absent one.
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
+        self.pair(key).map(|pair| pair.value).filter(|value| !value.is_null())
+    }
+
+    /// The value at a path of keys joined by dots.
+    pub(crate) fn at(self, path: &str) -> Option<Self> {
+        path.split('.').try_fold(self, Self::get)
+    }
+
+    /// The text of the scalar at `path`, unless it is empty.
+    pub(crate) fn text_at(self, path: &str) -> Option<&'t str> {
+        self.at(path).map(Self::text).filter(|text| !text.is_empty())
+    }
+
+    pub(crate) fn items_at(self, path: &str) -> impl Iterator<Item = Self> + use<'t> {
+        self.at(path).into_iter().flat_map(Self::items)
+    }
+
+    pub(crate) fn is_true_at(self, path: &str) -> bool {
+        self.at(path).is_some_and(|value| value.ty() == Type::Bool(true))
+    }
+
+    /// The documents in a string that holds YAML. Those of a `|` block are read in place, at their true lines.
+    pub(crate) fn embedded(self) -> Vec<Document<'t>> {
+        let (slot, tree) = (self.slot(), self.tree);
+        if slot.style == Style::Literal && !self.text().trim().is_empty() {
+            let start = line_start(tree.text, slot.span.start as usize);
+            let indent = slot.span.start as usize - start;
+            return split::indented(
+                &tree.text[start..slot.span.end as usize],
+                indent,
+                tree.origin.advanced(start as u32),
+            );
+        }
+        let origin = self.span_of(self.text()).map_or(Origin::Inside(self.span()), |span| Origin::At(span.start));
+        // A quoted string is not edited inside, where a quote would end it.
+        split::indented(self.text(), 0, if slot.style == Style::Quoted { Origin::Inside(self.span()) } else { origin })
+    }
+}

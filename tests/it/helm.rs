@@ -1,0 +1,215 @@
+//! `--render` and `--probe` with the real Helm. `.ci/run` runs these once with Helm 3 and once with Helm 4.
+
+use crate::rules::page;
+use crate::support::{NONE, Project, finish, indent, text, workload};
+
+/// How a correct chart passes `.Values.KEY` to a pod. It takes lines 10 to 13 of [`deployment`].
+fn passing(key: &str) -> String {
+    format!("{{{{- with .Values.{key} }}}}\ntolerations:\n  {{{{- toYaml . | nindent 8 }}}}\n{{{{- end }}}}\n")
+}
+
+fn deployment(name: &str, spec: &str) -> String {
+    workload("Deployment", name, spec)
+}
+
+fn chart(values: &str, template: &str) -> Project {
+    Project::new()
+        .with("chart/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\n")
+        .with("chart/values.yaml", values)
+        .with("chart/templates/api.yaml", template)
+}
+
+fn plain() -> Project {
+    chart("tolerations: []\n", &deployment("api", &passing("tolerations")))
+}
+
+fn hook(spec: &str) -> String {
+    let head = "apiVersion: batch/v1\nkind: Job\nmetadata: {name: migrate, annotations: {helm.sh/hook: pre-upgrade}}\n";
+    format!("{head}spec:\n  template:\n    spec:\n      containers: [{{name: app, image: app}}]\n{}", indent(spec, 6))
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_fault_in_the_users_values_is_reported_once_on_its_line() {
+    let project = plain()
+        .with("chart/templates/worker.yaml", deployment("worker", &passing("tolerations")))
+        .with("prod,1.yaml", "replicas: 2\ntolerations:\n  - key: a\n    effect: NoExecut\n");
+    for paths in ["chart", "."] {
+        let output = project.check(&format!("--render {paths} -f prod,1.yaml"));
+        assert_eq!(output.places(), ["prod,1.yaml:4 invalid-effect"]);
+        let report = output.json();
+        assert_eq!(report["findings"][0]["resource"]["name"], "api");
+        assert_eq!(report["findings"][0]["template"], "shop/templates/api.yaml");
+        assert_eq!(report["summary"]["skipped"], 0);
+    }
+    assert_eq!(project.check("--render chart").rules(), NONE);
+    project.write(
+        ".taintlint.yaml",
+        "charts:\n- {path: chart}\n- {path: chart, values: ['prod,1.yaml'], namespace: shop}",
+    );
+    assert_eq!(project.check("--render chart").places(), ["prod,1.yaml:4 invalid-effect"]);
+
+    let mut helm = assert_cmd::Command::new("helm");
+    let rendered =
+        finish(helm.args(["template", "chart", "--set=tolerations[0].effect=x"]).current_dir(project.path("")));
+    assert!(
+        project
+            .pipe("check - --format concise", rendered.stdout)
+            .stdout
+            .contains("(template shop/templates/worker.yaml)")
+    );
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn findings_go_to_the_charts_values_then_its_template() {
+    let set = workload("DaemonSet", "logs", &passing("agent.tolerations"));
+    let project = chart("web: {tolerations: []}\nagent:\n  tolerations: []\n", &set);
+    assert_eq!(project.check("--render").places(), ["chart/values.yaml:3 daemonset-missing-tolerations"]);
+    project.write("prod.yaml", "web: {tolerations: [{key: a}]}\nagent:\n  x: 1\n  tolerations: [{key: a}]\n");
+    assert_eq!(project.check("chart -f prod.yaml").places(), ["prod.yaml:4 daemonset-missing-tolerations"]);
+    project.write("prod.yaml", "agent:\n  tolerations: {key: a}\n");
+    assert_eq!(project.check("chart -f prod.yaml").places(), ["prod.yaml:2 wrong-type"]);
+
+    let spec = "tolerations:\n  - key: {{ .Chart.Name }}\n    effect: noschedule\n  - key: b\n    value: {{ .Values.value }}\n    effect: {{ .Values.effect | quote }}";
+    let project = chart("value: \"true\"\neffect: Never\n", &deployment("api", spec));
+    let expected = [
+        "chart/templates/api.yaml:12 invalid-effect",
+        "chart/templates/api.yaml:14 wrong-type",
+        "chart/values.yaml:2 invalid-effect",
+    ];
+    assert_eq!(project.check("--render").places(), expected);
+    assert_eq!(project.check("--render --fix").places(), expected[1..]);
+    assert_eq!(project.read("chart/templates/api.yaml"), deployment("api", &spec.replace("noschedule", "NoSchedule")));
+    project.write("chart/values.yaml", "value: a\neffect: Never # taintlint: ignore[invalid-effect]\n");
+    assert_eq!(project.check("--render").rules(), NONE);
+    assert!(
+        project
+            .run("check --set effect=Bad --format concise")
+            .stdout
+            .contains("origin not certain; it renders as `effect: \"Bad\"`")
+    );
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn subcharts_are_traced_and_replaced_lists_found() {
+    let project = plain()
+        .with(
+            "chart/Chart.yaml",
+            "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: store, version: 1.0.0, alias: db}]\n",
+        )
+        .with("prod.yaml", "db:\n  tolerations: [{key: mine}]\n");
+    project.check("--render").assert_failed("run `helm dependency build chart`");
+    project.write("chart/charts/store/Chart.yaml", "apiVersion: v2\nname: store\nversion: 1.0.0\n");
+    project.write("chart/charts/store/values.yaml", "tolerations: [{key: theirs}]\n");
+    project.write("chart/charts/store/templates/a.yaml", deployment("a", &passing("tolerations")));
+    project.write("chart/charts/store/templates/b.yaml", deployment("b", "tolerations: [{key: a, effect: Never}]"));
+    let own = "chart/charts/store/templates/b.yaml:10 invalid-effect";
+    assert_eq!(project.check("chart -f prod.yaml").places(), [own, "prod.yaml:2 replaced-tolerations"]);
+    project.write("prod.yaml", "db:\n  tolerations: [{key: mine}, {key: theirs, operator: Exists}]\n");
+    assert_eq!(project.check("chart -f prod.yaml").places(), [own]);
+
+    let mut helm = assert_cmd::Command::new("helm");
+    finish(helm.args(["package", "chart/charts/store", "-d", "chart/charts"]).current_dir(project.path("")));
+    std::fs::remove_dir_all(project.path("chart/charts/store")).unwrap();
+    project.write("prod.yaml", "db:\n  tolerations: []\n");
+    assert_eq!(
+        project.check("chart -f prod.yaml").places(),
+        ["chart/Chart.yaml:1 invalid-effect", "prod.yaml:2 replaced-tolerations"]
+    );
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn the_probe_finds_what_empty_defaults_hide() {
+    assert_eq!(plain().check("--probe").rules(), NONE);
+    let correct = passing("tolerations");
+    let each = "tolerations:\n{{- range .Values.tolerations }}\n  - key: {{ .key -}}\n{{- end }}";
+    for (template, place) in [
+        (
+            deployment("api", &correct.replace("tolerations:", "securityContext:\n  tolerations:").replace('8', "10")),
+            "12 misplaced-tolerations",
+        ),
+        (deployment("api", &format!("tolerations: [{{key: own}}]\n{correct}")), "12 repeated-key"),
+        (
+            deployment("api", &correct.replace("{{- toYaml . | nindent 8 }}", "- {{- toYaml . | nindent 10 }}")),
+            "10 wrong-type",
+        ),
+        (deployment("api", &correct.replace('8', "4")), "10 invalid-yaml"),
+        (deployment("api", &each.replace("-}}\n{{- end", "}}: {{ .effect }}\n{{- end")), "11 invalid-yaml"),
+    ] {
+        let project = chart("tolerations: []\n", &template);
+        assert_eq!(project.check("--render").rules(), NONE, "{template}");
+        assert_eq!(project.check("--probe").places(), [format!("chart/templates/api.yaml:{place}")], "{template}");
+    }
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_value_that_reaches_no_pod_unless_its_component_is_off() {
+    let rule = page("dropped-tolerations");
+    assert_eq!(
+        chart("tolerations: []\n", text(&rule["bad"])).check("--probe").places(),
+        ["chart/values.yaml:1 dropped-tolerations"]
+    );
+    assert_eq!(chart("tolerations: []\n", text(&rule["good"])).check("--probe").rules(), NONE);
+
+    let when = |condition: &str, body: &str| format!("{{{{- if {condition} }}}}\n{body}{{{{- end }}}}\n");
+    let worker = deployment("worker", &passing("worker.tolerations"));
+    for (values, template, expected) in [
+        ("worker: {enabled: false, tolerations: []}", when(".Values.worker.enabled", &worker), 0),
+        ("mode: single\nworker: {tolerations: []}", when("eq .Values.mode \"split\"", &worker), 0),
+        (
+            "worker: {all: true, tolerations: []}",
+            deployment("worker", &when("not .Values.worker.all", &passing("worker.tolerations"))),
+            0,
+        ),
+        (
+            "worker: {tolerations: [{key: a}]}\nglobal: {tolerations: []}",
+            worker.replace("worker.tolerations", "worker.tolerations | default .Values.global.tolerations"),
+            0,
+        ),
+        ("worker: {enabled: true, tolerations: []}", deployment("worker", &passing("tolerations")), 1),
+        (
+            "worker: {selector: {}, tolerations: []}",
+            deployment("worker", &when(".Values.worker.selector", &passing("worker.tolerations"))),
+            1,
+        ),
+    ] {
+        let project = plain()
+            .with("chart/values.yaml", format!("tolerations: []\n{values}"))
+            .with("chart/templates/worker.yaml", template);
+        assert_eq!(project.check("--probe").rules(), vec!["dropped-tolerations"; expected], "{values}");
+    }
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_hook_that_is_left_out() {
+    let project = plain().with("chart/templates/job.yaml", hook("")).with("prod.yaml", "tolerations: [{key: a}]");
+    assert_eq!(project.check("--render").rules(), NONE);
+    for flags in ["--probe", "-f prod.yaml", "--probe -f prod.yaml"] {
+        assert_eq!(project.check(flags).places(), ["chart/templates/job.yaml:2 inconsistent-tolerations"], "{flags}");
+    }
+    project.write("chart/values.yaml", "tolerations: []\nhook: {tolerations: []}");
+    for key in ["hook.tolerations", "hook.tolerations | default .Values.tolerations"] {
+        project.write("chart/templates/job.yaml", hook(&passing(key)));
+        assert_eq!(project.check("--probe").rules(), NONE);
+    }
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_failed_render_says_why_and_nothing_is_fetched_or_written() {
+    chart("", "{{ fail \"no cluster name\" }}").check("--render").assert_failed("no cluster name");
+    plain().check("-f absent.yaml").assert_failed("absent.yaml: cannot read it");
+
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let project = plain()
+        .with("chart/values.schema.json", format!(r#"{{"$ref": "http://{}/a.json"}}"#, listener.local_addr().unwrap()));
+    assert_eq!(project.check("--probe --render-timeout 10").code, 0);
+    assert!(listener.accept().is_err());
+    assert_eq!(std::fs::read_dir(project.path("chart")).unwrap().count(), 4);
+}

@@ -1,0 +1,207 @@
+//! What is read, in whatever form it was saved.
+
+use serde_json::json;
+
+use crate::support::{NONE, Project, faulty, indent, lint, pod, workload};
+
+#[test]
+fn a_finding_has_every_field_of_the_json_format() {
+    let input =
+        format!("---\n# Source: shop/templates/api.yaml\n{}", pod("- key: é\n  effect: noschedule").replace('é', "a"));
+    let output = Project::new().pipe("check - --format json --stdin-filename deploy/api.yaml", input);
+    assert_eq!(output.code, 1);
+    insta::assert_snapshot!(output.stdout);
+}
+
+#[test]
+fn every_encoding_and_line_end_gives_the_same_places() {
+    let clean = format!("# naïve 😀\n{}---\n{}", faulty().replace("{key", "{value: '', key"), faulty());
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).encode_utf16().flat_map(to_bytes).collect()
+    };
+    let variants: [Vec<u8>; 7] = [
+        clean.replace('\n', "\r\n").into(),
+        clean.replace('\n', "\r").into(),
+        clean.replace('\n', "  \n").into(),
+        format!("\u{feff}{}", clean.replace("---\n", "--- # next\n\u{feff}")).into(),
+        [b"# \xe9", clean.as_bytes()].concat(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    for variant in variants {
+        assert_eq!(
+            Project::new().with("a.yaml", &variant).check("").places(),
+            ["a.yaml:8 invalid-effect", "a.yaml:16 invalid-effect"]
+        );
+    }
+}
+
+#[test]
+fn columns_count_characters() {
+    let findings = taintlint::check("tolerations: [{😀: x, key: a, effect: Never}]");
+    assert_eq!(
+        findings.iter().map(|it| (it.rule, it.column)).collect::<Vec<_>>(),
+        [("unknown-field", 16), ("invalid-effect", 38)]
+    );
+}
+
+#[test]
+fn json_and_lists_are_read() {
+    let spec = json!({"spec": {"tolerations": [{"key": "a", "effect": "Never"}]}});
+    let object = json!({"apiVersion": "v1", "kind": "Pod", "spec": spec["spec"]});
+    assert_eq!(lint(&format!("{object}\n{object}")), ["1 invalid-effect", "2 invalid-effect"]);
+    assert_eq!(lint(&format!("{object:#}").replace("  ", "\t")), ["7 invalid-effect"]);
+    let misplaced = json!({"apiVersion": "v1", "kind": "PodList", "items": [{"tolerations": []}]});
+    assert_eq!(lint(&misplaced.to_string()), ["1 misplaced-tolerations"]);
+}
+
+#[test]
+fn a_kind_counts_only_in_its_group() {
+    let set = workload("DaemonSet", "logs", "");
+    assert_eq!(lint(&set), ["2 daemonset-missing-tolerations"]);
+    assert_eq!(lint(&set.replace("apps/v1", "example.com/v1")), NONE);
+    assert_eq!(lint(&set.replace("apiVersion: apps/v1\n", "")), NONE);
+}
+
+#[test]
+fn daemonsets_are_judged_by_their_class() {
+    let judge = |spec: &str| lint(&workload("DaemonSet", "agent", spec)).len();
+    let control_plane = "tolerations: [{key: node-role.kubernetes.io/control-plane}]\n";
+    let everything = "tolerations: [{operator: Exists, effect: NoSchedule}, {operator: Exists, effect: NoExecute}]\n";
+    let mounts = |path: &str| format!("volumes: [{{name: a, hostPath: {{path: {path}}}}}]\n");
+    assert_eq!(
+        [judge(control_plane), judge("nodeSelector: {kubernetes.io/os: linux}"), judge("nodeSelector: {pool: gpu}")],
+        [0, 1, 0]
+    );
+    for class in
+        ["priorityClassName: system-node-critical\n".into(), mounts("/etc/cni/net.d"), mounts("/k/plugins_registry/")]
+    {
+        assert_eq!(
+            [judge(&format!("{class}{control_plane}")), judge(&format!("{class}{everything}"))],
+            [1, 0],
+            "{class}"
+        );
+    }
+    assert_eq!(judge(&mounts("/var/lib/kubelet/device-plugins")), 0);
+    let affinity = |expression: &str| {
+        format!(
+            "affinity: {{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {{nodeSelectorTerms: [{{matchExpressions: [{expression}]}}]}}}}}}"
+        )
+    };
+    assert_eq!(judge(&affinity("{key: type, operator: NotIn, values: [fargate]}")), 1);
+    assert_eq!(judge(&affinity("{key: node-role.kubernetes.io/control-plane, operator: DoesNotExist}")), 0);
+    // A patch, and a faulty entry that will do once it is mended.
+    assert_eq!(lint(&workload("DaemonSet", "agent", "").replace("selector", "x")), NONE);
+    assert_eq!(judge("tolerations: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedul}]"), 1);
+}
+
+#[test]
+fn the_walk_takes_what_the_design_says() {
+    let project =
+        Project::new().with(".gitignore", "ignored/\n*.gen.yaml\n").with("sub/.gitignore", "!kept.gen.yaml\n");
+    let names = [
+        "a.YML",
+        ".hidden/b.yaml",
+        "sub/kept.gen.yaml",
+        "x.gen.yaml",
+        "ignored/c.yaml",
+        ".git/d.yaml",
+        "e.txt",
+        "app/templates/f.yaml",
+    ];
+    names.iter().for_each(|name| project.write(name, faulty()));
+    project.write("package.json", "{ not json");
+    let paths = |arguments| {
+        project.check(arguments).places().iter().map(|it| it.split(':').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(paths(""), [".hidden/b.yaml", "a.YML", "app/templates/f.yaml", "sub/kept.gen.yaml"]);
+    assert_eq!(paths("e.txt x.gen.yaml ignored ./e.txt"), ["e.txt", "ignored/c.yaml", "x.gen.yaml"]);
+    assert_eq!(
+        paths("--no-ignore --exclude sub --exclude .* --exclude app/** --exclude *.YML"),
+        ["ignored/c.yaml", "x.gen.yaml"]
+    );
+    assert_eq!(paths("sub sub/kept.gen.yaml --exclude kept.*"), NONE);
+}
+
+#[test]
+fn chart_templates_and_crds_are_skipped_and_counted() {
+    let project = Project::new()
+        .with("chart/Chart.yaml", "name: a")
+        .with("chart/templates/a.yaml", "{{ if .Values.a }}\nkind: [")
+        .with("chart/templates/b/c.yaml", "{{ end }}")
+        .with("crd.yaml", format!("kind: \"CustomResourceDefinition\"\nspec: [\n---\n{}", faulty()));
+    let output = project.check("");
+    assert_eq!(output.places(), ["crd.yaml:10 invalid-effect"]);
+    assert_eq!(output.json()["summary"]["skipped"], 3);
+    assert_eq!(output.stderr.matches("--render").count(), 1);
+    assert_eq!(project.check("chart/templates/a.yaml").rules(), NONE);
+}
+
+#[test]
+fn broken_yaml_is_an_error_only_where_it_matters() {
+    let project = Project::new()
+        .with("other.yaml", "constraints: [")
+        .with("k8s.yaml", format!("apiVersion: v1\nkind: [\n---\n{}", faulty()));
+    let severities = |arguments| {
+        project.check(arguments).json()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["severity"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(severities(""), ["error", "error", "info"]);
+    assert_eq!(severities("other.yaml"), ["error"]);
+}
+
+#[test]
+fn templates_are_unknown_but_excuse_no_other_fault() {
+    for entry in [
+        "- key: {{ key }}",
+        "- {key: ${KEY}}",
+        "- key: $KEY",
+        "{{- toYaml .Values.x | nindent 4 }}",
+        "- key: {{ a }}-b",
+        "{% if a %}\n- key: a\n{% endif %}",
+    ] {
+        assert_eq!(lint(&pod(entry)), ["7 unresolved-placeholder"], "{entry}");
+    }
+    let alert = format!(
+        "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: |\n{}  b: \"{{{{ x }}}}\"\n  c: d: e\n",
+        indent("{{ range . }}", 4)
+    );
+    assert_eq!(lint(&alert), ["7 invalid-yaml"]);
+}
+
+#[test]
+fn exit_codes_and_rule_selection() {
+    let project = Project::new()
+        .with("error.yaml", faulty())
+        .with("warning.yaml", workload("DaemonSet", "a", ""))
+        .with("info.yaml", "tolerations: {}");
+    for (arguments, code) in [
+        ("info.yaml", 0),
+        ("info.yaml --fail-on info", 1),
+        ("warning.yaml", 1),
+        ("warning.yaml --fail-on error", 0),
+        ("--fail-on never", 0),
+        ("--select values-shape,wrong-type", 0),
+        ("--ignore invalid-effect --fail-on error", 0),
+        ("--jobs 1", 1),
+    ] {
+        assert_eq!(project.check(arguments).code, code, "{arguments}");
+    }
+    project.check("--select invalid-efect").assert_failed("did you mean `invalid-effect`");
+    let output = project.check("absent.yaml error.yaml");
+    output.assert_failed("absent.yaml: cannot read it");
+    assert_eq!(output.rules(), ["invalid-effect"]);
+    project.pipe("check -", "---\n# nothing\n").assert_failed("no documents");
+}
+
+#[test]
+fn comparison_operators_need_their_gate() {
+    let project = Project::new()
+        .with("a.yaml", pod("- {key: a, operator: Gt, value: '5'}\n- {key: a, operator: Lt, value: '05'}"));
+    assert_eq!(project.check("").rules(), ["invalid-operator"; 2]);
+    assert_eq!(project.check("--feature-gate TaintTolerationComparisonOperators").places(), ["a.yaml:8 invalid-value"]);
+}

@@ -1,0 +1,102 @@
+//! `--render` with the real Kustomize.
+
+use crate::support::{NONE, Project, finish, workload};
+
+/// The tolerations are on line 4.
+fn patch(kind: &str, name: &str, tolerations: &str) -> String {
+    format!(
+        "apiVersion: apps/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec: {{template: {{spec: {{tolerations: {tolerations}}}}}}}\n"
+    )
+}
+
+fn overlay(kustomization: &str) -> Project {
+    Project::new()
+        .with("base/kustomization.yaml", "namePrefix: base-\nresources: [api.yaml]\n")
+        .with("base/api.yaml", workload("Deployment", "api", "tolerations:\n  - {key: a, operator: Exists}"))
+        .with("prod/kustomization.yaml", format!("namePrefix: prod-\nresources: [../base]\n{kustomization}"))
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_fault_is_reported_once_in_the_patch_or_the_base() {
+    let project = overlay("patches: [{path: patch.yaml}]").with("dev/kustomization.yaml", "resources: [../base]");
+    project.write(
+        "prod/patch.yaml",
+        patch("Deployment", "api", "[{key: a, operator: Exists}, {key: b, effect: noexecute}]"),
+    );
+    let output = project.check("--render");
+    assert_eq!(output.places(), ["prod/patch.yaml:4 invalid-effect"]);
+    assert_eq!(output.json()["findings"][0]["resource"]["name"], "prod-base-api");
+    assert_eq!(project.check("--render --fix").rules(), NONE);
+
+    project.write(
+        "base/api.yaml",
+        workload("Deployment", "api", "tolerations:\n  - {key: a, operator: Exists, value: b}"),
+    );
+    for paths in ["dev", "."] {
+        assert_eq!(project.check(&format!("--render {paths}")).places(), ["base/api.yaml:11 exists-with-value"]);
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_patch_that_replaces_a_list() {
+    let project = overlay(
+        "patchesStrategicMerge: [one.yaml]\npatches:\n- {path: two.yaml, target: {kind: Deployment, name: 'a.*'}}",
+    );
+    project.write("prod/one.yaml", patch("Deployment", "api", "[{key: b}]"));
+    project.write("prod/two.yaml", patch("Deployment", "any", "[{key: c}]"));
+    assert_eq!(
+        project.check("--render").places(),
+        ["prod/one.yaml:4 replaced-tolerations", "prod/two.yaml:4 replaced-tolerations"]
+    );
+    project.write("prod/one.yaml", patch("Deployment", "api", "[{key: a, operator: Exists}, {key: b}]"));
+    project.write("prod/two.yaml", "- {op: add, path: /spec/template/spec/tolerations/-, value: {key: c}}");
+    assert_eq!(project.check("--render").rules(), NONE);
+    // Only the rendered entry shows that this is wrong.
+    project
+        .write("prod/two.yaml", "\n- {op: add, path: /spec/template/spec/tolerations/1/tolerationSeconds, value: 5}");
+    assert_eq!(project.check("--render").places(), ["prod/two.yaml:2 seconds-without-noexecute"]);
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_base_is_judged_as_its_overlay_leaves_it() {
+    let project = overlay("components: [../critical]").with("base/api.yaml", workload("DaemonSet", "api", ""));
+    let component = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n";
+    project.write("critical/kustomization.yaml", format!("{component}patches: [{{path: patch.yaml}}]"));
+    project.write("critical/patch.yaml", patch("DaemonSet", "api", "[{operator: Exists}]"));
+    assert_eq!(project.check("--render").rules(), NONE);
+    project.write("critical/patch.yaml", patch("DaemonSet", "api", "[{key: a}]"));
+    assert_eq!(project.check("--render").places(), ["critical/patch.yaml:4 daemonset-missing-tolerations"]);
+    project.write("prod/kustomization.yaml", "resources: [../base]");
+    assert_eq!(project.check("--render prod").places(), ["base/api.yaml:2 daemonset-missing-tolerations"]);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs kubectl"]
+fn kubectl_stands_in_for_kustomize() {
+    let path = std::env::var_os("PATH").unwrap();
+    let kubectl = std::env::split_paths(&path).map(|folder| folder.join("kubectl")).find(|it| it.exists()).unwrap();
+    let project = overlay("patches: [{path: patch.yaml}]").with("prod/patch.yaml", patch("Deployment", "api", "[]"));
+    std::os::unix::fs::symlink(kubectl, project.path("kubectl")).unwrap();
+    let output = finish(project.command("check --render --format json").env("PATH", project.path("")));
+    assert_eq!(output.rules(), ["replaced-tolerations"]);
+}
+
+/// These are refused before Kustomize is looked for.
+#[test]
+fn what_would_be_fetched_is_refused() {
+    for (base, cause) in [
+        ("resources: ['https://example.invalid/a//b?ref=v1']", "is remote"),
+        ("patches: [{path: 'https://example.invalid/a.yaml'}]", "is remote"),
+        ("helmCharts: [{name: a}]", "--enable-helm"),
+        ("resources: [absent.yaml]", "absent.yaml does not exist"),
+        ("resources: [../prod]", "includes itself"),
+        ("", "`kustomize` is not on PATH"),
+    ] {
+        let project = overlay("").with("base/kustomization.yaml", format!("kind: Kustomization\n{base}"));
+        finish(project.command("check --render prod").env("PATH", "")).assert_failed(cause);
+    }
+}

@@ -1,0 +1,243 @@
+//! The language server, driven over standard input and output.
+
+use std::io::BufReader;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use crate::docs::blocks;
+use crate::support::{BINARY, NONE, Project, cases, faulty, files_in, finish, items, pod, read, repo, text};
+
+struct Client {
+    server: Child,
+    messages: Receiver<Value>,
+    /// What `window/showMessage` has said.
+    shown: Vec<String>,
+}
+
+fn uri(path: &Path) -> String {
+    format!("file://{}", path.display()).replace(' ', "%20")
+}
+
+impl Client {
+    fn start(capabilities: Value) -> Self {
+        let mut server = Command::new(BINARY).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
+        std::thread::spawn(move || {
+            while Message::read(&mut output).unwrap().is_some_and(|message| sender.send(json!(message)).is_ok()) {}
+        });
+        let mut client = Self { server, messages, shown: Vec::new() };
+        client.request("initialize", json!({"capabilities": capabilities}));
+        client.notify("initialized", json!({}));
+        client
+    }
+
+    fn send(&mut self, message: impl Into<Message>) {
+        message.into().write(self.server.stdin.as_mut().unwrap()).unwrap();
+    }
+
+    fn notify(&mut self, method: &str, params: Value) {
+        self.send(Notification::new(method.into(), params));
+    }
+
+    fn next(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let message = self.messages.recv_timeout(Duration::from_secs(60)).unwrap();
+            if wanted(&message) {
+                return message;
+            } else if message["method"] == "window/showMessage" {
+                self.shown.push(text(&message["params"]["message"]).into());
+            }
+        }
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(Request::new(1.into(), method.into(), params));
+        self.next(|message| message["id"] == 1)
+    }
+
+    fn diagnostics(&mut self) -> Vec<Value> {
+        items(&self.next(|message| message["method"] == "textDocument/publishDiagnostics")["params"]["diagnostics"])
+            .to_vec()
+    }
+
+    fn open(&mut self, uri: &str, text: &str) -> Vec<Value> {
+        self.notify(
+            "textDocument/didOpen",
+            json!({"textDocument": {"uri": uri, "languageId": "yaml", "version": 1, "text": text}}),
+        );
+        self.diagnostics()
+    }
+
+    fn ask(&mut self, method: &str, uri: &str, line: usize, character: usize) -> Value {
+        let at = json!({"line": line, "character": character});
+        let params = json!({"textDocument": {"uri": uri}, "position": at, "range": {"start": at, "end": at}, "context": {"diagnostics": []}});
+        self.request(&format!("textDocument/{method}"), params)["result"].take()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.server.stdin.take());
+        self.server.wait().unwrap();
+    }
+}
+
+fn all<'v>(values: &'v [Value], field: &str) -> Vec<&'v str> {
+    values.iter().map(|value| text(&value[field])).collect()
+}
+
+#[test]
+fn a_session_from_open_to_shutdown() {
+    let project = Project::new()
+        .with("my app/.taintlint.yaml", "cluster: [{name: spare, taints: ['spot=true:NoExecute']}, {name: main}]");
+    let (mut client, uri) = (Client::start(json!({})), uri(&project.path("my app/a.yaml")));
+    let before = pod(
+        "- {key: spot, operator: Exists, effect: noexecute, tolerationSeconds: 60}\n- {key: b, tolerationSeconds: 1}",
+    );
+    let before = before.replace("containers", "x").replace('\n', "\r\n");
+    assert_eq!(all(&client.open(&uri, &before), "code"), ["invalid-effect", "seconds-without-noexecute"]);
+
+    let actions = client.ask("codeAction", &uri, 7, 0);
+    assert_eq!(
+        all(items(&actions), "title")[..2],
+        ["Remove tolerationSeconds (unsafe)", "Ignore seconds-without-noexecute here"]
+    );
+    assert_eq!(actions[2]["kind"], "source.fixAll.taintlint");
+    let mut apply = |action: &Value| {
+        let edit = &action["edit"]["changes"][&uri][0];
+        let changes = json!([{"range": edit["range"], "text": edit["newText"]}]);
+        client.notify(
+            "textDocument/didChange",
+            json!({"textDocument": {"uri": uri, "version": 2}, "contentChanges": changes}),
+        );
+        client.diagnostics()
+    };
+    assert_eq!(all(&apply(&actions[2]), "code"), ["seconds-without-noexecute"]);
+    assert_eq!(all(&apply(&actions[1]), "code"), NONE);
+
+    let hover = client.ask("hover", &uri, 6, 12);
+    let hover = text(&hover["contents"]["value"]);
+    assert!(
+        ["the key `spot`", "evicted after 60 s", "opens `pool spare`"].iter().all(|part| hover.contains(part)),
+        "{hover}"
+    );
+
+    for (typed, offered) in [
+        ("- ", "operator"),
+        ("- key: a\n  tol", "tolerationSeconds"),
+        ("- key: a\n  effect: No", "NoExecute"),
+        ("- {key: a, operator: ", "Exists"),
+        ("- key: ", "spot"),
+        ("- key: a\n- key: node", "node.kubernetes.io/unreachable"),
+    ] {
+        let text = pod(typed);
+        client.open(&uri, &text);
+        let completions = client.ask("completion", &uri, text.lines().count() - 1, 999);
+        assert!(all(items(&completions), "label").contains(&offered), "{typed}: {completions}");
+    }
+    assert_eq!(client.ask("completion", &uri, 4, 20), json!([]));
+
+    client.open(&uri, &faulty());
+    client.notify("textDocument/didClose", json!({"textDocument": {"uri": uri}}));
+    assert!(client.diagnostics().is_empty());
+    assert_eq!(client.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
+    client.notify("exit", Value::Null);
+    assert!(client.server.wait().unwrap().success());
+}
+
+#[test]
+fn columns_are_in_the_units_that_the_client_asks_for() {
+    for (encodings, column) in [(json!(null), 43), (json!(["utf-8", "utf-16"]), 46)] {
+        let mut client = Client::start(json!({"general": {"positionEncodings": encodings}}));
+        let diagnostics = client.open("untitled:1", "# é\r\n{a: é😀, tolerations: [{key: abcd, effect: Never}]}");
+        assert_eq!(diagnostics[0]["range"]["start"], json!({"line": 1, "character": column}));
+    }
+}
+
+#[test]
+fn the_configuration_is_read_again_and_nothing_ends_the_server() {
+    let project = Project::new().with("chart/Chart.yaml", "").with(".taintlint.yaml", "rulez: {}");
+    let (mut client, file) = (Client::start(json!({})), uri(&project.path("a.yaml")));
+    assert_eq!(client.open(&file, &faulty()).len(), 1);
+    assert!(client.shown[0].contains("did you mean `rules`"));
+    // Renamed into place, so that the server never sees half of it.
+    project.write("new", "exclude: [a.yaml]");
+    std::fs::rename(project.path("new"), project.path(".taintlint.yaml")).unwrap();
+    assert!(client.diagnostics().is_empty());
+
+    assert!(client.open(&uri(&project.path("chart/templates/a.yaml")), "{{ if .a }}\nkind: [").is_empty());
+    assert_eq!(client.request("no/such", json!({}))["error"]["code"], -32601);
+    assert_eq!(client.request("textDocument/hover", json!([]))["error"]["code"], -32602);
+    client.notify("textDocument/didOpen", json!({"textDocument": {"uri": "x", "text": 1}}));
+    let whole = pod("- {key: \"é\", effect: noschedule}\n- key: [a");
+    for (end, _) in whole.char_indices().skip(80) {
+        assert!(client.open("vscode-remote://host/a.yaml", &whole[..end]).len() <= 3);
+        for method in ["hover", "completion", "codeAction"] {
+            client.ask(method, "vscode-remote://host/a.yaml", whole[..end].matches('\n').count(), 999);
+        }
+    }
+}
+
+#[test]
+fn the_server_and_check_agree_on_every_fixture() {
+    let project = Project::new();
+    cases("admission")
+        .iter()
+        .for_each(|case| project.write(&format!("{}.yaml", text(&case["id"])), text(&case["yaml"])));
+    let mut files: Vec<_> = std::fs::read_dir(project.path("")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.extend(
+        ["field-cases", "kinds", "stored", "example"].iter().flat_map(|folder| files_in(&format!("fixtures/{folder}"))),
+    );
+    let report = finish(project.command("check --format json").args(&files)).json();
+    assert!(items(&report["findings"]).len() > 400);
+    let mut client = Client::start(json!({}));
+    for file in &files {
+        let of_check = items(&report["findings"]).iter().filter(|it| Path::new(text(&it["path"])) == file).map(|it| {
+            let severity = ["error", "warning", "info"].iter().position(|name| it["severity"] == *name).unwrap() + 1;
+            json!([
+                it["rule"],
+                it["message"],
+                severity,
+                it["line"].as_u64().unwrap() - 1,
+                it["column"].as_u64().unwrap() - 1
+            ])
+        });
+        let of_server = client.open(&uri(file), &read(file)).into_iter().map(|it| {
+            json!([
+                it["code"],
+                it["message"],
+                it["severity"],
+                it["range"]["start"]["line"],
+                it["range"]["start"]["character"]
+            ])
+        });
+        assert_eq!(of_server.collect::<Vec<_>>(), of_check.collect::<Vec<_>>(), "{}", file.display());
+    }
+}
+
+#[test]
+#[ignore = "needs nvim"]
+fn neovim_shows_a_diagnostic_and_mends_it() {
+    let script = "
+        local function count() return #vim.diagnostic.get(0) end
+        assert(vim.wait(30000, function() return count() == 1 end), 'no diagnostic')
+        assert(vim.diagnostic.get(0)[1].code == 'invalid-effect')
+        vim.api.nvim_win_set_cursor(0, {7, 0})
+        vim.lsp.buf.code_action({apply = true, filter = function(action) return action.isPreferred end})
+        assert(vim.wait(30000, function() return count() == 0 end), 'the diagnostic stayed')
+        vim.cmd('write')";
+    let project = Project::new()
+        .with("init.lua", &blocks(&read(repo("docs/editors.md")), "lua")[0])
+        .with("drive.lua", script)
+        .with("a.yaml", pod("- {key: a, effect: noschedule}"));
+    let mut nvim = assert_cmd::Command::new("nvim");
+    nvim.args(["--headless", "-n", "-i", "NONE", "-u", "init.lua", "a.yaml", "-c", "luafile drive.lua", "-c", "qa!"]);
+    nvim.env("PATH", crate::docs::path_with_binary()).env("XDG_STATE_HOME", project.path("state"));
+    let output = finish(nvim.current_dir(project.path("")).timeout(Duration::from_secs(120)));
+    assert_eq!(project.read("a.yaml"), pod("- {key: a, effect: NoSchedule}"), "{output:?}");
+}

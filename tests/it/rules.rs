@@ -1,0 +1,46 @@
+//! The examples in `rules/`, and the faults that users have reported.
+
+use serde_json::Value;
+
+use crate::support::{NONE, Project, files_in, items, read, repo, text};
+
+pub fn page(rule: &str) -> Value {
+    serde_yaml::from_str(&read(repo(&format!("rules/{rule}.yaml")))).unwrap()
+}
+
+#[test]
+fn each_bad_example_gives_its_one_finding_and_each_good_one_none() {
+    let listed = Project::new().run("rules --format json").json();
+    assert_eq!(items(&listed["rules"]).len(), files_in("rules").len());
+    for rule in items(&listed["rules"]).iter().map(|rule| text(&rule["name"])) {
+        let page = page(rule);
+        // These are templates, which the tests with a real Helm render.
+        if page["needs"] == "probe" {
+            continue;
+        }
+        let project = Project::new().with("bad.yaml", text(&page["bad"])).with("good.yaml", text(&page["good"]));
+        project.write(".taintlint.yaml", page["config"].as_str().unwrap_or_default());
+        project.write("old.yaml", page["before"].as_str().unwrap_or_default());
+        let command = if page["needs"] == "diff" { "diff old.yaml" } else { "check" };
+        let bad = project.run(&format!("{command} bad.yaml --format json"));
+        assert_eq!(bad.rules(), [rule]);
+        assert_eq!(bad.json()["findings"][0]["severity"], page["severity"], "{rule}");
+        assert_eq!(project.run(&format!("{command} good.yaml --format json")).rules(), NONE, "{rule}");
+        assert!(project.run(&format!("explain {rule}")).stdout.contains(text(&page["summary"])));
+    }
+}
+
+#[test]
+fn each_field_case_gives_one_finding_at_its_mark() {
+    let mut seen = String::new();
+    for file in files_in("fixtures/field-cases") {
+        let (name, content) = (file.file_name().unwrap().to_str().unwrap(), read(&file));
+        let marked: Vec<_> =
+            content.lines().zip(1..).filter(|(line, _)| line.contains("# finding:")).map(|it| it.1).collect();
+        assert_eq!(marked.is_empty(), name.starts_with("ok-"));
+        let findings = taintlint::check(&content);
+        assert_eq!(findings.iter().map(|it| it.line).collect::<Vec<u32>>(), marked, "{name}: {findings:#?}");
+        seen.extend(findings.iter().map(|it| format!("{name}\n  {} {}: {}\n", it.severity, it.rule, it.message)));
+    }
+    insta::assert_snapshot!(seen);
+}

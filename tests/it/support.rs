@@ -1,0 +1,155 @@
+//! What the tests share.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_taintlint");
+
+/// A path in the repository.
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.as_ref().display()))
+}
+
+/// The files in a folder of the repository, sorted.
+pub fn files_in(folder: &str) -> Vec<PathBuf> {
+    let mut files: Vec<_> = fs::read_dir(repo(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.is_file());
+    files.sort();
+    files
+}
+
+/// The recorded cases of `fixtures/oracle/NAME.jsonl`.
+pub fn cases(name: &str) -> Vec<Value> {
+    read(repo(&format!("fixtures/oracle/{name}.jsonl")))
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
+}
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("not a list: {value}"))
+}
+
+pub fn indent(text: &str, by: usize) -> String {
+    text.lines().map(|line| format!("{:by$}{line}\n", "")).collect()
+}
+
+/// A Pod whose tolerations start on line 7.
+pub fn pod(tolerations: &str) -> String {
+    let head = "apiVersion: v1\nkind: Pod\nmetadata: {name: api}\nspec:\n  containers: [{name: app, image: app}]\n";
+    format!("{head}  tolerations:\n{}", indent(tolerations, 4))
+}
+
+/// A workload of the `apps` group, with more lines for its pod spec from line 10.
+pub fn workload(kind: &str, name: &str, spec: &str) -> String {
+    format!(
+        "apiVersion: apps/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec:\n  selector: {{matchLabels: {{app: {name}}}}}\n  \
+         template:\n    metadata: {{labels: {{app: {name}}}}}\n    spec:\n      containers: [{{name: app, image: app}}]\n{}",
+        indent(spec, 6)
+    )
+}
+
+/// A Pod with `invalid-effect` on line 7.
+pub fn faulty() -> String {
+    pod("- {key: a, operator: Exists, effect: NoExecut}")
+}
+
+/// A scratch folder to run in.
+pub struct Project(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// `path:line rule` for each finding of a JSON report.
+    pub fn places(&self) -> Vec<String> {
+        let place = |it: &Value| format!("{}:{} {}", text(&it["path"]), it["line"], text(&it["rule"]));
+        items(&self.json()["findings"]).iter().map(place).collect()
+    }
+
+    pub fn rules(&self) -> Vec<String> {
+        items(&self.json()["findings"]).iter().map(|it| text(&it["rule"]).to_owned()).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_failed(&self, cause: &str) {
+        assert!(self.code == 2 && self.stderr.contains(cause), "expected a failure with {cause:?}: {self:?}");
+    }
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("taintlint").tempdir().unwrap())
+    }
+
+    pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(path, content);
+        self
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        read(self.path(path))
+    }
+
+    /// `arguments` are separated by spaces. The time limit only turns a hang into a failure.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).timeout(Duration::from_secs(300));
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        finish(&mut self.command(arguments))
+    }
+
+    pub fn pipe(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Output {
+        finish(self.command(arguments).write_stdin(input))
+    }
+
+    pub fn check(&self, arguments: &str) -> Output {
+        self.run(&format!("check --format json {arguments}"))
+    }
+}
+
+pub fn finish(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    let lossy = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Output { code: output.status.code().unwrap_or(-1), stdout: lossy(&output.stdout), stderr: lossy(&output.stderr) }
+}
+
+/// `line rule` for each finding of a text under the default settings.
+pub fn lint(text: &str) -> Vec<String> {
+    taintlint::check(text).iter().map(|finding| format!("{} {}", finding.line, finding.rule)).collect()
+}
+
+pub const NONE: [&str; 0] = [];
