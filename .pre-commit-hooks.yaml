@@ -1,0 +1,16 @@
+- id: taintlint
+  name: taintlint
+  description: Check Kubernetes taints and tolerations.
+  entry: taintlint check
+  language: rust
+  types_or: [yaml, json]
+  # taintlint shares the files between threads by itself, and prints one summary.
+  require_serial: true
+
+- id: taintlint-fix
+  name: taintlint --fix
+  description: Apply taintlint's safe fixes, and report what is left.
+  entry: taintlint check --fix
+  language: rust
+  types_or: [yaml, json]
+  require_serial: true

@@ -1,0 +1,96 @@
+"""Made-up inputs for the benchmark. Each is written piece by piece, so that this process stays small."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+VALID = "- {key: dedicated, value: web, effect: NoSchedule}"
+FAULTY = "- {key: dedicated, value: web, effect: NoSchedul}"
+POOLS = 50
+
+
+def write(path: Path, pieces: Iterable[str]) -> str:
+    with path.open("w") as file:
+        file.writelines(pieces)
+    return str(path)
+
+
+def workload(number: int, spec: str, kind: str = "Deployment") -> str:
+    lines = "".join(f"      {line}\n" for line in spec.splitlines())
+    return f"""---
+# Source: shop/templates/app-{number}.yaml
+apiVersion: apps/v1
+kind: {kind}
+metadata:
+  name: app-{number}
+spec:
+  selector:
+    matchLabels:
+      app: app-{number}
+  template:
+    metadata:
+      labels:
+        app: app-{number}
+    spec:
+      containers:
+        - name: app
+          image: app:1.0
+          resources:
+            requests:
+              cpu: 100m
+{lines}"""
+
+
+def stream(path: Path, count: int, entry: str) -> str:
+    return write(path, (workload(number, f"tolerations:\n{entry}") for number in range(count)))
+
+
+def long_list(path: Path, count: int) -> str:
+    """One list with timers, a well-known key among the others, and a fault in every tenth entry."""
+    keys = ["dedicated", "node.kubernetes.io/unreachable", "example.com/a", "node-role.kubernetes.io/master"]
+    entries = (
+        f"      - {{key: {keys[n % 4]}, value: v{n}, effect: NoExecut{'e' * (n % 10 > 0)}, tolerationSeconds: {n}}}\n"
+        for n in range(count)
+    )
+    return write(path, [workload(0, "tolerations:"), *entries])
+
+
+def node(number: int) -> str:
+    """An item of `kubectl get nodes -o yaml`, without its status. The first five pools have no taint."""
+    pool = number % POOLS
+    taints = f"\n    taints:\n    - {{key: dedicated, value: pool-{pool}, effect: NoSchedule}}" if pool >= 5 else ""
+    return f"""- apiVersion: v1
+  kind: Node
+  metadata:
+    name: node-{number}
+    labels:
+      kubernetes.io/hostname: node-{number}
+      kubernetes.io/os: linux
+      topology.kubernetes.io/zone: zone-{number % 3}
+      pool: pool-{pool}
+  spec:
+    unschedulable: {str(number % 997 == 0).lower()}{taints}
+"""
+
+
+def nodes(path: Path, count: int, status: str = "") -> str:
+    with path.open("w") as file:
+        file.write("apiVersion: v1\nkind: List\nitems:\n")
+        file.writelines(node(number) + status for number in range(count))
+    return str(path)
+
+
+def dump(path: Path, megabytes: int) -> str:
+    """Nodes with the long status that a real dump has."""
+    image = "    - names:\n      - registry.example.com/team/app@sha256:" + "0" * 64 + "\n      sizeBytes: 123456789\n"
+    status = "  status:\n    images:\n" + image * 50
+    return nodes(path, megabytes * 10**6 // len(node(7) + status), status)
+
+
+def placed(number: int) -> str:
+    """One in a hundred is a DaemonSet that misses most pools. Of the rest, a third select a pool and a third a zone."""
+    pool = number % POOLS
+    tolerations = f"tolerations:\n- {{key: dedicated, value: pool-{pool}, effect: NoSchedule}}\n"
+    if number % 100 == 0:
+        return workload(number, tolerations + "- {key: node-role.kubernetes.io/control-plane}", "DaemonSet")
+    selectors = ["", f"{tolerations}nodeSelector: {{pool: pool-{pool}}}", "nodeSelector: {topology.kubernetes.io/zone: zone-1}"]
+    return workload(number, selectors[number % 3])
