@@ -18,6 +18,8 @@
 //! ```
 
 mod cli;
+#[cfg(test)]
+mod fuzz;
 mod input;
 mod kube;
 mod lint;

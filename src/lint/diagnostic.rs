@@ -22,7 +22,7 @@ pub(crate) struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(super) fn all(findings: Vec<Finding>, path: &str, text: &str, with_excerpts: bool) -> Vec<Self> {
+    pub(crate) fn all(findings: Vec<Finding>, path: &str, text: &str, with_excerpts: bool) -> Vec<Self> {
         /// Fewer findings than this are not worth sharing between threads.
         const MANY: usize = 256;
         if findings.is_empty() {
@@ -74,6 +74,9 @@ impl Excerpt {
         let first = own.min(other).saturating_sub(1);
         let mut excerpt = Self { first_line: first as usize, ..Self::default() };
         for (number, line) in (first..=own.max(other) + 1).map_while(|number| Some((number, lines.line(number)?))) {
+            if number > own && line.start as usize == text.len() {
+                break;
+            }
             let is_long = line.range().len() > Self::WIDTH && number == own;
             let start = if is_long { finding.span.start.saturating_sub(60).max(line.start) } else { line.start };
             let start = text.floor_char_boundary(start.min(line.end) as usize);

@@ -66,6 +66,8 @@ impl Settings {
         let mut summary =
             Summary { documents: manifest.documents, definitions: manifest.definitions, ..Summary::default() };
         let findings = self.sift(source, &manifest, findings, Some(&can_judge), &mut summary);
+        drop(cx);
+        manifest.free();
         (findings, summary)
     }
 

@@ -6,7 +6,7 @@ use super::object::{Scope, labels};
 use super::workload::{alpha_keys, annotated_list, node_selector, requirement};
 use super::{Datum, Object, path};
 use crate::kube::admission::{Namespace, Registry, RuntimeClass};
-use crate::kube::{self, Str, Taint, keys};
+use crate::kube::{self, Labels, Str, Taint, keys};
 use crate::yaml::Node;
 
 #[derive(Clone, Debug)]
@@ -92,7 +92,7 @@ fn tainted(name: Str, object: &Object, path: &str) -> kube::Node {
 
 fn node_group(group: Node, path: &str, is_managed: bool, object: &Object) -> kube::Node {
     let name = Str::from(group.text_at("name").unwrap_or(path));
-    let mut labels = labels(group.get("labels"));
+    let mut labels: Labels = labels(group.get("labels"));
     let windows = group.text_at("amiFamily").filter(|family| family.starts_with("Windows")).map(|_| "windows");
     let implied = [
         ("alpha.eksctl.io/nodegroup-name", Some(name.as_str())),

@@ -142,3 +142,14 @@ pub(super) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<
     let found = matching(own).map(|rows| (rows, false)).or_else(built_in);
     found.unwrap_or_else(|| (matching(&CUSTOM).unwrap_or_default(), false))
 }
+
+/// Whether an object whose `kind` is `written` may count though it never mentions tolerations or taints.
+pub(super) fn may_count_without_lists(own: &[Row], written: &str) -> bool {
+    static WHOLE: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let rows = BUILT_IN.iter().chain(CUSTOM.iter()).filter(|row| row.pod.is_some() || row.declares.is_some());
+        rows.flat_map(|row| &row.kinds).map(String::as_str).collect()
+    });
+    let kind = written.split(' ').next().unwrap_or(written).trim_matches(['"', '\'']);
+    let kind = kind.strip_suffix("List").unwrap_or(kind);
+    kind.starts_with(['|', '>']) || own.iter().flat_map(|row| &row.kinds).any(|it| it == kind) || WHOLE.contains(&kind)
+}

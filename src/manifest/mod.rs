@@ -20,8 +20,9 @@ pub(crate) use patch::Target;
 pub(crate) use sweep::{Stray, StrayKind, is_list_name};
 pub(crate) use workload::{Duty, Workload};
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::kube::Features;
@@ -59,6 +60,13 @@ pub(crate) struct Unread {
 }
 
 impl Manifest {
+    /// Drops it on all threads, which for a long stream is a good part of the work.
+    pub(crate) fn free(self) {
+        if self.objects.len() > BATCH {
+            self.objects.into_par_iter().with_min_len(BATCH).for_each(drop);
+        }
+    }
+
     fn join(mut self, mut other: Self) -> Self {
         self.objects.append(&mut other.objects);
         self.unread.append(&mut other.unread);
@@ -83,12 +91,28 @@ impl Reader<'_> {
             return read(&documents);
         }
         let parts: Vec<_> = documents.par_chunks(BATCH).map(read).collect();
-        parts.into_iter().fold(Manifest::default(), Manifest::join)
+        let objects = Vec::with_capacity(parts.iter().map(|part| part.objects.len()).sum());
+        parts.into_iter().fold(Manifest { objects, ..Manifest::default() }, Manifest::join)
+    }
+
+    /// Whether a document is valid, and reading it would give nothing. Most are.
+    fn is_of_no_interest(self, text: &str) -> bool {
+        let is_wanted = |key: &str, value: &str| match key {
+            "kind" => kinds::may_count_without_lists(self.kinds, value),
+            _ => sweep::is_of_interest(key),
+        };
+        self.kinds.iter().all(|row| !row.kinds.is_empty())
+            && !mentions_lists(text)
+            && yaml::is_valid_and_unwanted(text, is_wanted)
     }
 
     fn read_document(self, document: &Document, manifest: &mut Manifest) {
         if document.peek_kind() == Some("CustomResourceDefinition") {
             manifest.definitions += 1;
+            return;
+        }
+        if self.is_of_no_interest(document.text) {
+            manifest.documents += 1;
             return;
         }
         let parsed = yaml::parse(document);
@@ -104,11 +128,17 @@ impl Reader<'_> {
 
 /// Whether a text that could not be parsed looks like a Kubernetes object, or mentions tolerations or taints.
 pub(crate) fn is_relevant(text: &str) -> bool {
-    let starts_word = |(at, _): (usize, &str)| !text[..at].ends_with(|before: char| before.is_ascii_lowercase());
-    text.contains("apiVersion") && text.contains("kind")
-        || text.contains("oleration")
-        || text.contains("Taint")
-        || text.match_indices("taint").any(starts_word)
+    text.contains("apiVersion") && text.contains("kind") || mentions_lists(text)
+}
+
+/// Whether a text has the word toleration or taint, but for a maintainer or a constraint.
+fn mentions_lists(text: &str) -> bool {
+    static FINDERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["oleration", "aint"].map(Finder::new));
+    let is_taint = |at: usize| {
+        text[..at].ends_with('T')
+            || text[..at].strip_suffix('t').is_some_and(|before| !before.ends_with(char::is_lowercase))
+    };
+    FINDERS[0].find(text.as_bytes()).is_some() || FINDERS[1].find_iter(text.as_bytes()).any(is_taint)
 }
 
 impl Unread {

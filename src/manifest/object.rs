@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::kinds::{self, Form, Row};
 use super::list::{Dialect, List, Role, Trust};
 use super::{Datum, Declared, Manifest, Reader, Stray, Target, Unread, Workload, declared, path, sweep, workload};
-use crate::kube::{Gate, Labels, Str};
+use crate::kube::{Gate, Str};
 use crate::yaml::{self, Document, Node, Span, Tree};
 
 /// The annotation that switches rules off for an object.
@@ -71,7 +71,7 @@ pub(super) fn group_and_kind(node: Node<'_>) -> Option<(&str, &str)> {
     Some((version.rsplit_once('/').map_or("", |(group, _)| group), kind))
 }
 
-pub(super) fn labels(map: Option<Node>) -> Labels {
+pub(super) fn labels<L: FromIterator<(Str, Str)>>(map: Option<Node>) -> L {
     map.into_iter().flat_map(Node::written_pairs).map(|pair| (pair.name().into(), pair.value.text().into())).collect()
 }
 
@@ -106,14 +106,14 @@ impl<'a> Scope<'a> {
         if let Some(span) = tree.template.filter(|_| super::is_relevant(document.text)) {
             self.manifest.unread.push(Unread { span, cause: None, is_relevant: true, template: self.template.clone() });
         }
-        let outer = std::mem::replace(&mut self.needs_sweep, tree.mentions(sweep::is_of_interest));
+        let outer = std::mem::replace(&mut self.needs_sweep, tree.has_key(sweep::is_of_interest));
         tree.roots().for_each(|root| read(self, root));
         self.needs_sweep = outer;
     }
 
     /// The same for the YAML in a string, if that says anything about tolerations or taints.
     pub(super) fn read_embedded(&mut self, string: Node, mut read: impl FnMut(&mut Self, Node)) {
-        if self.embedding < MAX_EMBEDDING && super::is_relevant(string.text()) {
+        if self.embedding < MAX_EMBEDDING && super::mentions_lists(string.text()) {
             self.embedding += 1;
             for document in string.embedded() {
                 self.read_parsed(&document, &yaml::parse(&document), &mut read);
@@ -163,6 +163,7 @@ impl<'a> Scope<'a> {
         }
         if !object.is_empty() {
             object.resource = identity.map(|(group, kind)| Arc::new(resource(root, group, kind)));
+            object.lists.shrink_to_fit();
             self.manifest.objects.push(object);
         }
     }

@@ -73,7 +73,7 @@ fn resembles_taints(name: &str) -> bool {
 
 /// Whether a sweep could find anything at a key of this name.
 pub(super) fn is_of_interest(name: &str) -> bool {
-    is_list_name(name) || resembles_tolerations(name) || resembles_taints(name)
+    is_list_name(name) || name.starts_with(['t', 'T', 'n']) && (resembles_tolerations(name) || resembles_taints(name))
 }
 
 /// Whether no other key of `map` is, or is like, the name of a list.

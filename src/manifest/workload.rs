@@ -39,7 +39,7 @@ pub(crate) struct Workload {
     /// Its pod spec, where a `tolerations` key can be added.
     pub site: Option<Site>,
     /// The object's own labels, then its pods'.
-    pub labels: [Labels; 2],
+    pub labels: [Box<[(Str, Str)]>; 2],
     /// Where it asks for each node label.
     pub selecting: Vec<(Str, Span)>,
     pub prefers_nodes: bool,
@@ -115,8 +115,10 @@ pub(super) fn read(scope: &Scope, root: Node, row: &Row, group: &str, object: &m
     let is_attached = |volume: Node| volume.get("persistentVolumeClaim").or_else(|| volume.get("ephemeral")).is_some();
     let list = list.map(|at| &object.lists[at]);
     let entries = list.iter().flat_map(|list| list.entries.iter().enumerate());
-    let (entries, tolerations) = entries.filter_map(|(at, entry)| Some((at, entry.draft.toleration()?))).unzip();
+    let (entries, mut tolerations): (_, Vec<_>) =
+        entries.filter_map(|(at, entry)| Some((at, entry.draft.toleration()?))).unzip();
     workload.entries = entries;
+    tolerations.shrink_to_fit();
     workload.spec = PodSpec {
         controller: row.controller,
         namespace: root.text_at("metadata.namespace").map(Str::from),
@@ -176,7 +178,7 @@ pub(super) fn requirement(node: Node) -> Requirement {
 }
 
 pub(super) fn node_selector(map: Option<Node>) -> Vec<Requirement> {
-    labels(map).iter().map(|(key, value)| Requirement::equal(key, value)).collect()
+    labels::<Labels>(map).iter().map(|(key, value)| Requirement::equal(key, value)).collect()
 }
 
 fn selector(pod: Node, selecting: &mut Vec<(Str, Span)>) -> Selector {

@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::kube::Labels;
+use crate::kube::{Labels, Str};
 use crate::manifest::Resource;
 
 /// Patterns for paths, in `.gitignore` syntax.
@@ -81,11 +81,11 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    pub(crate) fn matches(&self, path: &Path, resource: Option<&Resource>, labels: &[Labels]) -> bool {
+    pub(crate) fn matches(&self, path: &Path, resource: Option<&Resource>, labels: &[Box<[(Str, Str)]>]) -> bool {
         (self.paths.is_empty() || self.paths.matches(path, false))
             && self.kinds.allow(resource.map(|it| it.kind.as_str()))
             && self.names.allow(resource.and_then(|it| it.name.as_deref()))
             && self.namespaces.allow(resource.map(|it| it.namespace.as_deref().unwrap_or("default")))
-            && self.labels.iter().all(|(key, value)| labels.iter().any(|labels| labels.get(key) == Some(value)))
+            && self.labels.iter().all(|(key, value)| labels.iter().flatten().any(|(its, is)| (its, is) == (key, value)))
     }
 }

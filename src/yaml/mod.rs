@@ -3,12 +3,14 @@
 mod build;
 pub(crate) mod edit;
 mod scalar;
+mod skim;
 mod split;
 pub(crate) mod template;
 mod tree;
 
 pub(crate) use build::{Cause, Error, parse};
 pub(crate) use scalar::Type;
+pub(crate) use skim::is_valid_and_unwanted;
 pub(crate) use split::{Document, split};
 pub(crate) use tree::{Node, Pair, Style, Tree};
 

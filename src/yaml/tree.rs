@@ -71,9 +71,10 @@ impl Tree<'_> {
         strings.map(|slot| (self.origin.locate(slot.span), slot.style))
     }
 
-    /// Whether the text of any scalar passes `test`: far quicker than a walk.
-    pub(crate) fn mentions(&self, test: impl Fn(&str) -> bool) -> bool {
-        (0..self.slots.len() as u32).any(|id| test(self.text_of(id)))
+    /// Whether any key passes `test`: far quicker than a walk.
+    pub(crate) fn has_key(&self, test: impl Fn(&str) -> bool) -> bool {
+        let mut keys = (0..self.slots.len() as u32).flat_map(|id| self.links_of(id, Kind::Map).iter().step_by(2));
+        keys.any(|link| test(self.text_of(link & !MERGED)))
     }
 
     pub(super) fn text_of(&self, id: u32) -> &str {

@@ -50,10 +50,9 @@ impl Item {
             })
         };
         let labels = self.layers[0].object().workload.as_ref().map(|workload| &workload.labels[0]);
-        let has_label = |pair: &str| {
-            pair.split_once('=').is_some_and(|(key, value)| {
-                labels.and_then(|it| it.get(key.trim())).is_some_and(|it| it == value.trim_matches(['=', ' ']))
-            })
+        let has_label = |term: &str| {
+            let wanted = term.split_once('=').map(|(key, value)| (key.trim(), value.trim_matches(['=', ' '])));
+            labels.into_iter().flatten().any(|(key, value)| wanted == Some((key, value)))
         };
         // A selector that cannot be evaluated here selects nothing, so no loss is ever claimed on a guess.
         target.annotation_selector.is_none()

@@ -1,0 +1,128 @@
+//! Seeded mutation fuzzing of what reads or edits the user's text.
+//!
+//! `cargo test` makes a short run of each target. `TAINTLINT_FUZZ_SECONDS` and `TAINTLINT_SEED` make a long one.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+use crate::kube::taint_spec::Change;
+use crate::lint::{self, Diagnostic, Outcome, Settings, Source, fix};
+use crate::report::{self, Format, Screen};
+use crate::yaml;
+
+const SYNTAX: &str = "\n¦\n  ¦\r\n¦\r¦\t¦ ¦: ¦:¦- ¦-¦, ¦[¦]¦{¦}¦[]¦{}¦\"¦'¦\\¦ #¦#¦ |\n¦ >-\n¦\n---\n¦\n...\n¦? ¦&a ¦*a¦<<: ¦!!str ¦{{ a }}¦${A}¦é¦😀¦\u{feff}¦\u{85}¦\u{2028}¦\0¦%¦@¦~¦yes";
+const FAULTS: &str = "noschedule¦NO_EXECUTE¦Key: a¦value: 1¦tolerationSeconds: '5'¦operator: exists¦tolerations:¦Tolerations:¦DaemonSet¦value: a";
+const COMMENTS: &str = " # taintlint: ignore[invalid-effect]¦\n# taintlint: ignore-file[all]\n¦taintlint:¦#taintlint: ignore[¦ignore-file¦wrong-type,";
+
+/// The fixtures, and the recorded cases.
+fn seeds() -> Vec<String> {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+    let mut seeds = Vec::new();
+    for file in walkdir::WalkDir::new(fixtures).sort_by_file_name().into_iter().flatten() {
+        let text = || std::fs::read_to_string(file.path()).unwrap();
+        if file.file_name() == "admission.jsonl" {
+            let yaml = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["yaml"].as_str().unwrap().into();
+            seeds.extend(text().lines().step_by(4).map(yaml));
+        } else if file.path().extension().is_some_and(|ending| ending == "yaml") {
+            seeds.extend(text().split("\n---\n").map(String::from).chain([text()]));
+        }
+    }
+    seeds
+}
+
+fn mutate(rng: &mut Rng, seeds: &[String], tokens: &[&str]) -> String {
+    let mut text = rng.choice(seeds).unwrap().clone();
+    for _ in 0..rng.usize(1..5) {
+        let at = text.floor_char_boundary(rng.usize(..=text.len()));
+        let (start, end) = (yaml::line_start(&text, at), yaml::line_end(&text, at));
+        let token = *rng.choice(tokens).unwrap();
+        let (range, new) = match rng.u8(..8) {
+            0 => (at..text.ceil_char_boundary(at + rng.usize(1..12)), ""),
+            1 => (start..end, rng.choice(rng.clone().choice(seeds).unwrap().split('\n').collect::<Vec<_>>()).unwrap()),
+            2 => (start..start, &"    "[..rng.usize(1..5)]),
+            3 => (end..end, token),
+            4 => (text[start..end].rfind(' ').map_or(start, |space| start + space + 1)..end, token),
+            5 => (text[start..end].rfind("  ").map_or(start, |space| start + space + 2)..end, token),
+            _ => (at..at, token),
+        };
+        text.replace_range(range, new);
+    }
+    text
+}
+
+/// `target` returns whether the input got far enough to show anything.
+fn fuzz(seeds: &[String], tokens: &[&str], target: impl Fn(&str) -> bool) {
+    const RUNS: usize = 1500;
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let mut rng = Rng::with_seed(setting("TAINTLINT_SEED", 1));
+    let end = Instant::now() + Duration::from_secs(setting("TAINTLINT_FUZZ_SECONDS", 0));
+    let tokens: Vec<_> = tokens.iter().flat_map(|list| list.split('¦')).collect();
+    let (mut runs, mut telling) = (0, 0);
+    while runs < RUNS || Instant::now() < end {
+        let input = mutate(&mut rng, seeds, &tokens);
+        let result = catch_unwind(AssertUnwindSafe(|| target(&input)));
+        telling += usize::from(result.unwrap_or_else(|_| panic!("the input was {input:?}")));
+        runs += 1;
+    }
+    println!("{runs} inputs, {telling} of them telling");
+    assert!(telling > runs / 100);
+}
+
+fn draw(diagnostics: Vec<Diagnostic>) {
+    let outcome = Outcome { diagnostics, ..Outcome::default() };
+    report::write(Format::Human, &outcome, Screen::default(), &mut Vec::new()).unwrap();
+}
+
+fn read_and_draw(settings: &Settings, text: &str) -> bool {
+    let (findings, _) = settings.check(Source::named(Path::new(""), text), &[]);
+    draw(Diagnostic::all(findings, "", text, true));
+    let mut skimmed = yaml::split(text);
+    skimmed.retain(|document| yaml::is_valid_and_unwanted(document.text, |_, _| false));
+    assert!(skimmed.iter().all(|document| yaml::parse(document).is_ok_and(|tree| tree.template.is_none())));
+    !skimmed.is_empty()
+}
+
+#[test]
+fn yaml_layer() {
+    let settings = Settings::default();
+    fuzz(&seeds(), &[SYNTAX], |text| read_and_draw(&settings, text));
+}
+
+#[test]
+fn taint_specs() {
+    let seeds = ["a=b:NoSchedule", "example.com/a:NoExecute-", "a-", "a=:PreferNoSchedule"].map(String::from);
+    fuzz(&seeds, &["=¦:¦-¦/¦.¦a¦1¦é¦ ¦NoExecute"], |spec| {
+        lint::check_text(&format!("node-taint: {}", serde_json::json!([spec])));
+        let Ok(Change::Add(taint)) = spec.parse() else { return false };
+        assert_eq!(taint.to_string().parse(), Ok(taint));
+        true
+    });
+}
+
+#[test]
+fn suppressions() {
+    let settings = Settings::default();
+    fuzz(&seeds(), &[COMMENTS, COMMENTS, COMMENTS, SYNTAX], |text| {
+        let (findings, summary) = settings.check(Source::named(Path::new(""), text), &[]);
+        draw(Diagnostic::all(findings, "", text, true));
+        summary.suppressed > 0
+    });
+}
+
+#[test]
+fn fixer() {
+    let settings = Settings::default();
+    let fix = |text: &str, allow_unsafe| {
+        let source = Source::named(Path::new(""), text);
+        fix::fix(&settings, source, &settings.check(source, &[]).0, allow_unsafe).ok().flatten().map(|it| it.text)
+    };
+    fuzz(&seeds(), &[FAULTS, FAULTS, SYNTAX], |text| {
+        if let Some(safe) = fix(text, false) {
+            assert!(lint::check_text(&safe).len() < lint::check_text(text).len(), "{safe:?}");
+        }
+        fix(text, true).inspect(|fixed| assert_eq!(fix(fixed, true), None)).is_some()
+    });
+}
