@@ -17,6 +17,13 @@
 //! assert_eq!((findings[0].line, findings[0].column), (7, 50));
 //! ```
 
+/// A file of `rules/`, as the JSON that `build.rs` has made of it.
+macro_rules! embedded {
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json"))
+    };
+}
+
 mod cli;
 #[cfg(test)]
 mod fuzz;

@@ -1,6 +1,6 @@
 //! Finds the files to read under the paths that the user names.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -77,13 +77,13 @@ struct Walker<'a, F> {
     found: F,
     /// Real paths.
     seen: HashSet<OsString>,
-    links: VecDeque<PathBuf>,
+    links: BTreeSet<PathBuf>,
 }
 
 impl Walk {
     /// Calls `found` for each file, once.
     pub(crate) fn run(&self, paths: &[PathBuf], found: impl FnMut(Found)) {
-        let mut walker = Walker { walk: self, found, seen: HashSet::new(), links: VecDeque::new() };
+        let mut walker = Walker { walk: self, found, seen: HashSet::new(), links: BTreeSet::new() };
         let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| !text::is_stdin(path) && path.is_dir());
         for path in files {
             let file = File::named(path);
@@ -93,7 +93,7 @@ impl Walk {
             }
         }
         folders.into_iter().for_each(|folder| walker.folder(folder));
-        while let Some(link) = walker.links.pop_front() {
+        while let Some(link) = walker.links.pop_first() {
             walker.link(&link);
         }
     }
@@ -129,7 +129,7 @@ impl<F: FnMut(Found)> Walker<'_, F> {
         // Each with the depth of the first entries that it no longer holds for.
         let mut ignores: Vec<(usize, Gitignore)> = if self.walk.no_ignore { Vec::new() } else { ignores_above(&top) };
         let mut templates = top.ancestors().skip(1).any(is_chart_templates).then_some(0);
-        let mut entries = WalkDir::new(root).sort_by_file_name().into_iter();
+        let mut entries = WalkDir::new(root).into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -164,7 +164,7 @@ impl<F: FnMut(Found)> Walker<'_, F> {
                     entries.skip_current_dir();
                 }
             } else if is_link {
-                self.links.push_back(entry.into_path());
+                self.links.insert(entry.into_path());
             } else if is_dir {
                 templates = templates.or_else(|| is_chart_templates(&absolute).then_some(depth + 1));
                 let own = (!self.walk.no_ignore).then(|| read_ignore(&absolute, ".gitignore")).flatten();
@@ -179,7 +179,12 @@ impl<F: FnMut(Found)> Walker<'_, F> {
 }
 
 fn below<'p>(path: &'p Path, root: &Path) -> &'p Path {
-    path.strip_prefix(root).unwrap_or(path)
+    // Comparing components, as `strip_prefix` does, shows in the profile of a walk.
+    let rest = path.to_str().zip(root.to_str()).and_then(|(path, root)| path.strip_prefix(root));
+    rest.map_or_else(
+        || path.strip_prefix(root).unwrap_or(path),
+        |rest| Path::new(rest.trim_start_matches(std::path::is_separator)),
+    )
 }
 
 fn read_ignore(folder: &Path, name: &str) -> Option<Gitignore> {

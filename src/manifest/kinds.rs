@@ -126,11 +126,11 @@ impl Row {
 }
 
 fn table(text: &str) -> Vec<Row> {
-    serde_yaml::from_str(text).expect("a test reads the kind table")
+    serde_json::from_str(text).expect("a test reads the kind table")
 }
 
-static BUILT_IN: LazyLock<Vec<Row>> = LazyLock::new(|| table(include_str!("../../rules/data/built-in-kinds.yaml")));
-static CUSTOM: LazyLock<Vec<Row>> = LazyLock::new(|| table(include_str!("../../rules/data/custom-kinds.yaml")));
+static BUILT_IN: LazyLock<Vec<Row>> = LazyLock::new(|| table(embedded!("built-in-kinds")));
+static CUSTOM: LazyLock<Vec<Row>> = LazyLock::new(|| table(embedded!("custom-kinds")));
 
 /// The rows for a kind, and whether it is built into Kubernetes. The user's rows take the place of ours.
 pub(super) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<&'a Row>, bool) {
@@ -143,13 +143,21 @@ pub(super) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<
     found.unwrap_or_else(|| (matching(&CUSTOM).unwrap_or_default(), false))
 }
 
-/// Whether an object whose `kind` is `written` may count though it never mentions tolerations or taints.
-pub(super) fn may_count_without_lists(own: &[Row], written: &str) -> bool {
-    static WHOLE: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        let rows = BUILT_IN.iter().chain(CUSTOM.iter()).filter(|row| row.pod.is_some() || row.declares.is_some());
-        rows.flat_map(|row| &row.kinds).map(String::as_str).collect()
+/// Whether an object whose `kind` is `written` may count though none of its keys names tolerations or taints: as a
+/// workload, as part of the cluster or, if its text `mentions` them, for the YAML in its strings.
+pub(super) fn may_count(own: &[Row], written: &str, mentions: bool) -> bool {
+    static KINDS: LazyLock<[Vec<&str>; 2]> = LazyLock::new(|| {
+        let is_whole = |row: &Row| row.pod.is_some() || row.declares.is_some();
+        let has_strings = |row: &Row| row.values.len() + row.patches.len() + row.kubeadm.len() > 0;
+        [is_whole, has_strings].map(|test: fn(&Row) -> bool| {
+            let rows = BUILT_IN.iter().chain(CUSTOM.iter()).filter(|row| test(row));
+            rows.flat_map(|row| &row.kinds).map(String::as_str).collect()
+        })
     });
-    let kind = written.split(' ').next().unwrap_or(written).trim_matches(['"', '\'']);
+    let kind = written.split([' ']).next().unwrap_or(written).trim_matches(['"', '\'']);
     let kind = kind.strip_suffix("List").unwrap_or(kind);
-    kind.starts_with(['|', '>']) || own.iter().flat_map(|row| &row.kinds).any(|it| it == kind) || WHOLE.contains(&kind)
+    kind.starts_with(['|', '>'])
+        || own.iter().flat_map(|row| &row.kinds).any(|it| it == kind)
+        || KINDS[0].contains(&kind)
+        || mentions && KINDS[1].contains(&kind)
 }

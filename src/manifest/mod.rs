@@ -96,22 +96,26 @@ impl Reader<'_> {
     }
 
     /// Whether a document is valid, and reading it would give nothing. Most are.
-    fn is_of_no_interest(self, text: &str) -> bool {
+    fn is_of_no_interest(self, document: &Document, has_kind: bool) -> bool {
+        let mentions = mentions_lists(document.text);
         let is_wanted = |key: &str, value: &str| match key {
-            "kind" => kinds::may_count_without_lists(self.kinds, value),
-            _ => sweep::is_of_interest(key),
+            "kind" => kinds::may_count(self.kinds, value, mentions),
+            _ if key == "op" || key.starts_with("patches") => mentions,
+            // The usual default in a values file.
+            _ if value.starts_with("[]") && !has_kind && is_list_name(key) => false,
+            _ => sweep::is_of_interest(key) || mentions && mentions_lists(key),
         };
-        self.kinds.iter().all(|row| !row.kinds.is_empty())
-            && !mentions_lists(text)
-            && yaml::is_valid_and_unwanted(text, is_wanted)
+        let could_be_any = self.kinds.iter().any(|row| row.kinds.is_empty() && !row.ignore);
+        !could_be_any && (yaml::is_valid_and_unwanted(document.text, is_wanted) || document.is_json_schema())
     }
 
     fn read_document(self, document: &Document, manifest: &mut Manifest) {
-        if document.peek_kind() == Some("CustomResourceDefinition") {
+        let kind = document.peek_kind();
+        if kind == Some("CustomResourceDefinition") {
             manifest.definitions += 1;
             return;
         }
-        if self.is_of_no_interest(document.text) {
+        if self.is_of_no_interest(document, kind.is_some()) {
             manifest.documents += 1;
             return;
         }

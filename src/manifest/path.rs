@@ -25,8 +25,8 @@ pub(super) fn entries<'t>(root: Node<'t>, pattern: &str) -> Vec<Hit<'t>> {
 /// The nodes at `pattern`, each with its real path.
 pub(super) fn nodes<'t>(root: Node<'t>, pattern: &str) -> Vec<(Node<'t>, String)> {
     let mut found = vec![(root, String::new())];
-    for step in pattern.split('.').filter(|step| !step.is_empty()) {
-        let (key, filter) = step.split_once('[').map_or((step, None), |(key, rest)| (key, rest.strip_suffix(']')));
+    for step in pattern.split(['.']).filter(|step| !step.is_empty()) {
+        let (key, filter) = step.split_once(['[']).map_or((step, None), |(key, rest)| (key, rest.strip_suffix(']')));
         let mut next = Vec::new();
         for (node, path) in found {
             let pairs = if key == "*" { node.pairs() } else { node.pair(key).into_iter().collect() };

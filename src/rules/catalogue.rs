@@ -53,9 +53,8 @@ pub(crate) struct WellKnown {
     pub agents: Vec<Str>,
 }
 
-pub(crate) static ALL: LazyLock<Vec<WellKnown>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/data/taints.yaml")).expect("a test reads the catalogue")
-});
+pub(crate) static ALL: LazyLock<Vec<WellKnown>> =
+    LazyLock::new(|| serde_json::from_str(embedded!("taints")).expect("a test reads the catalogue"));
 
 pub(crate) fn find(key: &str) -> Option<&'static WellKnown> {
     static BY_KEY: LazyLock<HashMap<&str, &WellKnown>> =
@@ -76,7 +75,7 @@ pub(crate) fn is_passing(taint: &Taint) -> bool {
 /// must be right, and the shorter the other is, the less it may differ.
 pub(super) fn near(key: &str) -> Option<&'static WellKnown> {
     fn parts(key: &str) -> (&str, &str) {
-        key.split_once('/').unwrap_or(("", key))
+        key.split_once(['/']).unwrap_or(("", key))
     }
     let (prefix, name) = parts(key);
     let slips = |known: &WellKnown| {

@@ -18,7 +18,7 @@ macro_rules! rules {
         impl Rule {
             pub(crate) const ALL: &[Self] = &[$(Self::$rule),*];
             pub(crate) const NAMES: &[&str] = &[$($name),*];
-            const FILES: &[&str] = &[$(include_str!(concat!("../../rules/", $name, ".yaml"))),*];
+            const FILES: &[&str] = &[$(embedded!($name)),*];
         }
     };
 }
@@ -106,7 +106,7 @@ impl Rule {
     pub(crate) fn page(self) -> &'static Page {
         static PAGES: [OnceLock<Page>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
         PAGES[self as usize]
-            .get_or_init(|| serde_yaml::from_str(Self::FILES[self as usize]).expect("a test reads every rule"))
+            .get_or_init(|| serde_json::from_str(Self::FILES[self as usize]).expect("a test reads every rule"))
     }
 }
 

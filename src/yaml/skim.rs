@@ -94,7 +94,7 @@ fn is_value(text: &str) -> bool {
         [b'"' | b'\'', ..] => after_quoted(text),
         [b'[', ..] => after_list(&text[1..]),
         [b'{', b'}', ..] => Some(&text[2..]),
-        [b'-', b'-' | b'0'..=b'9' | b'a'..=b'z', ..] | [b'/' | b'.' | b'_' | b'$' | b'^' | b'(' | b'~', ..] => {
+        [b'-' | b':', b'-' | b'0'..=b'9' | b'a'..=b'z', ..] | [b'/' | b'.' | b'_' | b'$' | b'^' | b'(' | b'~', ..] => {
             return is_plain(text);
         }
         _ => return text.starts_with(|first: char| first.is_ascii_alphanumeric()) && is_plain(text),
@@ -104,7 +104,8 @@ fn is_value(text: &str) -> bool {
 
 fn is_plain(text: &str) -> bool {
     let bytes = text.as_bytes();
-    memchr::memchr_iter(b':', bytes).all(|at| bytes.get(at + 1).is_some_and(|next| *next != b' '))
+    let colon = memchr::memchr_iter(b':', bytes).find(|at| bytes.get(at + 1).is_none_or(|next| *next == b' '));
+    colon.is_none_or(|at| text[..at].contains(" #"))
 }
 
 fn after_quoted(text: &str) -> Option<&str> {

@@ -36,6 +36,17 @@ impl<'t> Document<'t> {
         Some(value.trim_matches(['"', '\'']))
     }
 
+    /// Whether it is valid JSON, and a JSON Schema.
+    pub(crate) fn is_json_schema(&self) -> bool {
+        #[derive(serde::Deserialize)]
+        struct Schema {
+            #[serde(rename = "$schema")]
+            dialect: String,
+        }
+        let is_json = self.text.trim_start().starts_with('{') && self.text.contains("json-schema.org");
+        is_json && serde_json::from_str::<Schema>(self.text).is_ok_and(|it| it.dialect.contains("json-schema.org"))
+    }
+
     fn part(&self, part: &'t str) -> Self {
         Self { text: part, origin: self.origin.advanced(Span::of(part, self.text).start) }
     }

@@ -184,10 +184,12 @@ impl<'t> Node<'t> {
 
     /// The entries of a map as they are written, repeated keys included; none for anything else.
     pub(crate) fn written_pairs(self) -> impl DoubleEndedIterator<Item = Pair<'t>> + ExactSizeIterator + use<'t> {
-        self.tree.links_of(self.id, Kind::Map).chunks_exact(2).map(move |links| {
-            let is_merged = links[0] & MERGED != 0;
-            Pair { key: self.child(links[0] & !MERGED, is_merged), value: self.child(links[1], is_merged), is_merged }
-        })
+        self.tree.links_of(self.id, Kind::Map).chunks_exact(2).map(move |links| self.linked(links))
+    }
+
+    fn linked(self, links: &[u32]) -> Pair<'t> {
+        let is_merged = links[0] & MERGED != 0;
+        Pair { key: self.child(links[0] & !MERGED, is_merged), value: self.child(links[1], is_merged), is_merged }
     }
 
     /// The entries of a map that count: of a repeated key, the last.
@@ -205,7 +207,12 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn pair(self, key: &str) -> Option<Pair<'t>> {
-        self.written_pairs().rfind(|pair| pair.name() == key)
+        let links = self.tree.links_of(self.id, Kind::Map).chunks_exact(2);
+        let has_key = |links: &&[u32]| {
+            let id = links[0] & !MERGED;
+            self.tree.slots[id as usize].content.range().len() == key.len() && self.tree.text_of(id) == key
+        };
+        links.rev().find(has_key).map(|links| self.linked(links))
     }
 
     /// The value of `key`, unless it is null: Kubernetes treats a null field as an absent one.
@@ -215,7 +222,7 @@ impl<'t> Node<'t> {
 
     /// The value at a path of keys joined by dots.
     pub(crate) fn at(self, path: &str) -> Option<Self> {
-        path.split('.').try_fold(self, Self::get)
+        path.split(['.']).try_fold(self, Self::get)
     }
 
     /// The text of the scalar at `path`, unless it is empty.
