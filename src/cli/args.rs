@@ -151,6 +151,16 @@ pub(super) struct Simulate {
     /// Files and folders with workloads and nodes; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub question: Question,
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+#[derive(Args)]
+pub(super) struct Question {
     /// A taint to add, as for `kubectl taint`; a final `-` removes one. May be repeated
     #[arg(long, value_name = "KEY[=VALUE]:EFFECT", value_delimiter = ',')]
     pub taint: Vec<Change>,
@@ -160,10 +170,6 @@ pub(super) struct Simulate {
     /// The output format
     #[arg(long, default_value = "human")]
     pub format: Table,
-    #[command(flatten)]
-    pub files: Files,
-    #[command(flatten)]
-    pub setup: Setup,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -10,7 +10,9 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{Check, Cli, Command, Diff, FailOn, Files, Global, Reporting, Selection, Setup, Simulate, Table};
+use self::args::{
+    Check, Cli, Command, Diff, FailOn, Files, Global, Question, Reporting, Selection, Setup, Simulate, Table,
+};
 use crate::input::walk::Walk;
 use crate::input::{self, Failure};
 use crate::lint::baseline::Baseline;
@@ -42,8 +44,8 @@ fn run(command: Command, global: &Global) -> Result<u8, Failure> {
     match command {
         Command::Check(args) => check(args, global),
         Command::Diff(args) => compare(args, global),
-        Command::Place(args) => place(args, global),
-        Command::Evict(args) => evict(args, global),
+        Command::Place(args) => simulate(args, global, place),
+        Command::Evict(args) => simulate(args, global, evict),
         Command::Rules { format } => global.results(|_, out| rule_pages::list(format, out)).map(|()| CLEAN),
         Command::Explain { rule } => print(rule_pages::text(rule).as_bytes()),
         Command::Schema => print(Config::schema().as_bytes()),
@@ -185,34 +187,31 @@ fn conclude(outcome: &Outcome, code: u8, global: &Global) -> u8 {
     if outcome.failures.is_empty() { code } else { FAILED }
 }
 
-fn world(paths: &[PathBuf], files: Files, setup: Setup) -> Result<World, Failure> {
-    let settings = Workspace::new(flags(setup, Selection::default())).of_run(paths)?;
-    let world = World::load(paths, &walk(files)?, settings);
-    world.failures.iter().for_each(console::fail);
-    Ok(world)
+/// Loads the input of `place` or `evict` for `command`. What was left out is said even if that fails.
+fn simulate(
+    args: Simulate,
+    global: &Global,
+    command: fn(&mut World, &Question, &Global) -> Result<(), Failure>,
+) -> Result<u8, Failure> {
+    let settings = Workspace::new(flags(args.setup, Selection::default())).of_run(&args.paths)?;
+    let mut world = World::load(&args.paths, &walk(args.files)?, settings);
+    let mut outcome = world.take_outcome();
+    outcome.failures.extend(command(&mut world, &args.question, global).err());
+    Ok(conclude(&outcome, CLEAN, global))
 }
 
-fn close(world: World, global: &Global) -> u8 {
-    world.caveats().iter().for_each(|caveat| global.note(&format!("note: {caveat}")));
-    if world.failures.is_empty() { CLEAN } else { FAILED }
-}
-
-fn place(args: Simulate, global: &Global) -> Result<u8, Failure> {
-    let mut world = world(&args.paths, args.files, args.setup)?;
-    world.taint(&args.taint, &args.node)?;
-    global.results(|screen, out| match args.format {
+fn place(world: &mut World, question: &Question, global: &Global) -> Result<(), Failure> {
+    world.taint(&question.taint, &question.node)?;
+    global.results(|screen, out| match question.format {
         Table::Human => placement::table(&world.placements(), world.cluster(), screen, out),
         Table::Json => placement::json(&world.placements(), world.cluster(), out),
-    })?;
-    Ok(close(world, global))
+    })
 }
 
-fn evict(args: Simulate, global: &Global) -> Result<u8, Failure> {
-    let world = world(&args.paths, args.files, args.setup)?;
-    let fates = world.fates(&args.taint, &args.node)?;
-    global.results(|screen, out| match args.format {
+fn evict(world: &mut World, question: &Question, global: &Global) -> Result<(), Failure> {
+    let fates = world.fates(&question.taint, &question.node)?;
+    global.results(|screen, out| match question.format {
         Table::Human => timeline::table(&fates, screen, out),
         Table::Json => timeline::json(&fates, out),
-    })?;
-    Ok(close(world, global))
+    })
 }

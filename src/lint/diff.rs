@@ -28,10 +28,9 @@ fn errors(settings: &Settings, file: &Loaded) -> Vec<Finding> {
 }
 
 pub(crate) fn diff(old: PathBuf, new: PathBuf, walk: &Walk, settings: &Settings, with_excerpts: bool) -> Outcome {
-    let (old, mut failures) = load::files(&[old], walk, settings);
-    let (new, more) = load::files(&[new], walk, settings);
-    failures.extend(more.into_iter().chain(old.iter().flat_map(Loaded::unread)));
-    let mut outcome = Outcome { failures, ..Outcome::default() };
+    let (old, Outcome { failures, .. }) = load::files(&[old], walk, settings);
+    let (new, mut outcome) = load::files(&[new], walk, settings);
+    outcome.failures.extend(failures.into_iter().chain(old.iter().flat_map(Loaded::unread)));
 
     let mut had: HashMap<_, usize> = HashMap::new();
     old.iter()

@@ -50,7 +50,7 @@ impl Settings {
         workloads.for_each(|workload| workload.is_fragment |= source.is_part);
         let cx = self.context(source, &manifest);
         let mut findings = rules::check(&cx);
-        super::render::merge(&mut findings, traced);
+        super::render::merge(&mut findings, traced, source.is_part);
         let can_judge = |rule: Rule| {
             let has_objects = || !source.is_part && manifest.objects.iter().any(|object| object.resource.is_some());
             self.options.enabled.contains(rule)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Settings;
+use super::{Outcome, Settings};
 use crate::input::walk::{File, Found, Walk};
 use crate::input::{Failure, Lines, text};
 use crate::kube::Node;
@@ -33,8 +33,8 @@ impl Loaded {
     }
 }
 
-/// The files under `paths` that are not excluded, in the order of their paths. Chart templates are left out.
-pub(super) fn files(paths: &[PathBuf], walk: &Walk, settings: &Settings) -> (Vec<Loaded>, Vec<Failure>) {
+/// The files under `paths` that are not excluded, in the order of their paths. The outcome says what was left out.
+pub(super) fn files(paths: &[PathBuf], walk: &Walk, settings: &Settings) -> (Vec<Loaded>, Outcome) {
     read_all(paths, walk, settings.reader(), |file| !settings.excludes(&file.absolute, false))
 }
 
@@ -48,18 +48,18 @@ pub(super) fn known<'f>(settings: &Settings, files: impl IntoIterator<Item = &'f
     Arc::new(Known::new(whole.cluster.nodes.clone(), whole.registry.clone(), declared.cloned()))
 }
 
-fn read_all(
-    paths: &[PathBuf],
-    walk: &Walk,
-    reader: Reader,
-    keep: impl Fn(&File) -> bool,
-) -> (Vec<Loaded>, Vec<Failure>) {
-    let (mut files, mut failures) = (Vec::new(), Vec::new());
+fn read_all(paths: &[PathBuf], walk: &Walk, reader: Reader, keep: impl Fn(&File) -> bool) -> (Vec<Loaded>, Outcome) {
+    let (mut files, mut outcome) = (Vec::new(), Outcome::default());
     walk.run(paths, |found| match found {
-        Found::File(file) if (file.is_named || !file.is_template) && keep(&file) => files.push(file),
-        Found::Unreadable(_, failure) => failures.push(failure),
-        Found::File(_) | Found::Dangling(_) => {}
+        Found::File(file) if !keep(&file) => outcome.summary.excluded += 1,
+        Found::File(file) if file.is_template && !file.is_named => outcome.summary.templates += 1,
+        Found::File(file) => files.push(file),
+        Found::Unreadable(_, failure) => outcome.failures.push(failure),
+        Found::Dangling(_) => outcome.summary.dangling += 1,
     });
+    if outcome.summary.templates > 0 {
+        outcome.notes.push("chart templates were skipped: give the output of `helm template` instead".into());
+    }
     files.sort_by(|one, other| one.path.cmp(&other.path));
     let load = |file: File| {
         let text = text::read(&file.path)?;
@@ -70,7 +70,7 @@ fn read_all(
         Ok(Loaded { file, text, manifest })
     };
     let loaded: Vec<_> = files.into_par_iter().map(load).collect();
-    (loaded.into_iter().filter_map(|it| it.map_err(|failure| failures.push(failure)).ok()).collect(), failures)
+    (loaded.into_iter().filter_map(|it| it.map_err(|failure| outcome.failures.push(failure)).ok()).collect(), outcome)
 }
 
 /// The whole cluster. It must be read whole, or the findings would be about another one.
@@ -81,9 +81,9 @@ pub(super) fn cluster(
     read: &mut Vec<PathBuf>,
 ) -> Result<Known, Failure> {
     read.extend_from_slice(paths);
-    let (loaded, failures) = read_all(paths, &Walk { no_ignore: true, ..Walk::default() }, reader, |_| true);
+    let (loaded, outcome) = read_all(paths, &Walk { no_ignore: true, ..Walk::default() }, reader, |_| true);
     read.extend(loaded.iter().map(|it| it.file.absolute.clone()));
-    if let Some(failure) = failures.into_iter().chain(loaded.iter().flat_map(Loaded::unread)).next() {
+    if let Some(failure) = outcome.failures.into_iter().chain(loaded.iter().flat_map(Loaded::unread)).next() {
         return Err(Failure(format!("cannot read the cluster: {failure}")));
     }
     let declared: Vec<_> = loaded.into_iter().flat_map(|it| it.manifest.objects).flat_map(|it| it.declares).collect();

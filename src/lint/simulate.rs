@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::load::{self, Loaded};
-use super::{Settings, Source};
+use super::{Outcome, Settings, Source};
 use crate::input::Failure;
 use crate::input::walk::Walk;
 use crate::kube::admission::{self, Operation, Origin};
@@ -23,7 +23,8 @@ pub(crate) struct World {
     files: Vec<Loaded>,
     known: Arc<Known>,
     settings: Arc<Settings>,
-    pub failures: Vec<Failure>,
+    /// What could not be read.
+    outcome: Outcome,
 }
 
 struct Member<'w> {
@@ -51,9 +52,9 @@ pub(crate) struct Fate<'w> {
 
 impl World {
     pub(crate) fn load(paths: &[PathBuf], walk: &Walk, settings: Arc<Settings>) -> Self {
-        let (files, mut failures) = load::files(paths, walk, &settings);
-        failures.extend(files.iter().flat_map(Loaded::unread));
-        Self { known: load::known(&settings, &files), files, settings, failures }
+        let (files, mut outcome) = load::files(paths, walk, &settings);
+        outcome.failures.extend(files.iter().flat_map(Loaded::unread));
+        Self { known: load::known(&settings, &files), files, settings, outcome }
     }
 
     pub(crate) fn cluster(&self) -> &Cluster {
@@ -81,9 +82,13 @@ impl World {
         members
     }
 
-    /// What the user should know about how far the answer holds.
-    pub(crate) fn caveats(&self) -> Vec<String> {
-        let mut caveats = Vec::new();
+    /// What could not be read, and what the user should know about how far the answer holds.
+    pub(crate) fn take_outcome(&mut self) -> Outcome {
+        let mut outcome = std::mem::take(&mut self.outcome);
+        let caveats = &mut outcome.notes;
+        if self.files.iter().flat_map(|file| &file.manifest.objects).all(|object| object.workload.is_none()) {
+            caveats.push("the input has no workloads".into());
+        }
         for object in self.files.iter().flat_map(|file| &file.manifest.objects) {
             let Some((resource, workload)) = object.resource.as_ref().zip(object.workload.as_ref()) else { continue };
             if let Some(class) =
@@ -98,7 +103,7 @@ impl World {
                 caveats.push(format!("{resource}: its placeholders are taken to match nothing"));
             }
         }
-        caveats
+        outcome
     }
 
     /// The nodes that `names` stand for: nodes or pools. Without names, all.

@@ -6,8 +6,10 @@ use super::object::{Scope, labels};
 use super::workload::{alpha_keys, annotated_list, node_selector, requirement};
 use super::{Datum, Object, path};
 use crate::kube::admission::{Namespace, Registry, RuntimeClass};
-use crate::kube::{self, Labels, Str, Taint, keys};
+use crate::kube::{self, Labels, Relation, Requirement, Str, Taint, keys};
 use crate::yaml::Node;
+
+const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 
 #[derive(Clone, Debug)]
 pub(crate) enum Declared {
@@ -97,9 +99,13 @@ fn node_group(group: Node, path: &str, is_managed: bool, object: &Object) -> kub
     let implied = [
         ("alpha.eksctl.io/nodegroup-name", Some(name.as_str())),
         ("eks.amazonaws.com/nodegroup", is_managed.then_some(name.as_str())),
-        ("node.kubernetes.io/instance-type", group.text_at("instanceType").filter(|it| *it != "mixed")),
+        (INSTANCE_TYPE, group.text_at("instanceType").filter(|it| *it != "mixed")),
         (keys::OS, windows),
     ];
     labels.extend(implied.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))));
-    kube::Node { labels, launch: Some(Vec::new()), ..tainted(name, object, path) }
+    let types = group.items_at("instanceTypes").chain(group.items_at("instancesDistribution.instanceTypes"));
+    let values: Vec<_> = types.map(|it| it.text().into()).collect();
+    let launch =
+        (!values.is_empty()).then(|| Requirement { key: INSTANCE_TYPE.into(), relation: Relation::In, values });
+    kube::Node { labels, launch: Some(Vec::from_iter(launch)), ..tainted(name, object, path) }
 }

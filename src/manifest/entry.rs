@@ -89,8 +89,7 @@ impl Field {
     fn read(map: Node, pair: Pair, dialect: &Dialect, extra: &[String]) -> Self {
         let slot = match Spelling::of(pair.name(), dialect.role.fields()) {
             _ if extra.iter().any(|name| name == pair.name()) => Spelling::Exact(Slot::Extra),
-            // A patch directive, or a key that is still to be filled in.
-            Spelling::Unknown if dialect.in_patch && pair.name().starts_with('$') => Spelling::Exact(Slot::Extra),
+            Spelling::Unknown if dialect.in_patch && pair.name() == "$patch" => Spelling::Exact(Slot::Extra),
             Spelling::Unknown if dialect.role == Role::Tolerations && pair.name().to_lowercase().contains("second") => {
                 Spelling::Near("tolerationSeconds", Slot::Seconds)
             }

@@ -190,7 +190,8 @@ impl<'a> Scope<'a> {
             let trust = if row.unverified { Trust::Unverified } else { Trust::Exact };
             let mut dialect = Dialect { effects: row.effects, form, unique: row.unique, ..self.dialect(role, trust) };
             for hit in path::entries(root, pattern) {
-                dialect.in_patch |= hit.pair.value.items().any(|item| item.get("$patch").is_some());
+                // A directive belongs in a patch. Kustomize leaves one in a list as it is, and there it is refused.
+                dialect.in_patch |= hit.map.items_at("containers").all(|container| container.get("image").is_none());
                 object.lists.push(List::read(hit, dialect, &row.extra_fields));
             }
         }

@@ -169,10 +169,7 @@ pub(super) fn lenient(scope: &Scope, root: Node, path: &str, object: &mut Object
         {
             return matches!(pair.name(), "spec" | "status").then(|| !is_look_alike(map)).unwrap_or(true);
         }
-        let mut list = List::read(Hit { map, pair, path: path.to_owned() }, dialect, &[]);
-        if pair.value.ty() == Type::String && is_named {
-            list.entries = in_string(pair.value, &list);
-        }
+        let mut list = read_lenient(scope, Hit { map, pair, path: path.to_owned() });
         let nested = pair.value.items().flat_map(Node::items).chain(Some(pair.value).filter(|value| value.is_map()));
         let looks_right = list.entries.iter().any(super::Entry::looks_right)
             || nested.into_iter().any(|node| super::Entry::read(0, node, &dialect, &[]).looks_right());
@@ -194,10 +191,16 @@ pub(super) fn lenient(scope: &Scope, root: Node, path: &str, object: &mut Object
     });
 }
 
-/// Some charts take their tolerations as a string. One that is no template and holds a list is checked as that list.
-fn in_string(string: Node, list: &List) -> Vec<super::Entry> {
-    let documents = if has_placeholder(string.text()) { Vec::new() } else { string.embedded() };
-    let tree = documents.first().and_then(|document| yaml::parse(document).ok());
-    let root = tree.as_ref().and_then(|tree| tree.roots().next());
-    root.map(|root| List::of(root, list.key, String::new(), list.dialect, &[]).entries).unwrap_or_default()
+/// Some charts take their tolerations as a string. One that is no template and holds a list is read as that list.
+pub(super) fn read_lenient(scope: &Scope, hit: Hit) -> List {
+    let value = hit.pair.value;
+    let mut list = List::read(hit, scope.dialect(Role::Tolerations, Trust::Lenient), &[]);
+    if value.ty() == Type::String && !has_placeholder(value.text()) {
+        let tree = value.embedded().first().and_then(|document| yaml::parse(document).ok());
+        let root = tree.as_ref().and_then(|tree| tree.roots().next());
+        list.entries.extend(
+            root.into_iter().flat_map(|root| List::of(root, list.key, String::new(), list.dialect, &[]).entries),
+        );
+    }
+    list
 }

@@ -1,9 +1,9 @@
 //! A Helm values file, key by key, for following a value into what its chart renders.
 
-use super::list::{List, Role, Trust};
+use super::list::List;
 use super::object::Scope;
 use super::path::Hit;
-use super::sweep::is_list_name;
+use super::sweep::{self, is_list_name};
 use super::{Datum, Manifest, Object, Reader};
 use crate::kube::Str;
 use crate::yaml::{self, Node};
@@ -56,7 +56,7 @@ fn collect(scope: &Scope, node: Node, keys: &mut Vec<Str>, all: &mut Vec<Value>,
         if is_list_name(pair.name()) {
             all.push(value(Some(lists.len())));
             let hit = Hit { map: node, pair, path: keys.join(".") };
-            lists.push(List::read(hit, scope.dialect(Role::Tolerations, Trust::Lenient), &[]));
+            lists.push(sweep::read_lenient(scope, hit));
         } else if pair.value.is_map() || pair.value.is_list() {
             collect(scope, pair.value, keys, all, lists);
         } else {

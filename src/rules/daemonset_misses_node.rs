@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::catalogue::{self, Nature};
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Rule, Subject, listing, policy};
 use crate::kube::{Toleration, keys};
 use crate::manifest::Duty;
 
@@ -23,7 +23,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for reach in reach.iter().filter(|reach| !reach.blockers.is_empty()) {
         let is_foreign = reach.node.labels.get(keys::OS).is_some_and(|os| os == "windows")
             || reach.blockers.iter().any(|it| matches!(catalogue::nature(&it.key), Nature::Virtual | Nature::Windows));
-        if !is_foreign {
+        if !is_foreign && !reach.blockers.iter().any(|taint| policy::forbids(it, &Toleration::of(taint))) {
             missed.entry(&reach.blockers).or_default().push(reach.pool);
         }
     }

@@ -1,7 +1,7 @@
 //! A DaemonSet that lacks the tolerations that its class needs. It cannot know which taints a cluster has; the rules
 //! about known nodes do.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Rule, Subject, listing, policy};
 use crate::kube::{Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
 use crate::manifest::Duty;
 
@@ -29,7 +29,8 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
             format!("{class} but does not tolerate every {} taint, so such tainted nodes {harm}", listing(&effects));
         (effects.into_iter().map(|effect| Toleration::exists("", effect)).collect(), fault)
     } else {
-        let critical = it.cx.options.critical_taints.iter();
+        let critical =
+            it.cx.options.critical_taints.iter().filter(|taint| !policy::forbids(it, &Toleration::of(taint)));
         let taints: Vec<_> = critical.filter(|taint| !has.tolerates(taint) && !avoids(&pod.selector, taint)).collect();
         let fault = format!(
             "is meant for every node (it selects none) but does not tolerate {}, so those nodes run without it",

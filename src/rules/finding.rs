@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Rule;
-use crate::kube::{Str, Toleration};
+use crate::kube::{Str, Toleration, TolerationSet};
 use crate::manifest::Resource;
 use crate::yaml::Span;
 use crate::yaml::edit::Edit;
@@ -87,6 +87,11 @@ impl Finding {
             rendered: None,
             template: None,
         }
+    }
+
+    /// Whether it would be gone if the workload had `tolerations`.
+    pub(crate) fn is_ended_by(&self, tolerations: &TolerationSet) -> bool {
+        !self.remedy.is_empty() && self.remedy.iter().all(|wanted| tolerations.includes(wanted))
     }
 
     pub(crate) fn label(self, label: impl Into<Cow<'static, str>>) -> Self {

@@ -4,7 +4,7 @@
 use std::cell::LazyCell;
 
 use super::wording::fields;
-use super::{Finding, Rule, Subject, catalogue};
+use super::{Finding, Rule, Subject, catalogue, policy};
 use crate::kube::{Effect, Operator, Toleration, TolerationSet};
 use crate::manifest::{Declared, List, Slot, Write};
 
@@ -47,7 +47,10 @@ fn check_keys(it: &Subject, list: &List, out: &mut Vec<Finding>) {
             && matches!(list.write, Write::Sets | Write::Replaces)
             && !["", entry.text(Slot::Value)].into_iter().any(|value| has.includes(&with(value)))
         {
-            let edit = list.site.and_then(|site| site.append(it.cx.text, &[fields(&wanted)]));
+            let edit = list
+                .site
+                .filter(|_| !policy::forbids(it, &wanted))
+                .and_then(|site| site.append(it.cx.text, &[fields(&wanted)]));
             out.push(
                 finding(&format!("tolerates {} but not {new}, which has taken its place", old.key))
                     .help(format!("tolerate {wanted} too"))

@@ -126,9 +126,8 @@ fn check_object(it: &Subject) -> Vec<Finding> {
             continue;
         }
         let set = TolerationSet::new(&asked);
-        let is_news = |it: &Finding| it.remedy.is_empty() || !it.remedy.iter().all(|wanted| set.includes(wanted));
-        found.retain(|finding| it.cx.options.enabled.contains(finding.rule) && is_news(finding));
-        asked.extend(found.iter_mut().flat_map(|finding| std::mem::take(&mut finding.remedy)));
+        found.retain(|finding| it.cx.options.enabled.contains(finding.rule) && !finding.is_ended_by(&set));
+        asked.extend(found.iter().flat_map(|finding| finding.remedy.iter().cloned()));
         findings.append(&mut found);
     }
     findings

@@ -33,11 +33,22 @@ pub(crate) struct Policy {
     pub severity: Option<Severity>,
 }
 
+fn applying<'a>(it: &Subject<'a>) -> impl Iterator<Item = &'a Policy> {
+    let (cx, object) = (it.cx, it.object);
+    let picks = move |selection: &Selection| {
+        object.workload.as_ref().is_some_and(|it| selection.matches(cx.path, object.resource.as_deref(), &it.labels))
+    };
+    cx.options.policies.iter().filter(move |it| picks(&it.chosen) && !it.except.as_ref().is_some_and(picks))
+}
+
+/// Whether a policy would object to `toleration`, so that no other rule should add it.
+pub(super) fn forbids(it: &Subject, toleration: &Toleration) -> bool {
+    applying(it).flat_map(|policy| &policy.must_not_tolerate).any(|taint| toleration.tolerates(taint))
+}
+
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(workload) = &it.object.workload else { return };
-    let picks = |selection: &Selection| selection.matches(it.cx.path, it.object.resource.as_deref(), &workload.labels);
-    for policy in it.cx.options.policies.iter().filter(|it| picks(&it.chosen) && !it.except.as_ref().is_some_and(picks))
-    {
+    for policy in applying(it) {
         let name = policy.name.as_ref().map_or("policy".to_owned(), |name| format!("policy {name}"));
         let why = policy.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
         let mut push = |finding: Finding, taints: &str| {

@@ -2,7 +2,7 @@
 //! `--render` shows it bases and charts too.
 
 use super::wording::fields;
-use super::{Context, Finding, Rule, Subject, listing};
+use super::{Context, Finding, Rule, Subject, listing, policy};
 use crate::kube::{Toleration, TolerationSet};
 use crate::manifest::{List, Object, Target, Write};
 use crate::yaml::Type;
@@ -36,11 +36,12 @@ pub(crate) fn losing(it: &Subject, list: &List, old: &[Toleration], whose: &str)
     (!lost.is_empty()).then(|| {
         let fault = format!("replaces the whole list of {whose}, so it no longer tolerates {}", listing(&lost));
         let items: Vec<_> = lost.iter().map(|toleration| fields(toleration)).collect();
-        let can_copy = lost.iter().all(|toleration| toleration.seconds.is_none());
+        let can_copy = lost.iter().all(|toleration| toleration.seconds.is_none() && !policy::forbids(it, toleration));
         let edit = list.site.filter(|_| can_copy).and_then(|site| site.append(it.cx.text, &items));
         it.on_list(Rule::ReplacedTolerations, list, list.key, &fault)
             .label("replaces, does not add")
             .help("lists of tolerations are never merged: repeat here the entries that you want to keep")
             .fix(false, "Repeat the lost entries", edit)
+            .remedy(lost.into_iter().cloned().collect())
     })
 }

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use compact_str::format_compact;
 
 use super::wording::{self, clip};
-use super::{Context, Finding, Rule, Severity};
+use super::{Context, Finding, Rule, Severity, policy};
 use crate::kube::admission::Origin;
 use crate::kube::cluster::Pool;
 use crate::kube::placement::Candidate;
@@ -124,7 +124,7 @@ impl<'a> Subject<'a> {
         let items: Vec<_> = missing.iter().map(wording::fields).collect();
         let (text, list) = (self.cx.text, self.object.pod_list());
         let edit = match list {
-            _ if !self.object.strays.is_empty() => None,
+            _ if !self.object.strays.is_empty() || missing.iter().any(|it| policy::forbids(self, it)) => None,
             Some(list) => list.site.and_then(|site| site.append(text, &items)),
             None => self.workload().and_then(|workload| workload.site?.add_list(text, "tolerations", &items)),
         };

@@ -77,7 +77,7 @@ pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
     let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
     let fail = |cause, span| Error { cause, span: document.origin.locate(span) };
     for event in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = event.map_err(|error| fail(cause(&error), error_span(&error, text)))?;
+        let (event, span) = event.map_err(|error| fail(cause(&error, text), error_span(&error, text)))?;
         let span = span.byte_range().map_or(Span::default(), |range| Span::new(range.start, range.end));
         builder.take(event, span).map_err(|cause| fail(cause, span))?;
     }
@@ -85,9 +85,18 @@ pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
     Ok(builder.tree)
 }
 
-fn cause(error: &ScanError) -> Cause {
+fn cause(error: &ScanError, text: &str) -> Cause {
+    // Text from a web page often has these, and nobody can see them.
+    let has_odd_space = || {
+        text.lines()
+            .take(error.marker().line())
+            .any(|line| line.contains(":\u{a0}") || line.trim_start_matches([' ', '-']).starts_with('\u{a0}'))
+    };
     match error.kind() {
         ErrorKind::RecursionLimitExceeded => Cause::TooDeep,
+        _ if has_odd_space() => {
+            Cause::Syntax(format!("{}; a no-break space (U+00A0) stands here or above", error.info()))
+        }
         _ => Cause::Syntax(error.info()),
     }
 }

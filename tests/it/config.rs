@@ -89,3 +89,11 @@ fn users_add_rows_to_the_kind_table() {
     assert_eq!(project.check("").places(), ["b.yaml:3 invalid-effect"]);
     assert_eq!(project.with(".taintlint.yaml", rows).check("").places(), ["a.yaml:3 invalid-effect"]);
 }
+
+#[test]
+fn no_rule_asks_for_what_a_policy_forbids() {
+    let policy = "policies: [{must-not-tolerate: [node-role.kubernetes.io/control-plane:NoSchedule]}]";
+    let project = Project::new().with(".taintlint.yaml", policy).with("a.yaml", workload("DaemonSet", "a", ""));
+    project.write("b.yaml", workload("DaemonSet", "b", "priorityClassName: system-node-critical"));
+    assert_eq!(project.check("--fix --unsafe-fixes").places(), ["b.yaml:2 daemonset-missing-tolerations"]);
+}

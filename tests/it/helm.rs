@@ -213,3 +213,60 @@ fn a_failed_render_says_why_and_nothing_is_fetched_or_written() {
     assert!(listener.accept().is_err());
     assert_eq!(std::fs::read_dir(project.path("chart")).unwrap().count(), 4);
 }
+
+#[test]
+#[ignore = "needs helm"]
+fn values_that_pass_through_tpl_are_reported_once() {
+    for (expression, values) in [
+        ("tpl . $", "tolerations: |\n  - {key: a, operator: Exist}"),
+        ("tpl (toYaml .) $", "tolerations:\n  - {key: '{{ .Release.Name }}', operator: Exist}"),
+    ] {
+        let project =
+            chart("tolerations: ''", &deployment("api", &passing("tolerations").replace("toYaml .", expression)));
+        let output = project.with("prod.yaml", values).check("-f prod.yaml --ignore unresolved-placeholder");
+        assert_eq!(output.places(), ["prod.yaml:2 invalid-operator"]);
+    }
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn the_probe_respects_a_charts_own_ways() {
+    let by_name =
+        "tolerations:\n{{- range .Values.tolerations }}\n  - {key: {{ . | quote }}, operator: Exists}\n{{- end }}";
+    for values in ["tolerations: []", "tolerations: [a]"] {
+        assert_eq!(chart(values, &deployment("api", by_name)).check("--probe").rules(), NONE);
+    }
+    let replica = deployment("replica", "{{- include \"scheduling\" (list . \"replica\") }}");
+    let project = plain()
+        .with(
+            "chart/values.yaml",
+            "mode: single\ntolerations: []\nreplica: {tolerations: []}\nagent: {tolerations: []}",
+        )
+        .with(
+            "chart/templates/replica.yaml",
+            format!("{{{{- if eq .Values.mode \"many\" }}}}\n{replica}{{{{- end }}}}"),
+        )
+        .with(
+            "chart/templates/secret.yaml",
+            "apiVersion: v1\nkind: Secret\ndata: {a: {{ .Values.agent.tolerations | toJson | b64enc }}}",
+        );
+    assert_eq!(project.check("--probe").rules(), NONE);
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_finding_goes_to_its_cause_in_the_release() {
+    let selector = "nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}\n";
+    let set = workload("DaemonSet", "logs", &(selector.to_owned() + &passing("tolerations")));
+    let project =
+        chart("nodeSelector: {}\ntolerations: [{operator: Exists}]", &set).with("prod.yaml", "tolerations: [{key: a}]");
+    assert_eq!(project.check("-f prod.yaml").places(), ["prod.yaml:1 replaced-tolerations"]);
+
+    let policy = "policies: [{except: {namespaces: [ops]}, must-not-tolerate: [a:NoSchedule]}]";
+    project.write(
+        ".taintlint.yaml",
+        format!("{policy}\ncluster: [{{name: a}}]\ncharts: [{{path: chart, values: [prod.yaml], namespace: ops}}]"),
+    );
+    project.write("prod.yaml", "nodeSelector:\n  pool: gpuu");
+    assert_eq!(project.check("--render").places(), ["prod.yaml:2 unschedulable"]);
+}

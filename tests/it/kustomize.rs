@@ -100,3 +100,21 @@ fn what_would_be_fetched_is_refused() {
         finish(project.command("check --render prod").env("PATH", "")).assert_failed(cause);
     }
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn what_an_overlay_mends_or_spoils_counts_and_one_baseline_serves_both_ways() {
+    let project = overlay("patches: [{path: patch.yaml}]");
+    project
+        .write("base/api.yaml", workload("Deployment", "api", "tolerations: [{key: node-role.kubernetes.io/master}]"));
+    let both = "{key: node-role.kubernetes.io/master}, {key: node-role.kubernetes.io/control-plane}";
+    project.write("prod/patch.yaml", patch("Deployment", "api", &format!("[{both}]")));
+    assert_eq!(project.check("--render").rules(), NONE);
+    // Kustomize does not obey this directive in a list of tolerations, but passes it on.
+    project.write("prod/patch.yaml", patch("Deployment", "api", "[{$patch: replace}]"));
+    assert_eq!(project.check("--render").rules(), ["unknown-field"]);
+
+    let project = overlay("").with("base/api.yaml", workload("DaemonSet", "api", ""));
+    project.run("check --render --write-baseline baseline.json");
+    assert_eq!(project.check("--baseline baseline.json").json()["summary"]["baselined"], 1);
+}

@@ -13,6 +13,7 @@ fn input_past_a_limit_is_refused_and_the_rest_is_checked() {
         (format!("a0: &a0 x\n{aliases}"), "aliases expand"),
         (format!("a0: &a0 x\n{chain}"), "nested more than"),
         ("a: &a [*a]".into(), "contains it"),
+        ("a:\u{a0}1\nb: 2".into(), "no-break space"),
         ("[".repeat(100_000), "nested more than"),
         ("- ".repeat(100_000), "nested more than"),
         ("\x7fELF\0\0\0".into(), "binary"),

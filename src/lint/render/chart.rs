@@ -13,7 +13,7 @@ use crate::kube::Str;
 use crate::lint::{Settings, Source};
 use crate::manifest::List;
 use crate::manifest::values::{Value, Values};
-use crate::rules::{Finding, Rule, Subject, replaced_tolerations};
+use crate::rules::{self, Finding, Rule, Subject, replaced_tolerations};
 use crate::yaml::{Span, Type};
 
 /// A values file.
@@ -78,7 +78,7 @@ pub(super) fn check(release: &Release, settings: &Settings, limit: Duration) -> 
         release,
         settings,
         limit,
-        rendered: Rendered::new(output, settings),
+        rendered: Rendered::new(output, release.namespace.as_deref(), settings),
         layers: &layers,
         effective: layers.iter().flat_map(settings_of).collect(),
         templates: family.charts.iter().flat_map(|chart| chart.templates()).collect(),
@@ -92,6 +92,12 @@ pub(super) fn check(release: &Release, settings: &Settings, limit: Duration) -> 
     }
     let traced = findings.into_iter().map(|finding| chart.trace(Locus::new(finding, &chart.rendered), &probes));
     rendering.findings.splice(..0, traced.chain(chart.replaced(&probes)));
+    let with = rules::listing(release.values.iter().map(|file| shown(file).display()));
+    for (_, finding) in
+        rendering.findings.iter_mut().filter(|(file, _)| !with.is_empty() && !release.values.contains(file))
+    {
+        finding.message += &format!(" (with {with})");
+    }
     Ok(Some(rendering))
 }
 
@@ -150,9 +156,21 @@ impl Chart<'_> {
             locus.finding.rule,
             Rule::MisplacedTolerations | Rule::RepeatedKey | Rule::UnknownField | Rule::InvalidYaml | Rule::LegacyTaint
         );
+        let workload = locus.object.and_then(|object| object.workload.as_ref());
+        let is_selector = workload.is_some_and(|it| it.selecting.iter().any(|(_, span)| *span == locus.finding.span));
         let fed = match locus.entry {
             Some(_) => copies.iter().copied().find(|(setting, _)| feeds(setting)),
             None if is_structural => None,
+            None if is_selector => {
+                let label = &locus.text[locus.finding.span.range()];
+                let is_line = |it: &Setting| {
+                    it.value.keys.last().is_some_and(|key| key == label)
+                        && locus.line().contains(it.value.datum.text.as_str())
+                };
+                let mut set =
+                    self.layers.iter().rev().filter(|it| it.file.is_some()).flat_map(settings_of).filter(is_effective);
+                set.find(is_line).map(|it| (it, it.value.datum.span))
+            }
             None => {
                 // Of several values that reach the object, one that is set, and of those the most particular.
                 let rank = |it: &Setting| {

@@ -19,6 +19,7 @@ use crate::input::helm::Release;
 use crate::input::kustomize::{self, Kustomization};
 use crate::input::walk::File;
 use crate::input::{self, Failure};
+use crate::kube::TolerationSet;
 use crate::manifest::Manifest;
 use crate::rules::{self, Finding, Rule};
 
@@ -63,8 +64,15 @@ struct Rendered {
 }
 
 impl Rendered {
-    fn new(text: String, settings: &Settings) -> Self {
-        Self { manifest: settings.reader().read(&text), text }
+    /// `namespace` is where the objects go that name none.
+    fn new(text: String, namespace: Option<&str>, settings: &Settings) -> Self {
+        let mut manifest = settings.reader().read(&text);
+        for object in &mut manifest.objects {
+            let of_pods = object.workload.as_mut().map(|workload| &mut workload.spec.namespace);
+            let own = object.resource.as_mut().filter(|_| of_pods.is_some()).map(|it| &mut Arc::make_mut(it).namespace);
+            own.into_iter().chain(of_pods).filter(|it| it.is_none()).for_each(|it| *it = namespace.map(Into::into));
+        }
+        Self { manifest, text }
     }
 
     /// Its findings, less those that annotations or the configuration hide. `path` is what it was rendered from.
@@ -185,15 +193,27 @@ fn overlays(jobs: &[Job]) -> Vec<(Task, Arc<Settings>)> {
 }
 
 /// Adds `traced` findings to a file's own. Where both have one, it keeps its own fix and identity, and takes the
-/// message, which names the rendered object.
-pub(super) fn merge(own: &mut Vec<Finding>, traced: &[Finding]) {
+/// message, which names the rendered object. Of a file that `is_part` of something rendered, only how it is written is
+/// judged on its own.
+pub(super) fn merge(own: &mut Vec<Finding>, traced: &[Finding], is_part: bool) {
+    if is_part {
+        let confirmed: HashSet<_> = traced.iter().map(|it| (it.rule, it.span)).collect();
+        let is_outdated =
+            |rule| matches!(rule, Rule::Policy | Rule::LegacyTaint | Rule::NeverMatches | Rule::IneffectiveSeconds);
+        own.retain(|it| !is_outdated(it.rule) || confirmed.contains(&(it.rule, it.span)));
+    }
     if traced.is_empty() {
         return;
     }
     let refused: HashSet<_> = traced.iter().filter(|it| it.rule == Rule::WrongType).map(|it| it.span).collect();
     own.retain(|finding| finding.rule != Rule::ValuesShape || !refused.contains(&finding.span));
     let places: HashMap<_, _> = own.iter().enumerate().map(|(at, it)| ((it.rule, it.span), at)).collect();
-    for finding in traced {
+    let losses: Vec<_> = traced.iter().filter(|it| it.rule == Rule::ReplacedTolerations).collect();
+    let follows_from_loss = |finding: &Finding| {
+        let mut same_place = losses.iter().filter(|loss| loss.span == finding.span && loss.rule != finding.rule);
+        same_place.any(|loss| finding.is_ended_by(&TolerationSet::new(&loss.remedy)))
+    };
+    for finding in traced.iter().filter(|finding| !follows_from_loss(finding)) {
         match places.get(&(finding.rule, finding.span)).map(|&at| &mut own[at]) {
             Some(same) if same.rendered.is_none() => {
                 same.severity = same.severity.max(finding.severity);

@@ -15,11 +15,12 @@ pub(super) struct Locus<'r> {
     pub field: Option<&'r Field>,
 }
 
-/// Whether two fields say the same, though a renderer may have spelt one anew.
+/// Whether two fields say the same, though a renderer may have spelt one anew or filled it in.
 pub(super) fn is_same(one: &Field, other: &Field) -> bool {
     one.name.text == other.name.text
-        && one.value.ty == other.value.ty
-        && (one.value.ty != Type::String || one.value.text == other.value.text)
+        && (one.value.is_placeholder()
+            || other.value.is_placeholder()
+            || one.value.ty == other.value.ty && (one.value.ty != Type::String || one.value.text == other.value.text))
 }
 
 impl<'r> Locus<'r> {

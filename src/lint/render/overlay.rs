@@ -95,11 +95,15 @@ pub(super) fn check(folder: &Path, settings: &Settings, limit: Duration) -> Resu
     let mut items = Vec::new();
     let top = builder.apply(folder, &mut items)?;
     let output = kustomize::build(folder, limit).map_err(|error| Failure::at(shown(folder), error))?;
-    let rendered = Rendered::new(output, settings);
+    let rendered = Rendered::new(output, None, settings);
     for finding in rendered.findings(&top, settings) {
         let locus = Locus::new(finding, &rendered);
         let traced = match trace(&locus, &items, &builder.patches) {
-            Some((layer, span)) => (layer.0.path.clone(), locus.moved(span, &layer.0.text)),
+            Some((layer, span)) => {
+                // A baseline knows it by the object in the file, as it does without rendering.
+                let resource = layer.object().resource.clone();
+                (layer.0.path.clone(), Finding { resource, ..locus.moved(span, &layer.0.text) })
+            }
             None => (top.clone(), locus.guessed(Span::default(), "")),
         };
         builder.findings.push(traced);

@@ -13,10 +13,20 @@ use crate::input::{process, shown};
 use crate::kube::{Effect, Str, Taint};
 use crate::lint::Source;
 use crate::manifest::Object;
-use crate::rules::{Finding, Rule, Severity, Subject, inconsistent_tolerations, invalid_yaml};
+use crate::rules::{Finding, Rule, Subject, inconsistent_tolerations, invalid_yaml};
 use crate::yaml::{Span, Type};
 
 const MARKER: &str = "taintlint-probe";
+/// What a template does wrong. A faulty key or effect may only mean that the marker is not in the chart's shape.
+const BREAKS: [Rule; 7] = [
+    Rule::MisplacedTolerations,
+    Rule::RepeatedKey,
+    Rule::WrongType,
+    Rule::UnknownField,
+    Rule::InvalidYaml,
+    Rule::EmptyKeyNeedsExists,
+    Rule::ExistsWithValue,
+];
 /// How many switches are tried, one at a time, for a value that seems to go nowhere.
 const MAX_SWITCHES: usize = 24;
 
@@ -70,11 +80,20 @@ fn settable<'a>(chart: &Chart<'a>) -> impl Iterator<Item = Setting<'a>> {
 }
 
 pub(super) fn all<'a>(chart: &Chart<'a>) -> Vec<Probe<'a>> {
-    let lists: Vec<_> =
-        settable(chart).filter(|it| it.list().is_some() && !matches!(it.value.datum.ty, Type::Bool(_))).collect();
+    let takes_marker = |it: &Setting| match (it.value.datum.ty, it.list()) {
+        (Type::Bool(_), _) | (_, None) => false,
+        // A map with keys of its own, or a list of names, shows that the chart has a shape of its own.
+        (Type::Map, Some(list)) => {
+            let inside = it.layer.text[list.whole.span.range()].trim_matches(['{', '}', ' ']);
+            inside.is_empty() || list.dialect.role.fields().iter().any(|(name, _)| inside.starts_with(name))
+        }
+        (_, Some(list)) => list.entries.iter().all(|entry| entry.whole.ty != Type::String),
+    };
+    let lists: Vec<_> = settable(chart).filter(takes_marker).collect();
     let probe = |setting| Probe {
         setting,
-        result: render(chart, setting, &[]).map(|text| Rendered::new(text, chart.settings)),
+        result: render(chart, setting, &[])
+            .map(|text| Rendered::new(text, chart.release.namespace.as_deref(), chart.settings)),
     };
     lists.into_par_iter().with_max_len(1).map(probe).collect()
 }
@@ -91,11 +110,10 @@ pub(super) fn judge(chart: &Chart, probes: &[Probe], known: &[Finding], out: &mu
                 continue;
             }
             Ok(rendered) => {
-                let is_break = |it: &Finding| {
-                    it.rule == Rule::RepeatedKey
-                        || it.severity == Severity::Error && !matches!(it.rule, Rule::Policy | Rule::NotWhitelisted)
-                };
-                let breaks = chart.findings(rendered).into_iter().filter(|it| is_break(it) && !seen.contains(&key(it)));
+                let breaks = chart
+                    .findings(rendered)
+                    .into_iter()
+                    .filter(|it| BREAKS.contains(&it.rule) && !seen.contains(&key(it)));
                 breaks.map(|finding| locate(chart, Locus::new(finding, rendered), probe.setting)).collect()
             }
             Err(error) => Vec::from_iter(broken(chart, &error.to_string(), probe.setting)),
@@ -192,6 +210,17 @@ fn is_switched_off(chart: &Chart, setting: Setting) -> bool {
     let is_idle = |(file, text): &(&PathBuf, &String)| pods_from(file) < text.matches(" containers:").count().max(1);
     let mut templates = files.iter().filter(|(file, _)| !is_helper(file)).peekable();
     if templates.peek().is_some() && templates.all(is_idle) {
+        return true;
+    }
+
+    // A helper that looks the component up by name, or a value that is passed on encoded.
+    let component = keys.len().checked_sub(2).map(|at| format!("\"{}\"", keys[at]));
+    let mut idle = chart.templates.iter().filter(|it| it.1.contains(" containers:") && is_idle(it));
+    let is_encoded = |line: &str| line.contains(&references[0]) && line.contains("b64enc");
+    if component
+        .is_some_and(|name| idle.any(|(_, text)| text.contains(&name)) && files.iter().all(|(file, _)| is_helper(file)))
+        || files.iter().any(|(_, text)| text.lines().any(is_encoded))
+    {
         return true;
     }
 
