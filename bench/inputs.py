@@ -92,5 +92,9 @@ def placed(number: int) -> str:
     tolerations = f"tolerations:\n- {{key: dedicated, value: pool-{pool}, effect: NoSchedule}}\n"
     if number % 100 == 0:
         return workload(number, tolerations + "- {key: node-role.kubernetes.io/control-plane}", "DaemonSet")
-    selectors = ["", f"{tolerations}nodeSelector: {{pool: pool-{pool}}}", "nodeSelector: {topology.kubernetes.io/zone: zone-1}"]
+    selectors = [
+        "",
+        f"{tolerations}nodeSelector: {{pool: pool-{pool}}}",
+        "nodeSelector: {topology.kubernetes.io/zone: zone-1}",
+    ]
     return workload(number, selectors[number % 3])

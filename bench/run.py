@@ -44,7 +44,9 @@ def once(command: list[str]) -> Cost:
         said = errors.read().decode(errors="replace")
     if child.returncode not in (0, 1) or said.startswith("Error"):
         sys.exit(f"{' '.join(command[:4])} failed: {said}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
+    return Cost(
+        usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
+    )
 
 
 def measure(commands: dict[str, list[str]], runs: int = 15) -> list[Cost]:
@@ -58,7 +60,9 @@ def measure(commands: dict[str, list[str]], runs: int = 15) -> list[Cost]:
 
 def bar(name: str, value: float, least: float = 0, most: float = float("inf")) -> None:
     is_met = least <= value <= most
-    print(f"  {'ok  ' if is_met else 'MISS'} {name}: {value:.2f} ({f'at least {least}' if least else f'at most {most}'})")
+    print(
+        f"  {'ok  ' if is_met else 'MISS'} {name}: {value:.2f} ({f'at least {least}' if least else f'at most {most}'})"
+    )
     if not is_met:
         missed.append(name)
 
@@ -66,13 +70,17 @@ def bar(name: str, value: float, least: float = 0, most: float = float("inf")) -
 def parseable(folder: Path) -> list[str]:
     """conftest gives up on a run at the first file that it cannot parse, so it gets only the others."""
     report = subprocess.run([*CHECK, "--format=json", str(folder)], capture_output=True, check=False).stdout
-    unread = {it["path"] for it in json.loads(report)["findings"] if it["rule"] in ("invalid-yaml", "unresolved-placeholder")}
+    unread = {
+        it["path"] for it in json.loads(report)["findings"] if it["rule"] in ("invalid-yaml", "unresolved-placeholder")
+    }
     files = (path for path in folder.rglob("*") if path.suffix in (".yaml", ".yml", ".json") and path.is_file())
     return [str(path) for path in files if path.stat().st_size > 0 and str(path) not in unread]
 
 
 def peers(folder: Path, _: Path) -> None:
-    ours, grep = measure({"taintlint check": [*CHECK, str(folder)], "rg -c toleration": ["rg", "-c", "toleration", str(folder)]}, 31)
+    ours, grep = measure(
+        {"taintlint check": [*CHECK, str(folder)], "rg -c toleration": ["rg", "-c", "toleration", str(folder)]}, 31
+    )
     (peer,) = measure({"conftest test": CONFTEST + parseable(folder)}, 1)
     bar("conftest's CPU over ours", peer.cpu / ours.cpu, least=100)
     bar("our CPU over ripgrep's", ours.cpu / grep.cpu, most=2.5)
@@ -86,7 +94,10 @@ def hook(_: Path, __: Path) -> None:
 
 
 def threads(folder: Path, scratch: Path) -> None:
-    for name, path in [("the folder", str(folder)), ("20,000 documents", inputs.stream(scratch / "a.yaml", 20_000, inputs.VALID))]:
+    for name, path in [
+        ("the folder", str(folder)),
+        ("20,000 documents", inputs.stream(scratch / "a.yaml", 20_000, inputs.VALID)),
+    ]:
         one, two = measure({f"{name}, --jobs {jobs}": [*CHECK, f"--jobs={jobs}", path] for jobs in (1, 2)})
         bar(f"speed-up on {name}", one.wall / two.wall, least=1.6)
 
@@ -108,7 +119,11 @@ def growth(folder: Path, scratch: Path) -> None:
 def cluster(_: Path, scratch: Path) -> None:
     nodes = inputs.nodes(scratch / "nodes.yaml", 5_000)
     apps = inputs.write(scratch / "apps.yaml", map(inputs.placed, range(5_000)))
-    commands = {"check": [*CHECK, nodes, apps], "check --cluster": [*CHECK, apps, "--cluster", nodes], "place": [TAINTLINT, "place", nodes, apps]}
+    commands = {
+        "check": [*CHECK, nodes, apps],
+        "check --cluster": [*CHECK, apps, "--cluster", nodes],
+        "place": [TAINTLINT, "place", nodes, apps],
+    }
     plain, *others = measure(commands)
     for name, cost in zip(list(commands)[1:], others):
         bar(f"{name} over check, CPU or wall", max(cost.cpu / plain.cpu, cost.wall / plain.wall), most=3)
@@ -142,7 +157,10 @@ def editor(_: Path, scratch: Path) -> None:
         receive(server.stdout)
         waits = []
         for version in range(101):
-            change = {"textDocument": {"uri": file.as_uri(), "version": version}, "contentChanges": [{"text": f"{text}# {version}"}]}
+            change = {
+                "textDocument": {"uri": file.as_uri(), "version": version},
+                "contentChanges": [{"text": f"{text}# {version}"}],
+            }
             start = time.perf_counter()
             send(server.stdin, "textDocument/didChange", change)
             reply = receive(server.stdout)

@@ -13,9 +13,13 @@ use crate::lint::{self, Diagnostic, Outcome, Settings, Source, fix};
 use crate::report::{self, Format, Screen};
 use crate::yaml;
 
-const SYNTAX: &str = "\n¦\n  ¦\r\n¦\r¦\t¦ ¦: ¦:¦- ¦-¦, ¦[¦]¦{¦}¦[]¦{}¦\"¦'¦\\¦ #¦#¦ |\n¦ >-\n¦\n---\n¦\n...\n¦? ¦&a ¦*a¦<<: ¦!!str ¦{{ a }}¦${A}¦é¦😀¦\u{feff}¦\u{85}¦\u{2028}¦\0¦%¦@¦~¦yes";
-const FAULTS: &str = "noschedule¦NO_EXECUTE¦Key: a¦value: 1¦tolerationSeconds: '5'¦operator: exists¦tolerations:¦Tolerations:¦DaemonSet¦value: a";
-const COMMENTS: &str = " # taintlint: ignore[invalid-effect]¦\n# taintlint: ignore-file[all]\n¦taintlint:¦#taintlint: ignore[¦ignore-file¦wrong-type,";
+// Text to put in, with `¦` between the pieces.
+const SYNTAX: &str = "\n¦\n  ¦\r\n¦\r¦\t¦ ¦: ¦:¦- ¦-¦, ¦[¦]¦{¦}¦[]¦{}¦\"¦'¦\\¦ #¦#¦ |\n¦ >-\n¦\n---\n¦\n...\n\
+    ¦? ¦&a ¦*a¦<<: ¦!!str ¦{{ a }}¦${A}¦é¦😀¦\u{feff}¦\u{85}¦\u{2028}¦\0¦%¦@¦~¦yes";
+const FAULTS: &str = "noschedule¦NO_EXECUTE¦Key: a¦value: 1¦tolerationSeconds: '5'¦operator: exists\
+    ¦tolerations:¦Tolerations:¦DaemonSet¦value: a";
+const COMMENTS: &str = " # taintlint: ignore[invalid-effect]¦\n# taintlint: ignore-file[all]\n\
+    ¦taintlint:¦#taintlint: ignore[¦ignore-file¦wrong-type,";
 
 /// The fixtures, and the recorded cases.
 fn seeds() -> Vec<String> {

@@ -13,8 +13,8 @@ use clap::{CommandFactory, Parser};
 use self::args::{
     Check, Cli, Command, Diff, FailOn, Files, Global, Question, Reporting, Selection, Setup, Simulate, Table,
 };
+use crate::input::Failure;
 use crate::input::walk::Walk;
-use crate::input::{self, Failure};
 use crate::lint::baseline::Baseline;
 use crate::lint::config::Config;
 use crate::lint::run::{Fixing, Run};
@@ -64,12 +64,9 @@ fn flags(setup: Setup, Selection { select, ignore, baseline }: Selection) -> Fla
 }
 
 fn walk(Files { exclude, no_ignore }: Files) -> Result<Walk, Failure> {
-    let from_here = |pattern: String| match std::path::Path::new(&pattern).strip_prefix(input::absolute("".as_ref())) {
-        Ok(below) => format!("/{}", input::slashed(below)),
-        Err(_) => pattern,
-    };
-    let exclude = exclude.into_iter().map(from_here).collect::<Vec<_>>().try_into();
-    Ok(Walk { exclude: exclude.map_err(|error| Failure(format!("--exclude: {error}")))?, no_ignore })
+    let absolute = exclude.iter().filter(|pattern| pattern.starts_with('/')).cloned().collect();
+    let paths = |patterns: Vec<String>| patterns.try_into().map_err(|error| Failure(format!("--exclude: {error}")));
+    Ok(Walk { exclude: paths(exclude)?, exclude_absolute: paths(absolute)?, no_ignore })
 }
 
 fn check(args: Check, global: &Global) -> Result<u8, Failure> {

@@ -64,7 +64,8 @@ impl Kustomization {
             let is_remote = name.contains([':', '?']) || name.contains("//") || name.starts_with("github.com");
             Some(if is_remote {
                 format!(
-                    "{name} is remote, and taintlint fetches nothing; run `kustomize build {folder} | taintlint check -`, or `kustomize localize`"
+                    "{name} is remote, and taintlint fetches nothing; \
+                     run `kustomize build {folder} | taintlint check -`, or `kustomize localize`"
                 )
             } else {
                 format!("{name} does not exist")

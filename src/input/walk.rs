@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 use super::{Failure, absolute, text};
 use crate::rules::selection::Paths;
 
+const STDIN: &str = "<stdin>";
+
 #[derive(Clone, Debug)]
 pub(crate) struct File {
     /// As the user would write it.
@@ -23,14 +25,14 @@ pub(crate) struct File {
 
 impl File {
     pub(crate) fn named(path: &Path) -> Self {
-        let absolute = absolute(path);
+        let absolute = absolute(if text::is_stdin(path) { Path::new(STDIN) } else { path });
         let is_template = absolute.ancestors().skip(1).any(is_chart_templates);
         Self { path: path.strip_prefix(".").unwrap_or(path).to_owned(), absolute, is_named: true, is_template }
     }
 
     /// What findings call it.
     pub(crate) fn name(&self) -> String {
-        if text::is_stdin(&self.path) { "<stdin>".into() } else { super::slashed(&self.path) }
+        if text::is_stdin(&self.path) { STDIN.into() } else { super::slashed(&self.path) }
     }
 
     /// Whether it is left to Helm. A template that the user names is checked if it has no actions.
@@ -55,6 +57,8 @@ pub(crate) enum Found {
 pub(crate) struct Walk {
     /// `--exclude`.
     pub exclude: Paths,
+    /// Those of its patterns that may be absolute paths.
+    pub exclude_absolute: Paths,
     /// Do not honour `.gitignore`.
     pub no_ignore: bool,
 }
@@ -98,11 +102,13 @@ impl Walk {
         }
     }
 
-    /// A pattern may be meant from the working folder or from the folder that is walked.
-    fn excludes(&self, absolute: &Path, from_root: &Path, is_dir: bool) -> bool {
-        let shown = || Some(super::shown(absolute)).filter(|it| it.is_relative() || from_root.as_os_str().is_empty());
+    /// A pattern may be meant from the working folder, from the folder that is walked, or from the root.
+    fn excludes(&self, absolute: &Path, from_walked: &Path, is_dir: bool) -> bool {
+        let from_here =
+            || Some(super::shown(absolute)).filter(|it| it.is_relative() || from_walked.as_os_str().is_empty());
         !self.exclude.is_empty()
-            && shown().into_iter().chain([from_root]).any(|path| self.exclude.matches(path, is_dir))
+            && (from_here().into_iter().chain([from_walked]).any(|path| self.exclude.matches(path, is_dir))
+                || self.exclude_absolute.matches(absolute, is_dir))
     }
 }
 

@@ -189,7 +189,7 @@ impl World {
 }
 
 fn no_nodes() -> Failure {
-    Failure("no nodes are known; add the output of `kubectl get nodes -o yaml`, NodePools or an eksctl file, or use --cluster".into())
+    Failure("no nodes are known; give `kubectl get nodes -o yaml` output, NodePools or an eksctl file".into())
 }
 
 impl Member<'_> {

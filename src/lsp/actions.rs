@@ -21,7 +21,10 @@ pub(super) fn at(view: &View, range: lsp::Range, only: &[String]) -> Vec<Value> 
                 .iter()
                 .any(|it| kind.strip_prefix(it.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
     };
-    let action = |title: String, kind: &str, edits: &[Edit]| json!({"title": title, "kind": kind, "edit": {"changes": {view.uri: edits.iter().map(|it| view.edit(it)).collect::<Vec<_>>()}}});
+    let action = |title: String, kind: &str, edits: &[Edit]| {
+        let edits: Vec<_> = edits.iter().map(|it| view.edit(it)).collect();
+        json!({"title": title, "kind": kind, "edit": {"changes": {view.uri: edits}}})
+    };
     let (text, findings) = (view.source.text, view.findings());
     let is_here = |finding: &&Finding| {
         let own = view.range(finding.span);

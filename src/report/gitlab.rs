@@ -20,7 +20,10 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
                 Severity::Warning => "minor",
                 Severity::Info => "info",
             },
-            "location": {"path": repository_path(diagnostic), "lines": {"begin": region.start.line, "end": region.end.line}},
+            "location": {
+                "path": repository_path(diagnostic),
+                "lines": {"begin": region.start.line, "end": region.end.line},
+            },
         })
     };
     write_json(&Streamed(|| fingerprint::all(&outcome.diagnostics).map(issue)), out)

@@ -1,7 +1,6 @@
 //! The output of `taintlint place`.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -16,35 +15,94 @@ use crate::manifest::Resource;
 /// Up to this many pools, the reasons stand in the cells.
 const FEW_POOLS: usize = 3;
 
-#[derive(Clone, Copy, Default)]
+/// What the table says of one workload and one pool.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Cell<'c> {
     fitting: usize,
-    /// The fewest untolerated `PreferNoSchedule` taints of a node that fits.
-    dislikes: usize,
+    total: usize,
+    /// The best of the nodes that fit.
+    score: usize,
+    /// Why the others do not.
     refusal: Option<Refusal<'c>>,
 }
 
-fn cells<'c>(placement: &Placement<'c>, cluster: &'c Cluster) -> (Vec<Cell<'c>>, usize) {
-    let (mut cells, mut most) = (vec![Cell::default(); cluster.pools.len()], 0);
+fn cells<'c>(placement: &Placement<'c>, cluster: &'c Cluster) -> Vec<Cell<'c>> {
+    let mut cells: Vec<_> =
+        cluster.pools.iter().map(|pool| Cell { total: pool.nodes.len(), ..Cell::default() }).collect();
+    let mut fitting = Vec::new();
     for (group, verdict) in placement.verdicts(cluster) {
         let cell = &mut cells[group.pool];
         match verdict {
-            Ok(()) => {
-                let dislikes = placement.dislikes(cluster.sample(group));
-                cell.dislikes = if cell.fitting == 0 { dislikes } else { cell.dislikes.min(dislikes) };
-                cell.fitting += group.nodes.len();
-                most = most.max(dislikes);
-            }
+            Ok(()) => fitting.push((group, placement.dislikes(cluster.sample(group)))),
             // A cordon on one node says less about a pool than a reason that holds for the others.
             Err(refusal) if cell.refusal.is_none_or(|it| it == Refusal::Cordoned) => cell.refusal = Some(refusal),
             Err(_) => {}
         }
     }
-    for (cell, pool) in cells.iter_mut().zip(&cluster.pools).filter(|(cell, pool)| cell.fitting < pool.nodes.len()) {
-        cell.refusal =
-            cell.refusal.or_else(|| pool.nodes.iter().find_map(|&at| placement.verdict(&cluster.nodes[at]).err()));
+    let most = fitting.iter().map(|(_, dislikes)| *dislikes).max().unwrap_or(0);
+    for (group, dislikes) in fitting {
+        let cell = &mut cells[group.pool];
+        cell.fitting += group.nodes.len();
+        cell.score = cell.score.max(score(dislikes, most));
     }
-    (cells, most)
+    // The nodes that a pinned workload does not name are in no group.
+    for (cell, pool) in cells.iter_mut().zip(&cluster.pools).filter(|(cell, _)| cell.fitting < cell.total) {
+        let mut refusals = pool.nodes.iter().filter_map(|&at| placement.verdict(&cluster.nodes[at]).err());
+        cell.refusal = cell.refusal.or_else(|| refusals.next());
+    }
+    cells
+}
+
+/// The distinct texts of a table. Thousands of rows have few, so a row holds only their positions.
+#[derive(Default)]
+struct Texts<'c> {
+    /// Each as it is printed, with its width.
+    all: Vec<(String, usize)>,
+    by_cell: HashMap<Cell<'c>, usize>,
+    /// The numbered reasons; `None` if reasons stand in the cells.
+    notes: Option<Vec<Refusal<'c>>>,
+    screen: Screen,
+}
+
+impl<'c> Texts<'c> {
+    fn add(&mut self, color: &str, text: &str) -> usize {
+        self.all.push((self.screen.paint(color, text), text.chars().count()));
+        self.all.len() - 1
+    }
+
+    fn heading(&mut self, pool: &Pool, cluster: &Cluster) -> usize {
+        let text = match pool.nodes[..] {
+            [only] => cluster.nodes[only].name.to_string(),
+            _ => format!("{} ({})", pool.name, pool.nodes.len()),
+        };
+        self.add("1", &inline(&text))
+    }
+
+    fn cell(&mut self, cell: Cell<'c>) -> usize {
+        if let Some(&known) = self.by_cell.get(&cell) {
+            return known;
+        }
+        let (color, mut text) = match cell.fitting {
+            0 => ("31", "no".to_owned()),
+            all if all == cell.total => ("32", "yes".to_owned()),
+            some => ("33", format!("{some} of {}", cell.total)),
+        };
+        if cell.fitting > 0 && cell.score < 100 {
+            text += &format!(" (score {})", cell.score);
+        }
+        match (cell.refusal, &mut self.notes) {
+            (None, _) => {}
+            (Some(refusal), None) => text += &format!(": {}", inline(&refusal.to_string())),
+            (Some(refusal), Some(notes)) => {
+                let at = notes.iter().position(|note| *note == refusal).unwrap_or(notes.len());
+                notes.extend((at == notes.len()).then_some(refusal));
+                text += &format!(" [{}]", at + 1);
+            }
+        }
+        let at = self.add(color, &text);
+        self.by_cell.insert(cell, at);
+        at
+    }
 }
 
 /// A row for each workload and a column for each pool.
@@ -54,66 +112,26 @@ pub(crate) fn table<'c>(
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let is_narrow = cluster.pools.len() <= FEW_POOLS;
-    let heading = |pool: &Pool| match pool.nodes.len() {
-        1 => inline(&cluster.nodes[pool.nodes[0]].name),
-        count => format!("{} ({count})", inline(&pool.name)),
-    };
-    // Each distinct text is made once, and a row holds only its number.
-    let mut texts: Vec<(String, &str)> = cluster.pools.iter().map(|pool| (heading(pool), "1")).collect();
-    let mut rows = vec![("WORKLOAD".to_owned(), (0..texts.len()).collect::<Vec<_>>())];
-    let (mut known, mut reasons, mut above) = (HashMap::new(), Vec::new(), vec![None; cluster.pools.len()]);
+    let mut texts = Texts { notes: (cluster.pools.len() > FEW_POOLS).then(Vec::new), screen, ..Texts::default() };
+    let headings: Vec<_> = cluster.pools.iter().map(|pool| texts.heading(pool, cluster)).collect();
+    let mut rows = vec![("WORKLOAD".to_owned(), headings)];
     for placement in placements {
-        let (cells, most) = cells(placement, cluster);
-        let columns = cells.iter().zip(&cluster.pools).zip(&mut above).map(|((cell, pool), above)| {
-            let key = (
-                cell.fitting,
-                cell.refusal.map(|it| (it, if cell.fitting > 0 { pool.nodes.len() } else { 0 })),
-                score(cell.dislikes, most),
-            );
-            let number = above.filter(|(its, _)| *its == key).map(|(_, number)| number).unwrap_or_else(|| {
-                *known.entry(key).or_insert_with(|| {
-                    let (mut text, color) = match (cell.fitting, cell.refusal) {
-                        (0, _) => ("no".to_owned(), "31"),
-                        (_, None) => ("yes".to_owned(), "32"),
-                        (some, _) => (format!("{some} of {}", pool.nodes.len()), "33"),
-                    };
-                    if key.2 < 100 {
-                        let _ = write!(text, " (score {})", key.2);
-                    }
-                    if let Some(refusal) = cell.refusal {
-                        let at = reasons.iter().position(|it| *it == refusal).unwrap_or(reasons.len());
-                        reasons.extend((at == reasons.len()).then_some(refusal));
-                        let _ = if is_narrow {
-                            write!(text, ": {}", inline(&refusal.to_string()))
-                        } else {
-                            write!(text, " [{}]", at + 1)
-                        };
-                    }
-                    texts.push((text, color));
-                    texts.len() - 1
-                })
-            });
-            *above = Some((key, number));
-            number
-        });
-        rows.push((workload_name(placement.resource), columns.collect()));
+        let row = cells(placement, cluster).into_iter().map(|cell| texts.cell(cell));
+        rows.push((workload_name(placement.resource), row.collect()));
     }
 
-    let lengths: Vec<_> = texts.iter().map(|(text, _)| text.chars().count()).collect();
-    let painted: Vec<_> = texts.iter().map(|(text, color)| screen.paint(color, text)).collect();
     let first = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> =
-        (0..cluster.pools.len()).map(|at| rows.iter().map(|(_, row)| lengths[row[at]]).max().unwrap_or(0)).collect();
-    let spaces = " ".repeat(widths.iter().max().unwrap_or(&0) + 2);
+    let width = |column: usize| rows.iter().map(|(_, row)| texts.all[row[column]].1 + 2).max().unwrap_or(0);
+    let widths: Vec<_> = (0..cluster.pools.len()).map(width).collect();
+    let spaces = " ".repeat(widths.iter().copied().max().unwrap_or(0));
     for (name, row) in &rows {
         let mut line = format!("{name:first$}  ");
-        row.iter()
-            .zip(&widths)
-            .for_each(|(&at, width)| line.extend([&painted[at], &spaces[..width + 2 - lengths[at]]]));
+        for ((text, length), width) in row.iter().map(|&at| &texts.all[at]).zip(&widths) {
+            line.extend([text, &spaces[..width - length]]);
+        }
         writeln!(out, "{}", line.trim_end())?;
     }
-    for (at, reason) in reasons.iter().enumerate().filter(|_| !is_narrow) {
+    for (at, reason) in texts.notes.iter().flatten().enumerate() {
         writeln!(out, "{}[{}] {}", if at == 0 { "\n" } else { "" }, at + 1, inline(&reason.to_string()))?;
     }
     Ok(())

@@ -50,8 +50,8 @@ fn level(severity: Severity) -> &'static str {
 
 /// In a message, `[text](target)` is a link, so a bracket that could start one is escaped.
 fn message(text: &str) -> Value {
-    let has_link = text.contains("](");
-    json!({"text": if has_link { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text.to_owned() }})
+    let escaped = || text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    json!({"text": if text.contains("](") { escaped() } else { text.to_owned() }})
 }
 
 fn rule(rule: Rule) -> Value {

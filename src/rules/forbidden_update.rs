@@ -26,8 +26,8 @@ pub(crate) fn check(old: &Workload, it: &Subject) -> Option<Finding> {
     }));
     (!dropped.is_empty()).then(|| {
         let fault = format!("removes or edits {names}, but the tolerations of a Pod may only be added to");
-        it.on_workload(Rule::ForbiddenUpdate, &fault).label("cannot change so").help(
-            "keep each stored entry exactly as it is, but for its tolerationSeconds; or delete the Pod and create it again",
-        )
+        it.on_workload(Rule::ForbiddenUpdate, &fault)
+            .label("cannot change so")
+            .help("keep each entry as it is, but for its seconds; or delete the Pod and create it again")
     })
 }

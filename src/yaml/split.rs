@@ -22,7 +22,7 @@ impl<'t> Document<'t> {
 
     /// Its `kind`, found without parsing it as YAML: on a line of its own with no indentation, or in a JSON object.
     pub(crate) fn peek_kind(&self) -> Option<&'t str> {
-        static KIND: LazyLock<Finder> = LazyLock::new(|| Finder::new("kind:"));
+        static KIND: LazyLock<[Finder; 2]> = LazyLock::new(|| ["\nkind:", "\rkind:"].map(Finder::new));
         #[derive(serde::Deserialize)]
         struct Object<'t> {
             kind: &'t str,
@@ -31,7 +31,9 @@ impl<'t> Document<'t> {
         if text.trim_start().starts_with('{') {
             return serde_json::from_str::<Object>(text).ok().map(|object| object.kind);
         }
-        let at = KIND.find_iter(text.as_bytes()).find(|&at| at == 0 || text[..at].ends_with(['\n', '\r']))?;
+        // The last one counts, as where two files were joined without `---`.
+        let last = KIND.iter().find_map(|finder| finder.find_iter(text.as_bytes()).last());
+        let at = last.map(|at| at + 1).or(text.starts_with("kind:").then_some(0))?;
         let value = text[at + "kind:".len()..line_end(text, at)].split_whitespace().next()?;
         Some(value.trim_matches(['"', '\'']))
     }

@@ -120,6 +120,8 @@ fn the_walk_takes_what_the_design_says() {
         paths("--no-ignore --exclude sub --exclude .* --exclude app/** --exclude *.YML"),
         ["ignored/c.yaml", "x.gen.yaml"]
     );
+    let (sub, elsewhere) = (project.path("sub"), Project::new());
+    assert_eq!(elsewhere.check(&format!("{0} --exclude {0}/kept.gen.yaml", sub.display())).rules(), NONE);
     assert_eq!(paths("sub sub/kept.gen.yaml --exclude kept.*"), NONE);
 }
 
@@ -135,6 +137,7 @@ fn chart_templates_and_crds_are_skipped_and_counted() {
     assert_eq!(output.json()["summary"]["skipped"], 3);
     assert_eq!(output.stderr.matches("--render").count(), 1);
     assert_eq!(project.check("chart/templates/a.yaml").rules(), NONE);
+    assert_eq!(lint(&format!("kind: CustomResourceDefinition\n{}", faulty())), ["8 invalid-effect"]);
 }
 
 #[test]

@@ -80,3 +80,10 @@ fn stored_files_of_version_1_still_hold() {
     assert_eq!(report["findings"], serde_json::json!([]));
     assert_eq!((&report["summary"]["baselined"], &report["summary"]["suppressed"]), (&5.into(), &3.into()));
 }
+
+#[test]
+fn a_baseline_holds_for_piped_input() {
+    let project = Project::new();
+    project.pipe("check - --write-baseline baseline.json", faulty());
+    assert_eq!(project.pipe("check - --baseline baseline.json --format json", faulty()).rules(), NONE);
+}

@@ -5,6 +5,7 @@ mod origin;
 mod overlay;
 mod probe;
 mod template;
+mod trace;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -155,7 +155,8 @@ impl Builder<'_> {
                 Patch::File(path, target) => (path, Some(target)),
             };
             for layer in self.layers(path) {
-                let is_this = !matches!(patch, Patch::Inline(span) if !span.contains(Span { end: layer.object().span.start, ..layer.object().span }));
+                let start = layer.object().span.start as usize;
+                let is_this = !matches!(patch, Patch::Inline(span) if !span.range().contains(&start));
                 if let Some(target) = given.or(layer.object().target.as_deref()).filter(|_| is_this) {
                     let target = target.or_own(layer.object().resource.as_deref());
                     items

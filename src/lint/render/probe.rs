@@ -76,7 +76,7 @@ fn render(chart: &Chart, setting: Setting, others: &[(Setting, Value)]) -> Resul
 }
 
 fn settable<'a>(chart: &Chart<'a>) -> impl Iterator<Item = Setting<'a>> {
-    chart.effective.values().copied().filter(|setting| !setting.value.keys.contains(&"[]".into()))
+    chart.effective.values().copied().filter(|setting| !setting.is_in_list())
 }
 
 pub(super) fn all<'a>(chart: &Chart<'a>) -> Vec<Probe<'a>> {
@@ -155,7 +155,7 @@ fn locate(chart: &Chart, locus: Locus, setting: Setting) -> (PathBuf, Finding) {
         .or_else(|| own.and_then(|(file, text)| Some((file.as_path(), text.as_str(), mention(chart, setting, text)?))))
     {
         Some((file, text, span)) => (file.to_owned(), locus.moved(span, text)),
-        None => chart.near_template(locus, "olerations"),
+        None => chart.near_template(locus),
     }
 }
 
