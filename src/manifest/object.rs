@@ -149,7 +149,7 @@ impl<'a> Scope<'a> {
         for row in &rows {
             self.read_row(root, row, &mut object);
         }
-        if self.needs_sweep || is_built_in && !object.lists.is_empty() {
+        if self.needs_sweep {
             match rows.first().filter(|_| is_built_in) {
                 Some(row) => sweep::built_in(self, root, row, &mut object),
                 None => sweep::lenient(self, root, "", &mut object),

@@ -3,8 +3,7 @@
 
 use std::cell::LazyCell;
 
-use super::wording::fields;
-use super::{Finding, Rule, Subject, catalogue, policy};
+use super::{Finding, Rule, Subject, catalogue};
 use crate::kube::{Effect, Operator, Toleration, TolerationSet};
 use crate::manifest::{Declared, List, Slot, Write};
 
@@ -47,10 +46,7 @@ fn check_keys(it: &Subject, list: &List, out: &mut Vec<Finding>) {
             && matches!(list.write, Write::Sets | Write::Replaces)
             && !["", entry.text(Slot::Value)].into_iter().any(|value| has.includes(&with(value)))
         {
-            let edit = list
-                .site
-                .filter(|_| !policy::forbids(it, &wanted))
-                .and_then(|site| site.append(it.cx.text, &[fields(&wanted)]));
+            let edit = it.adding(Some(list), std::slice::from_ref(&wanted));
             out.push(
                 finding(&format!("tolerates {} but not {new}, which has taken its place", old.key))
                     .help(format!("tolerate {wanted} too"))

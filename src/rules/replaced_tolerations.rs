@@ -1,8 +1,7 @@
 //! A list that replaces another and loses entries. Within one file it sees only the patches of a kustomization;
 //! `--render` shows it bases and charts too.
 
-use super::wording::fields;
-use super::{Context, Finding, Rule, Subject, listing, policy};
+use super::{Context, Finding, Rule, Subject, listing};
 use crate::kube::{Toleration, TolerationSet};
 use crate::manifest::{List, Object, Target, Write};
 use crate::yaml::Type;
@@ -32,16 +31,14 @@ fn target(object: &Object) -> Option<Target> {
 pub(crate) fn losing(it: &Subject, list: &List, old: &[Toleration], whose: &str) -> Option<Finding> {
     let new = (list.write == Write::Sets && list.whole.ty == Type::List).then(|| list.widest())?;
     let has = TolerationSet::new(&new);
-    let lost: Vec<_> = old.iter().filter(|toleration| !has.includes(toleration)).collect();
+    let lost: Vec<_> = old.iter().filter(|toleration| !has.includes(toleration)).cloned().collect();
     (!lost.is_empty()).then(|| {
         let fault = format!("replaces the whole list of {whose}, so it no longer tolerates {}", listing(&lost));
-        let items: Vec<_> = lost.iter().map(|toleration| fields(toleration)).collect();
-        let can_copy = lost.iter().all(|toleration| toleration.seconds.is_none() && !policy::forbids(it, toleration));
-        let edit = list.site.filter(|_| can_copy).and_then(|site| site.append(it.cx.text, &items));
+        let edit = it.adding(Some(list), &lost).filter(|_| lost.iter().all(|toleration| toleration.seconds.is_none()));
         it.on_list(Rule::ReplacedTolerations, list, list.key, &fault)
             .label("replaces, does not add")
             .help("lists of tolerations are never merged: repeat here the entries that you want to keep")
             .fix(false, "Repeat the lost entries", edit)
-            .remedy(lost.into_iter().cloned().collect())
+            .remedy(lost)
     })
 }

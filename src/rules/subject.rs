@@ -12,7 +12,8 @@ use crate::kube::cluster::Pool;
 use crate::kube::placement::Candidate;
 use crate::kube::{Node, PodSpec, Str, Taint, Toleration};
 use crate::manifest::{Entry, Field, List, Object, Slot, Trust, Workload};
-use crate::yaml::{Span, edit};
+use crate::yaml::Span;
+use crate::yaml::edit::{self, Edit};
 
 /// A pool that a workload asks for.
 pub(crate) struct Reach<'a> {
@@ -119,15 +120,21 @@ impl<'a> Subject<'a> {
         self.finding(rule, span, format!("{pod}.tolerations"), predicate)
     }
 
-    /// The same, with the YAML to add and a fix that adds it.
+    /// The edit that adds `tolerations` to `list`, or else a list of them to the pod. `None` if a policy forbids one.
+    pub(super) fn adding(&self, list: Option<&List>, tolerations: &[Toleration]) -> Option<Edit> {
+        let items: Vec<_> = tolerations.iter().map(wording::fields).collect();
+        match list {
+            _ if tolerations.iter().any(|toleration| policy::forbids(self, toleration)) => None,
+            Some(list) => list.site?.append(self.cx.text, &items),
+            None => self.workload()?.site?.add_list(self.cx.text, "tolerations", &items),
+        }
+    }
+
+    /// A finding [on the workload](Self::on_workload), with the YAML to add and a fix that adds it.
     pub(crate) fn lacking(&self, rule: Rule, missing: Vec<Toleration>, predicate: &str) -> Finding {
         let items: Vec<_> = missing.iter().map(wording::fields).collect();
-        let (text, list) = (self.cx.text, self.object.pod_list());
-        let edit = match list {
-            _ if !self.object.strays.is_empty() || missing.iter().any(|it| policy::forbids(self, it)) => None,
-            Some(list) => list.site.and_then(|site| site.append(text, &items)),
-            None => self.workload().and_then(|workload| workload.site?.add_list(text, "tolerations", &items)),
-        };
+        let list = self.object.pod_list();
+        let edit = self.adding(list, &missing).filter(|_| self.object.strays.is_empty());
         let near = list
             .iter()
             .flat_map(|list| &list.entries)
