@@ -11,7 +11,8 @@ use fastrand::Rng;
 use crate::kube::taint_spec::Change;
 use crate::lint::{self, Diagnostic, Outcome, Settings, Source, fix};
 use crate::report::{self, Format, Screen};
-use crate::yaml;
+use crate::source::{line_end, line_start};
+use crate::syntax::yaml;
 
 // Text to put in, with `¦` between the pieces.
 const SYNTAX: &str = "\n¦\n  ¦\r\n¦\r¦\t¦ ¦: ¦:¦- ¦-¦, ¦[¦]¦{¦}¦[]¦{}¦\"¦'¦\\¦ #¦#¦ |\n¦ >-\n¦\n---\n¦\n...\n\
@@ -41,7 +42,7 @@ fn mutate(rng: &mut Rng, seeds: &[String], tokens: &[&str]) -> String {
     let mut text = rng.choice(seeds).unwrap().clone();
     for _ in 0..rng.usize(1..5) {
         let at = text.floor_char_boundary(rng.usize(..=text.len()));
-        let (start, end) = (yaml::line_start(&text, at), yaml::line_end(&text, at));
+        let (start, end) = (line_start(&text, at), line_end(&text, at));
         let token = *rng.choice(tokens).unwrap();
         let (range, new) = match rng.u8(..8) {
             0 => (at..text.ceil_char_boundary(at + rng.usize(1..12)), ""),

@@ -25,16 +25,17 @@ macro_rules! embedded {
 }
 
 mod cli;
+mod deploy;
+mod extract;
 #[cfg(test)]
 mod fuzz;
-mod input;
 mod kube;
 mod lint;
 mod lsp;
-mod manifest;
 mod report;
 mod rules;
-mod yaml;
+mod source;
+mod syntax;
 
 /// One fault in a text. The fields are those of the same names in the JSON output.
 #[derive(Clone, Debug, PartialEq, Eq)]

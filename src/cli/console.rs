@@ -3,16 +3,17 @@
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::Global;
-use crate::input::Failure;
 use crate::lint::run::Progress;
 use crate::report::{Screen, inline};
+use crate::source::Failure;
 
 impl Global {
     pub(super) fn screen(&self, is_terminal: bool) -> Screen {

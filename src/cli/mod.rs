@@ -13,8 +13,6 @@ use clap::{CommandFactory, Parser};
 use self::args::{
     Check, Cli, Command, Diff, FailOn, Files, Global, Question, Reporting, Selection, Setup, Simulate, Table,
 };
-use crate::input::Failure;
-use crate::input::walk::Walk;
 use crate::lint::baseline::Baseline;
 use crate::lint::config::Config;
 use crate::lint::run::{Fixing, Run};
@@ -22,6 +20,8 @@ use crate::lint::simulate::World;
 use crate::lint::{Flags, Outcome, Workspace, diff, render};
 use crate::report::{self, Format, placement, rule_pages, summary, timeline};
 use crate::rules::Severity;
+use crate::source::Failure;
+use crate::source::walk::Walk;
 
 const CLEAN: u8 = 0;
 const FINDINGS: u8 = 1;

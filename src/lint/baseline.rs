@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Diagnostic;
-use crate::input::{self, Failure, text};
 use crate::rules::Finding;
+use crate::source::{self, Failure, text};
 
 const VERSION: u32 = 1;
 
@@ -70,7 +70,7 @@ pub(crate) struct Baseline {
 }
 
 fn folder_of(file: &Path) -> PathBuf {
-    input::absolute(file.parent().unwrap_or(file))
+    source::absolute(file.parent().unwrap_or(file))
 }
 
 impl Baseline {
@@ -96,7 +96,7 @@ impl Baseline {
     pub(super) fn remove_known(&self, path: &Path, findings: &mut Vec<Finding>) -> usize {
         let before = findings.len();
         let known =
-            (before > 0).then(|| self.by_path.get(&input::slashed(&input::relative(path, &self.folder)))).flatten();
+            (before > 0).then(|| self.by_path.get(&source::slashed(&source::relative(path, &self.folder)))).flatten();
         let mut left = known.cloned().unwrap_or_default();
         findings.retain(|finding| {
             left.get_mut(&Identity::of(finding)).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
@@ -107,7 +107,7 @@ impl Baseline {
     pub(crate) fn write(file: &Path, diagnostics: &[Diagnostic]) -> Result<(), Failure> {
         let (folder, mut counts) = (folder_of(file), BTreeMap::new());
         for diagnostic in diagnostics {
-            let path = input::slashed(&input::relative(&input::absolute(Path::new(&*diagnostic.path)), &folder));
+            let path = source::slashed(&source::relative(&source::absolute(Path::new(&*diagnostic.path)), &folder));
             *counts.entry((path, Identity::of(&diagnostic.finding))).or_default() += 1;
         }
         let findings: Vec<_> =

@@ -8,14 +8,14 @@ use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::input::helm::Release;
-use crate::input::{Failure, text};
+use crate::deploy::helm::Release;
+use crate::extract::kinds::Row;
 use crate::kube::{Gate, Labels, Plugin, Taint};
-use crate::manifest::kinds::Row;
-use crate::manifest::spelling;
 use crate::rules::policy::Policy;
-use crate::rules::selection::{Names, Paths, Selection};
+use crate::rules::selection::{Names, Selection};
 use crate::rules::{Rule, Severity};
+use crate::source::{Failure, Paths, text};
+use crate::syntax::spelling;
 
 pub(crate) const FILE_NAME: &str = ".taintlint.yaml";
 

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::input::{Lines, Region};
-use crate::manifest::Resource;
+use crate::extract::Resource;
 use crate::rules::Finding;
-use crate::yaml::Span;
+use crate::source::{Lines, Region, Span};
 
 #[derive(Debug)]
 pub(crate) struct Diagnostic {

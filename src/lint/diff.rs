@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::baseline::Identity;
 use super::load::{self, Loaded};
 use super::{Diagnostic, Outcome, Settings, Source};
-use crate::input::walk::Walk;
-use crate::manifest::{Object, Resource};
+use crate::extract::{Object, Resource};
 use crate::rules::{self, Finding, Rule, Severity, Subject, forbidden_update, lost_toleration};
+use crate::source::walk::Walk;
 
 /// Objects are paired by group, kind, namespace and name.
 fn pairing(object: &Object) -> Option<Resource> {

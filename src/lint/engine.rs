@@ -4,10 +4,9 @@ use std::path::Path;
 
 use super::suppress::{self, Suppression};
 use super::{Diagnostic, Settings, Summary};
-use crate::input::text;
-use crate::manifest::Manifest;
+use crate::extract::Manifest;
 use crate::rules::{self, Context, Finding, Needs, Rule, invalid_yaml};
-use crate::yaml::Span;
+use crate::source::{Span, text};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {

@@ -2,7 +2,7 @@
 
 use super::{Settings, Source};
 use crate::rules::Finding;
-use crate::yaml::edit::Edit;
+use crate::syntax::yaml::edit::Edit;
 
 /// Edits that meet are made one in each pass, so a list that lacks many tolerations takes many.
 const MAX_PASSES: usize = 200;

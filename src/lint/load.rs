@@ -6,12 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Outcome, Settings};
-use crate::input::walk::{File, Found, Walk};
-use crate::input::{Failure, Lines, text};
+use crate::extract::{Manifest, Reader};
 use crate::kube::Node;
 use crate::kube::admission::Registry;
-use crate::manifest::{Manifest, Reader};
 use crate::rules::Known;
+use crate::source::walk::{File, Found, Walk};
+use crate::source::{Failure, Lines, text};
 
 pub(super) struct Loaded {
     pub file: File,

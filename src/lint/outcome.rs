@@ -1,8 +1,8 @@
 //! What a run has found and done.
 
 use super::Diagnostic;
-use crate::input::Failure;
 use crate::rules::Severity;
+use crate::source::Failure;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Summary {

@@ -6,12 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::render::{self, Traced};
 use super::{Diagnostic, Flags, Outcome, Settings, Source, Workspace, fix};
-use crate::input::text::{self, ReadError, Text};
-use crate::input::walk::{File, Found, Walk};
-use crate::input::{self, Failure};
-use crate::manifest::{self, Manifest};
+use crate::extract::{self, Manifest};
 use crate::rules::{Finding, invalid_yaml};
-use crate::yaml::Span;
+use crate::source::text::{self, ReadError, Text};
+use crate::source::walk::{File, Found, Walk};
+use crate::source::{self, Failure, Span};
 
 /// Files are handed to the threads this many at a time, while the walk goes on.
 const BATCH: usize = 16;
@@ -143,7 +142,7 @@ impl Run {
     }
 
     fn name(&self, file: &File) -> String {
-        self.stdin_name.as_deref().filter(|_| text::is_stdin(&file.path)).map_or_else(|| file.name(), input::slashed)
+        self.stdin_name.as_deref().filter(|_| text::is_stdin(&file.path)).map_or_else(|| file.name(), source::slashed)
     }
 
     fn check_file(&self, job: &Job, traced: &Traced, out: &mut Outcome) {
@@ -195,7 +194,7 @@ impl Run {
         let (Job { file, settings }, decoded) = (job, Text::decode(bytes));
         let text = &*decoded.text;
         if decoded.is_binary() {
-            let matters = file.is_named || manifest::is_relevant(&text.replace('\0', ""));
+            let matters = file.is_named || extract::is_relevant(&text.replace('\0', ""));
             return self.refuse(job, "the file is binary, or UTF-16 without a byte order mark", matters, out);
         } else if !file.is_named && file.is_json() && !text.contains("apiVersion") && !text.contains("olerations") {
             return;

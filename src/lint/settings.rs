@@ -8,13 +8,13 @@ use std::sync::Arc;
 use super::baseline::Baseline;
 use super::config::{self, ClusterSource, Config, Ignore, Level};
 use super::load;
-use crate::input::helm::Release;
-use crate::input::{self, Failure};
+use crate::deploy::helm::Release;
+use crate::extract::Reader;
+use crate::extract::kinds::Row;
 use crate::kube::{Effect, Features, Gate, Node, Plugin, Taint, keys};
-use crate::manifest::Reader;
-use crate::manifest::kinds::Row;
-use crate::rules::selection::{Paths, Selection};
+use crate::rules::selection::Selection;
 use crate::rules::{Known, Options, Rule};
+use crate::source::{self, Failure, Paths};
 
 /// What the command line says, over any configuration.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +77,7 @@ impl Settings {
                 .unwrap_or_else(|| vec![Taint::new(keys::CONTROL_PLANE, Effect::NoSchedule)]),
             policies,
         };
-        let resolve = |path: &PathBuf| input::absolute(&root.join(path));
+        let resolve = |path: &PathBuf| source::absolute(&root.join(path));
         let mut releases = config.charts;
         for release in &mut releases {
             (release.path, release.values) = (resolve(&release.path), release.values.iter().map(resolve).collect());
@@ -113,7 +113,7 @@ impl Settings {
     /// An absolute path as the configuration's patterns see it. With `--config`, a file that is not below the
     /// configuration is seen from the working folder.
     pub(super) fn relative<'p>(&self, path: &'p Path) -> &'p Path {
-        path.strip_prefix(&self.root).unwrap_or_else(|_| input::shown(path))
+        path.strip_prefix(&self.root).unwrap_or_else(|_| source::shown(path))
     }
 
     pub(crate) fn excludes(&self, path: &Path, is_dir: bool) -> bool {
@@ -123,7 +123,7 @@ impl Settings {
 
 fn flatten(source: ClusterSource, root: &Path, paths: &mut Vec<PathBuf>, pools: &mut Vec<Node>) {
     match source {
-        ClusterSource::Path(path) => paths.push(input::shown(&root.join(path)).to_owned()),
+        ClusterSource::Path(path) => paths.push(source::shown(&root.join(path)).to_owned()),
         ClusterSource::Many(sources) => sources.into_iter().for_each(|source| flatten(source, root, paths, pools)),
         ClusterSource::Pool(config::Pool { name, labels, taints, startup_taints }) => {
             pools.push(Node {
@@ -160,7 +160,7 @@ impl Workspace {
 
     /// For the first of `paths`: what a command that reads its input as one whole goes by.
     pub(crate) fn of_run(&mut self, paths: &[PathBuf]) -> Resolved {
-        let first = input::absolute(paths.first().map_or(Path::new("."), PathBuf::as_path));
+        let first = source::absolute(paths.first().map_or(Path::new("."), PathBuf::as_path));
         self.of_file(&if first.is_dir() { first.join(config::FILE_NAME) } else { first })
     }
 
@@ -181,8 +181,8 @@ impl Workspace {
     }
 
     fn load(&mut self, file: Option<&Path>) -> Resolved {
-        let config = file.map(|file| Config::load(input::shown(file))).transpose()?.unwrap_or_default();
-        let root = input::absolute(file.and_then(Path::parent).unwrap_or(Path::new("")));
+        let config = file.map(|file| Config::load(source::shown(file))).transpose()?.unwrap_or_default();
+        let root = source::absolute(file.and_then(Path::parent).unwrap_or(Path::new("")));
         Settings::new(config, &root, &self.flags, &mut self.read).map(Arc::new)
     }
 }

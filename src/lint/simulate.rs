@@ -8,15 +8,16 @@ use rayon::prelude::*;
 
 use super::load::{self, Loaded};
 use super::{Outcome, Settings, Source};
-use crate::input::Failure;
-use crate::input::walk::Walk;
+use crate::extract::{Datum, Resource, Workload};
 use crate::kube::admission::{self, Operation, Origin};
 use crate::kube::cluster::{Cluster, Group};
 use crate::kube::placement::{Candidate, Refusal};
 use crate::kube::taint_spec::{self, Change};
 use crate::kube::{Effect, Node, Taint, Toleration, eviction, keys};
-use crate::manifest::{Datum, Resource, Workload, spelling};
 use crate::rules::{self, Known, Subject, catalogue, listing};
+use crate::source::Failure;
+use crate::source::walk::Walk;
+use crate::syntax::spelling;
 
 /// The workloads and nodes of the input.
 pub(crate) struct World {

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::input::Lines;
-use crate::manifest::Manifest;
+use crate::extract::Manifest;
 use crate::rules::{Finding, Rule, clip};
-use crate::yaml::{self, Span, Style};
+use crate::source::{Lines, Span};
+use crate::syntax::yaml::{self, Style};
 
 const MARKER: &str = "taintlint:";
 

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::buffer::View;
 use crate::lint::{fix, suppress};
 use crate::rules::{Finding, Rule};
-use crate::yaml::edit::{self, Edit};
-use crate::yaml::{self, Span};
+use crate::source::{Span, trimmed_lines};
+use crate::syntax::yaml::edit::{self, Edit};
 
 pub(super) const FIX_ALL: &str = "source.fixAll.taintlint";
 /// Each fix is tried before it is offered, so a selection of a whole file offers only its first findings'.
@@ -54,7 +54,7 @@ pub(super) fn at(view: &View, range: lsp::Range, only: &[String]) -> Vec<Value> 
 
 /// Safe fixes add and remove no lines, so an edit for each line that differs leaves the cursor and marks in place.
 fn changed_lines(old: &str, new: &str) -> Vec<Edit> {
-    let (before, after): (Vec<_>, Vec<_>) = (yaml::trimmed_lines(old).collect(), yaml::trimmed_lines(new).collect());
+    let (before, after): (Vec<_>, Vec<_>) = (trimmed_lines(old).collect(), trimmed_lines(new).collect());
     if before.len() != after.len() {
         return vec![Edit::replace(Span::new(0, old.len()), new)];
     }

@@ -7,12 +7,11 @@ use line_index::WideEncoding;
 use lsp_types as lsp;
 use serde_json::{Value, json};
 
-use crate::input::Lines;
-use crate::input::walk::File;
 use crate::lint::{Settings, Source};
 use crate::rules::{Finding, Severity};
-use crate::yaml::Span;
-use crate::yaml::edit::Edit;
+use crate::source::walk::File;
+use crate::source::{Lines, Span};
+use crate::syntax::yaml::edit::Edit;
 
 pub(super) struct Buffer {
     pub file: File,

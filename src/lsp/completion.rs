@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use lsp_types::{self as lsp, CompletionItemKind as Kind};
 
 use super::buffer::View;
+use crate::extract::{Dialect, Role, is_list_name};
 use crate::kube::Gate;
-use crate::manifest::{Dialect, Role, is_list_name};
 use crate::rules::catalogue;
-use crate::yaml::edit::{self, Edit};
-use crate::yaml::{self, Span};
+use crate::source::{Span, line_start};
+use crate::syntax::yaml::edit::{self, Edit};
 
 pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionItem> {
     let (text, offset) = (view.source.text, view.offset(position));
-    let line = &text[yaml::line_start(text, offset)..offset];
+    let line = &text[line_start(text, offset)..offset];
     let Some((role, list_key)) = enclosing_list(&text[..offset], line).filter(|_| !line.contains('#')) else {
         return Vec::new();
     };

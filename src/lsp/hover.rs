@@ -3,16 +3,16 @@
 use lsp_types as lsp;
 
 use super::buffer::View;
+use crate::extract::{Entry, List, Object, Role, Slot};
 use crate::kube::admission::daemon_tolerations;
 use crate::kube::{Effect, Operator, Taint, Toleration, eviction};
-use crate::manifest::{Entry, List, Object, Role, Slot};
 use crate::rules::{Known, catalogue, duration, listing};
-use crate::yaml::{self, Span};
+use crate::source::{Span, line_start};
 
 pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
     let (text, offset) = (view.source.text, view.offset(position));
     // On the indentation or the dash, the entry that starts on the line is meant.
-    let offset = offset.max(text.len() - text[yaml::line_start(text, offset)..].trim_start_matches([' ', '-']).len());
+    let offset = offset.max(text.len() - text[line_start(text, offset)..].trim_start_matches([' ', '-']).len());
     let manifest = view.settings.reader().read(text);
     let mut entries =
         manifest.objects.iter().flat_map(|object| object.entries().map(move |(list, entry)| (object, list, entry)));

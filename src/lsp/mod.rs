@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 
 use self::buffer::{Buffer, View};
 use self::project::Project;
-use crate::input::Failure;
 use crate::lint::Flags;
+use crate::source::Failure;
 
 /// How often the configuration files are looked at while the client is silent. Not every client watches files.
 const POLL: Duration = Duration::from_secs(1);

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::input::Failure;
-use crate::input::walk::File;
 use crate::lint::{Flags, Settings, Workspace};
+use crate::source::Failure;
+use crate::source::walk::File;
 
 type Stamp = Option<(SystemTime, u64)>;
 

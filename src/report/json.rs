@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Streamed, write_json};
-use crate::input::Region;
+use crate::extract::Resource;
 use crate::lint::{Diagnostic, Outcome};
-use crate::manifest::Resource;
 use crate::rules::Severity;
+use crate::source::Region;
 
 #[derive(Serialize)]
 struct Report<'a, F> {

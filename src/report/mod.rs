@@ -16,9 +16,9 @@ pub(crate) mod timeline;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::input;
+use crate::extract::Resource;
 use crate::lint::{Diagnostic, Outcome, printable};
-use crate::manifest::Resource;
+use crate::source;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -96,7 +96,10 @@ pub(crate) fn message_and_help(diagnostic: &Diagnostic) -> String {
 
 /// The path from the working folder, which is how a CI system finds the file in its checkout.
 fn repository_path(diagnostic: &Diagnostic) -> String {
-    input::slashed(&input::relative(&input::absolute(Path::new(&*diagnostic.path)), &input::absolute(Path::new(""))))
+    source::slashed(&source::relative(
+        &source::absolute(Path::new(&*diagnostic.path)),
+        &source::absolute(Path::new("")),
+    ))
 }
 
 /// `Kind/name`, after its namespace if it names one.

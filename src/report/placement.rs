@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Screen, Streamed, inline, workload_name, write_json};
+use crate::extract::Resource;
 use crate::kube;
 use crate::kube::cluster::{Cluster, Pool};
 use crate::kube::placement::{Refusal, score};
 use crate::lint::simulate::Placement;
-use crate::manifest::Resource;
 
 /// Up to this many pools, the reasons stand in the cells.
 const FEW_POOLS: usize = 3;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::kube::{Effect, Str, Taint};
-use crate::manifest::spelling::distance;
+use crate::syntax::spelling::distance;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]

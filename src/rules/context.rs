@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 use super::inconsistent_tolerations::Releases;
 use super::policy::Policy;
 use super::{RuleSet, catalogue};
+use crate::extract::{Declared, Manifest};
 use crate::kube::admission::{self, Admitted, Operation, Registry};
 use crate::kube::cluster::Cluster;
 use crate::kube::{Features, Node, PodSpec, Taint};
-use crate::manifest::{Declared, Manifest};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::catalogue::{self, Nature};
 use super::{Finding, Rule, Subject, listing, policy};
+use crate::extract::Duty;
 use crate::kube::{Toleration, keys};
-use crate::manifest::Duty;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(workload) = it.workload().filter(|it| it.spec.is_daemon()) else { return };

@@ -2,8 +2,8 @@
 //! about known nodes do.
 
 use super::{Finding, Rule, Subject, listing, policy};
+use crate::extract::Duty;
 use crate::kube::{Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
-use crate::manifest::Duty;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(workload) = it.workload().filter(|workload| workload.spec.is_daemon()) else { return };

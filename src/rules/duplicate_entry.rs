@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Finding, Rule, Subject};
+use crate::extract::Role;
 use crate::kube::Toleration;
-use crate::manifest::Role;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let mut seen = HashMap::new();

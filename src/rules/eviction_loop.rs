@@ -1,8 +1,8 @@
 //! A timer on a lasting `NoExecute` taint of a known node: the pod is evicted, placed there again, and so on.
 
 use super::{Finding, Rule, Subject, duration};
+use crate::extract::Slot;
 use crate::kube::{Controller, eviction};
-use crate::manifest::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(pod) = it.workload().map(|workload| &workload.spec).filter(|pod| pod.controller != Controller::Pod) else {

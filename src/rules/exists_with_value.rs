@@ -1,7 +1,7 @@
 //! A value beside the operator `Exists`.
 
 use super::{Finding, Rule, Subject, quote};
-use crate::manifest::Slot;
+use crate::extract::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Rule;
+use crate::extract::Resource;
 use crate::kube::{Str, Toleration, TolerationSet};
-use crate::manifest::Resource;
-use crate::yaml::Span;
-use crate::yaml::edit::Edit;
+use crate::source::Span;
+use crate::syntax::yaml::edit::Edit;
 
 /// How much a finding matters.
 #[derive(

@@ -1,9 +1,9 @@
 //! A change to the tolerations of an existing Pod or Job that the API server refuses.
 
 use super::{Finding, Rule, Subject, listing};
+use crate::extract::Workload;
 use crate::kube::admission::Origin;
 use crate::kube::{Controller, update};
-use crate::manifest::Workload;
 
 pub(crate) fn check(old: &Workload, it: &Subject) -> Option<Finding> {
     // A hook is deleted and made anew, not updated.

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use super::catalogue::{self, Nature};
 use super::{Context, Finding, Rule, Subject, listing};
+use crate::extract::{Object, Workload};
 use crate::kube::{Controller, Str, Toleration, TolerationSet};
-use crate::manifest::{Object, Workload};
 
 /// What all the lasting workloads of each chart, and of each release, have in common, and the position of the first.
 pub(super) type Releases = HashMap<(Str, bool), (Vec<Toleration>, usize)>;

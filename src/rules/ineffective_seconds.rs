@@ -1,8 +1,8 @@
 //! A timer that does not do what it says.
 
 use super::{Finding, Rule, Subject, duration};
+use crate::extract::Slot;
 use crate::kube::{Effect, Toleration, TolerationSet, admission, eviction};
-use crate::manifest::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let is_daemon = it.object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());

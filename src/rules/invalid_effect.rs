@@ -2,9 +2,9 @@
 
 use super::wording::choices;
 use super::{Finding, Rule, Subject, quote};
-use crate::manifest::kinds::Form;
-use crate::manifest::spelling::Spelling;
-use crate::manifest::{Role, Slot, Trust};
+use crate::extract::kinds::Form;
+use crate::extract::{Role, Slot, Trust};
+use crate::syntax::spelling::Spelling;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

@@ -1,9 +1,9 @@
 //! An operator other than `Equal` or `Exists`; `Gt` and `Lt` need their feature gate.
 
 use super::{Finding, Rule, Subject, quote};
+use crate::extract::Slot;
 use crate::kube::Operator;
-use crate::manifest::Slot;
-use crate::manifest::spelling::Spelling;
+use crate::syntax::spelling::Spelling;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

@@ -1,8 +1,8 @@
 //! A value that is not a label value, or no integer for `Gt` and `Lt`.
 
 use super::{Finding, Rule, Subject, quote};
+use crate::extract::Slot;
 use crate::kube::validation::SyntaxError;
-use crate::manifest::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

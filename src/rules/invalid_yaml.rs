@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Context, Finding, Rule, Severity, unresolved_placeholder};
-use crate::yaml::{Cause, Span};
+use crate::source::Span;
+use crate::syntax::yaml::Cause;
 
 pub(super) fn check(cx: &Context, out: &mut Vec<Finding>) {
     let placeholders = out.iter().filter(|finding| finding.rule == Rule::UnresolvedPlaceholder);

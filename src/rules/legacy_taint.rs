@@ -4,8 +4,8 @@
 use std::cell::LazyCell;
 
 use super::{Finding, Rule, Subject, catalogue};
+use crate::extract::{Declared, List, Slot, Write};
 use crate::kube::{Effect, Operator, Toleration, TolerationSet};
-use crate::manifest::{Declared, List, Slot, Write};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     it.object.lists.iter().filter(|list| list.dialect.is_for_pods()).for_each(|list| check_keys(it, list, out));

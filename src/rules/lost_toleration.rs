@@ -1,9 +1,9 @@
 //! A workload that stops tolerating a taint.
 
 use super::{Finding, Rule, Subject, listing};
+use crate::extract::Workload;
 use crate::kube::TolerationSet;
 use crate::kube::placement::Candidate;
-use crate::manifest::Workload;
 
 pub(crate) fn check(old: &Workload, it: &Subject) -> Option<Finding> {
     let workload = it.object.workload.as_deref().filter(|new| new.has_containers || new.list.is_some())?;

@@ -2,8 +2,8 @@
 //! in a toleration.
 
 use super::{Finding, Rule, Subject, catalogue, quote};
+use crate::extract::{Role, Slot, StrayKind};
 use crate::kube::{Operator, Toleration};
-use crate::manifest::{Role, Slot, StrayKind};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries().filter(|(_, entry)| entry.draft.key_error().is_none()) {

@@ -51,8 +51,8 @@ pub(crate) use wording::{clip, duration, listing, quote};
 
 use rayon::prelude::*;
 
+use crate::extract::BATCH;
 use crate::kube::TolerationSet;
-use crate::manifest::BATCH;
 
 type Check = fn(&Subject, &mut Vec<Finding>);
 

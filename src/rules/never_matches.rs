@@ -4,8 +4,8 @@
 use std::cell::LazyCell;
 
 use super::{Finding, Rule, Subject, catalogue, listing, quote};
+use crate::extract::Slot;
 use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys};
-use crate::manifest::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for list in it.object.lists.iter().filter(|list| list.dialect.is_for_pods()) {

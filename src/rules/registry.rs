@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 
 use super::Severity;
-use crate::manifest::spelling;
+use crate::syntax::spelling;
 
 macro_rules! rules {
     ($($rule:ident = $name:literal,)*) => {

@@ -2,9 +2,9 @@
 //! `--render` shows it bases and charts too.
 
 use super::{Context, Finding, Rule, Subject, listing};
+use crate::extract::{List, Object, Target, Write};
 use crate::kube::{Toleration, TolerationSet};
-use crate::manifest::{List, Object, Target, Write};
-use crate::yaml::Type;
+use crate::syntax::yaml::Type;
 
 pub(super) fn check(cx: &Context, out: &mut Vec<Finding>) {
     let mut earlier: Vec<(Target, &List)> = Vec::new();

@@ -1,7 +1,7 @@
 //! `tolerationSeconds` with an effect other than `NoExecute`, or with none. Device tolerations are exempt.
 
 use super::{Finding, Rule, Subject};
-use crate::manifest::Slot;
+use crate::extract::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

@@ -2,8 +2,8 @@
 //! label stands for its usual taint.
 
 use super::{Finding, Rule, Subject, catalogue, listing};
+use crate::extract::Workload;
 use crate::kube::{Effect, Relation, Requirement, Taint, Toleration};
-use crate::manifest::Workload;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(workload) = it.workload() else { return };

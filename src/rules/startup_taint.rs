@@ -3,9 +3,9 @@
 
 use super::catalogue::{self, Nature};
 use super::{Finding, Rule, Subject};
+use crate::extract::{Duty, Role, Slot};
 use crate::kube::admission::Origin;
 use crate::kube::{Taint, Toleration, keys};
-use crate::manifest::{Duty, Role, Slot};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     listed_as_lasting(it, out);

@@ -7,13 +7,13 @@ use compact_str::format_compact;
 
 use super::wording::{self, clip};
 use super::{Context, Finding, Rule, Severity, policy};
+use crate::extract::{Entry, Field, List, Object, Slot, Trust, Workload};
 use crate::kube::admission::Origin;
 use crate::kube::cluster::Pool;
 use crate::kube::placement::Candidate;
 use crate::kube::{Node, PodSpec, Str, Taint, Toleration};
-use crate::manifest::{Entry, Field, List, Object, Slot, Trust, Workload};
-use crate::yaml::Span;
-use crate::yaml::edit::{self, Edit};
+use crate::source::Span;
+use crate::syntax::yaml::edit::{self, Edit};
 
 /// A pool that a workload asks for.
 pub(crate) struct Reach<'a> {

@@ -2,8 +2,8 @@
 
 use super::wording::choices;
 use super::{Finding, Rule, Severity, Subject, quote};
-use crate::manifest::spelling::Spelling;
-use crate::manifest::{StrayKind, Trust};
+use crate::extract::{StrayKind, Trust};
+use crate::syntax::spelling::Spelling;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

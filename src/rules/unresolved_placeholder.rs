@@ -1,7 +1,7 @@
 //! A placeholder in a toleration or a taint. [`super::invalid_yaml`] reports whole documents that are templates.
 
 use super::{Finding, Rule, Subject, quote};
-use crate::manifest::{Datum, Trust};
+use crate::extract::{Datum, Trust};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let fault = |datum: &Datum| format!("holds the placeholder {}, which was not checked", quote(&datum.text));

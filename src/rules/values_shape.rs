@@ -1,9 +1,9 @@
 //! A map for tolerations in Helm values. It cannot know that the chart does not want one, so it is advice.
 
 use super::{Finding, Rule, Subject};
-use crate::manifest::Trust;
-use crate::yaml::Type;
-use crate::yaml::edit::Edit;
+use crate::extract::Trust;
+use crate::syntax::yaml::Type;
+use crate::syntax::yaml::edit::Edit;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for list in &it.object.lists {

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::Finding;
+use crate::extract::Datum;
 use crate::kube::Toleration;
-use crate::manifest::Datum;
-use crate::manifest::spelling::Spelling;
-use crate::yaml::edit::Fields;
+use crate::syntax::spelling::Spelling;
+use crate::syntax::yaml::edit::Fields;
 
 /// At most `most` characters of `text`.
 pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {

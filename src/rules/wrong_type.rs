@@ -1,9 +1,9 @@
 //! A list, an entry or a field of a type that the API server cannot decode.
 
 use super::{Finding, Rule, Subject, quote};
-use crate::manifest::kinds::Form;
-use crate::manifest::{Entry, Field, List, Slot, Trust};
-use crate::yaml::Type;
+use crate::extract::kinds::Form;
+use crate::extract::{Entry, Field, List, Slot, Trust};
+use crate::syntax::yaml::Type;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for list in &it.object.lists {

@@ -7,13 +7,13 @@ use std::time::Duration;
 use super::origin::Locus;
 use super::probe::{self, Probe};
 use super::{Rendered, Rendering};
-use crate::input::helm::{Family, Release};
-use crate::input::{Failure, shown, text};
+use crate::deploy::helm::{Family, Release};
+use crate::extract::List;
+use crate::extract::values::{Value, Values};
 use crate::kube::Str;
 use crate::lint::{Settings, Source};
-use crate::manifest::List;
-use crate::manifest::values::{Value, Values};
 use crate::rules::{self, Finding, Subject, replaced_tolerations};
+use crate::source::{Failure, shown, text};
 
 /// A values file.
 pub(super) struct Layer {

@@ -16,13 +16,13 @@ use rayon::prelude::*;
 
 use super::run::{Job, Progress};
 use super::{Outcome, Settings, Source, Workspace, suppress};
-use crate::input::helm::Release;
-use crate::input::kustomize::{self, Kustomization};
-use crate::input::walk::File;
-use crate::input::{self, Failure};
+use crate::deploy::helm::Release;
+use crate::deploy::kustomize::{self, Kustomization};
+use crate::extract::Manifest;
 use crate::kube::TolerationSet;
-use crate::manifest::Manifest;
 use crate::rules::{self, Finding, Rule};
+use crate::source::walk::File;
+use crate::source::{self, Failure};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
@@ -137,7 +137,7 @@ pub(super) fn run(
     let mut known: HashSet<_> = jobs.iter().map(|job| job.file.absolute.clone()).collect();
     for path in values.chain(traced.findings.keys()).filter(|path| path.is_file() && known.insert((*path).clone())) {
         match workspace.of_file(path) {
-            Ok(settings) => jobs.push(Job { file: File::named(input::shown(path)), settings }),
+            Ok(settings) => jobs.push(Job { file: File::named(source::shown(path)), settings }),
             Err(failure) => outcome.failures.push(failure),
         }
     }
@@ -168,7 +168,7 @@ fn charts(options: &Options, jobs: &[Job]) -> Vec<(Task, Arc<Settings>)> {
         let mut releases: Vec<_> =
             settings.releases.iter().filter(|release| release.path == *folder).cloned().collect();
         if releases.is_empty() || !options.values.is_empty() || !options.set.is_empty() {
-            let values = options.values.iter().map(|path| input::absolute(path)).collect();
+            let values = options.values.iter().map(|path| source::absolute(path)).collect();
             releases =
                 vec![Release { path: folder.to_path_buf(), values, set: options.set.clone(), ..Release::default() }];
         }

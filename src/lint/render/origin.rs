@@ -1,10 +1,11 @@
 //! Moves a finding from rendered text to the text that it came from.
 
 use super::Rendered;
-use crate::manifest::{Entry, Field, List, Object};
+use crate::extract::{Entry, Field, List, Object};
 use crate::rules::{Finding, clip};
-use crate::yaml::edit::Edit;
-use crate::yaml::{self, Span, Type};
+use crate::source::{Span, line_end, line_start};
+use crate::syntax::yaml::Type;
+use crate::syntax::yaml::edit::Edit;
 
 /// What a finding in rendered text is about.
 pub(super) struct Locus<'r> {
@@ -38,7 +39,7 @@ impl<'r> Locus<'r> {
     /// The rendered line that the finding starts on.
     pub(super) fn line(&self) -> &'r str {
         let at = self.finding.span.start as usize;
-        self.text[yaml::line_start(self.text, at)..yaml::line_end(self.text, at)].trim()
+        self.text[line_start(self.text, at)..line_end(self.text, at)].trim()
     }
 
     /// The place in `list` that the finding's entry was copied from, if it has the same entry.

@@ -10,13 +10,12 @@ use regex_lite::Regex;
 
 use super::origin::{Locus, is_same};
 use super::{Rendered, Rendering};
-use crate::input::kustomize::{self, Kustomization, Patch};
-use crate::input::{Failure, shown, text};
+use crate::deploy::kustomize::{self, Kustomization, Patch};
+use crate::extract::{List, Manifest, Object, Resource, Target, Write};
 use crate::kube::{Str, Toleration};
 use crate::lint::{Settings, Source};
-use crate::manifest::{List, Manifest, Object, Resource, Target, Write};
 use crate::rules::{Finding, Subject, replaced_tolerations};
-use crate::yaml::Span;
+use crate::source::{Failure, Span, shown, text};
 
 struct Loaded {
     path: PathBuf,
@@ -205,7 +204,7 @@ fn trace<'a>(locus: &Locus, items: &'a [Item], patches: &'a [Layer]) -> Option<(
     let item = item.or_else(|| items.iter().find(|item| item.identities.last().is_some_and(is_named)));
     let in_list = |list: &List| match locus.entry {
         Some(_) if list.write == Write::Edits => {
-            let has_field = |entry: &&crate::manifest::Entry| {
+            let has_field = |entry: &&crate::extract::Entry| {
                 entry.fields.iter().any(|it| locus.field.is_some_and(|own| is_same(own, it)))
             };
             list.entries.iter().find(has_field).map(|entry| locus.span_of(entry))

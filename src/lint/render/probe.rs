@@ -9,12 +9,13 @@ use serde_json::{Value, json};
 use super::chart::{Chart, Setting, is_helper};
 use super::origin::Locus;
 use super::{Rendered, Rendering, template};
-use crate::input::{process, shown};
+use crate::deploy::process;
+use crate::extract::Object;
 use crate::kube::{Effect, Str, Taint};
 use crate::lint::Source;
-use crate::manifest::Object;
 use crate::rules::{Finding, Rule, Subject, inconsistent_tolerations, invalid_yaml};
-use crate::yaml::{Span, Type};
+use crate::source::{Span, shown};
+use crate::syntax::yaml::Type;
 
 const MARKER: &str = "taintlint-probe";
 /// What a template does wrong. A faulty key or effect may only mean that the marker is not in the chart's shape.

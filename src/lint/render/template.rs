@@ -1,7 +1,7 @@
 //! Finds, in the text of a Helm template, the line that a rendered line came from.
 
 use super::origin::Locus;
-use crate::yaml::{self, Span};
+use crate::source::{Span, line_end, line_start, trimmed_lines};
 
 /// A line without its list dash and its comment.
 fn bare(line: &str) -> &str {
@@ -17,7 +17,7 @@ fn could_render(line: &str, rendered: &str) -> bool {
 }
 
 fn content(text: &str) -> Vec<&str> {
-    yaml::trimmed_lines(text).filter(|line| !line.starts_with('#') && !line.starts_with("{{")).collect()
+    trimmed_lines(text).filter(|line| !line.starts_with('#') && !line.starts_with("{{")).collect()
 }
 
 /// The one line of `template` that the finding's line came from.
@@ -25,10 +25,8 @@ pub(super) fn line_of<'t>(locus: &Locus, template: &'t str) -> Option<&'t str> {
     let (own, lines) = (locus.line(), content(template));
     let candidates: Vec<_> = (0..lines.len()).filter(|&at| could_render(lines[at], own)).collect();
     let object = locus.object?.span;
-    let rendered = content(
-        &locus.text
-            [yaml::line_start(locus.text, object.start as usize)..yaml::line_end(locus.text, object.end as usize)],
-    );
+    let rendered =
+        content(&locus.text[line_start(locus.text, object.start as usize)..line_end(locus.text, object.end as usize)]);
     let position = rendered.iter().position(|line| line.as_ptr() == own.as_ptr())?;
     let twins: Vec<_> = (0..rendered.len()).filter(|&at| bare(rendered[at]) == bare(own)).collect();
     if twins.len() == candidates.len() {
@@ -63,7 +61,7 @@ pub(super) fn references(line: &str) -> impl Iterator<Item = &str> {
 
 /// The first line that has `text`.
 pub(super) fn line_with(template: &str, text: &str) -> Option<Span> {
-    yaml::trimmed_lines(template)
+    trimmed_lines(template)
         .find(|line| !line.starts_with('#') && line.contains(text))
         .map(|line| Span::of(line, template))
 }

@@ -8,7 +8,8 @@ use super::probe::Probe;
 use super::template;
 use crate::kube::Str;
 use crate::rules::{Finding, Rule};
-use crate::yaml::{Span, Type};
+use crate::source::Span;
+use crate::syntax::yaml::Type;
 
 /// A place in a values file.
 type Place<'a> = (Setting<'a>, Span);

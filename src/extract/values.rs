@@ -6,7 +6,7 @@ use super::path::Hit;
 use super::sweep::{self, is_list_name};
 use super::{Datum, Manifest, Object, Reader};
 use crate::kube::Str;
-use crate::yaml::{self, Node};
+use crate::syntax::yaml::{self, Node};
 
 /// A scalar, or anything under a name like `tolerations`.
 #[derive(Debug)]

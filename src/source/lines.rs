@@ -2,7 +2,7 @@
 
 use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
 
-use crate::yaml::Span;
+use super::Span;
 
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

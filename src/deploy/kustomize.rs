@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Failure, absolute, process, shown, text};
+use super::process;
+use crate::extract::Target;
 use crate::kube::Str;
-use crate::manifest::Target;
-use crate::yaml::{self, Node, Span};
+use crate::source::{Failure, Span, absolute, shown, text};
+use crate::syntax::yaml::{self, Node};
 
 pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Document, Error, Origin, Span, line_end, line_start, parse, trimmed_lines};
+use super::{Document, Error, Offset, parse};
+use crate::source::{Span, line_end, line_start, trimmed_lines};
 
 const OPENERS: [&str; 5] = ["{{", "{%", "<%", "${", "$("];
 
@@ -26,9 +27,9 @@ pub(crate) fn blame(document: &Document, error: &Error) -> Option<Span> {
     if !OPENERS.iter().any(|opener| text.contains(opener)) {
         return None;
     }
-    let stop = match document.origin {
-        Origin::At(offset) => (error.span.start - offset) as usize,
-        Origin::Inside(_) => 0,
+    let stop = match document.offset {
+        Offset::At(offset) => (error.span.start - offset) as usize,
+        Offset::Inside(_) => 0,
     };
     let stop_line = Span::new(line_start(text, stop), line_end(text, stop));
     let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
@@ -49,5 +50,5 @@ pub(crate) fn blame(document: &Document, error: &Error) -> Option<Span> {
     }
     masked.push_str(&text[copied..]);
     let parses = || trimmed_lines(&masked).next().is_none() || parse(&Document { text: &masked, ..*document }).is_ok();
-    at_stop.or_else(|| first.filter(|_| parses())).map(|span| document.origin.locate(span))
+    at_stop.or_else(|| first.filter(|_| parses())).map(|span| document.offset.locate(span))
 }

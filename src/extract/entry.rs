@@ -4,12 +4,13 @@
 //! never uncovers another finding, and one slip does not set off the rules that look at other fields.
 
 use super::list::{Dialect, Role};
-use super::spelling::Spelling;
 use crate::kube::validation::{Draft, check_key, check_value};
 use crate::kube::{Operator, Str};
-use crate::yaml::edit::{Edit, Site};
-use crate::yaml::template::has_placeholder;
-use crate::yaml::{Node, Pair, Span, Style, Type};
+use crate::source::Span;
+use crate::syntax::spelling::Spelling;
+use crate::syntax::yaml::edit::{Edit, Site};
+use crate::syntax::yaml::template::has_placeholder;
+use crate::syntax::yaml::{Node, Pair, Style, Type};
 
 /// A value in the file.
 #[derive(Clone, Debug)]

@@ -5,9 +5,10 @@ use super::entry::{Datum, Entry, Field};
 use super::kinds::{self, Form};
 use super::list::{Dialect, List, Role, Trust, Write};
 use super::object::Scope;
-use super::spelling::Spelling;
 use crate::kube::Str;
-use crate::yaml::{Node, Span};
+use crate::source::Span;
+use crate::syntax::spelling::Spelling;
+use crate::syntax::yaml::Node;
 
 /// The objects that a patch is applied to. What is `None` selects everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,18 +1,4 @@
-//! Text to a tree with spans, read as kubectl reads it. The only user of the parser crate.
-
-mod build;
-pub(crate) mod edit;
-mod scalar;
-mod skim;
-mod split;
-pub(crate) mod template;
-mod tree;
-
-pub(crate) use build::{Cause, Error, parse};
-pub(crate) use scalar::Type;
-pub(crate) use skim::is_valid_and_unwanted;
-pub(crate) use split::{Document, split};
-pub(crate) use tree::{Node, Pair, Style, Tree};
+//! Ranges of a text, and the lines that they lie on.
 
 /// A range of bytes in a file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -43,31 +29,6 @@ impl Span {
 
     pub(crate) fn contains(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
-    }
-}
-
-/// Where a piece of YAML lies in its file.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Origin {
-    /// It stands there as it is, from this offset.
-    At(u32),
-    /// It is the decoded content of this scalar, so places inside it cannot be told apart.
-    Inside(Span),
-}
-
-impl Origin {
-    pub(crate) fn locate(self, local: Span) -> Span {
-        match self {
-            Self::At(offset) => Span { start: local.start + offset, end: local.end + offset },
-            Self::Inside(span) => span,
-        }
-    }
-
-    fn advanced(self, by: u32) -> Self {
-        match self {
-            Self::At(offset) => Self::At(offset + by),
-            inside => inside,
-        }
     }
 }
 

@@ -6,8 +6,9 @@ use super::entry::{Datum, Entry, Field, Slot};
 use super::kinds::{Effects, Form};
 use super::path::{Hit, join};
 use crate::kube::{Operator, Str, Toleration, taint_spec};
-use crate::yaml::edit::Site;
-use crate::yaml::{Node, Span, Type};
+use crate::source::Span;
+use crate::syntax::yaml::edit::Site;
+use crate::syntax::yaml::{Node, Type};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Role {

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::WalkDir;
 
-use super::{Failure, absolute, text};
-use crate::rules::selection::Paths;
+use super::{Failure, Paths, absolute, text};
 
 const STDIN: &str = "<stdin>";
 

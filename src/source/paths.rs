@@ -1,28 +1,7 @@
-//! Sources of text: files, the walk, standard input, Helm and Kustomize.
+//! Paths as they are compared, and as they are shown.
 
-pub(crate) mod helm;
-pub(crate) mod kustomize;
-mod lines;
-pub(crate) mod process;
-pub(crate) mod text;
-pub(crate) mod walk;
-
-pub(crate) use lines::{Lines, Region};
-
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-
-/// Why a run, or a part of it, could not be done.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Failure(pub String);
-
-impl Failure {
-    pub(crate) fn at(path: &Path, cause: impl Display) -> Self {
-        Self(format!("{}: {cause}", path.display()))
-    }
-}
 
 static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
 

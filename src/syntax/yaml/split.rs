@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 
-use super::{Origin, Span, line_end, trimmed_lines};
+use super::Offset;
+use crate::source::{Span, line_end, trimmed_lines};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Document<'t> {
     pub text: &'t str,
-    pub origin: Origin,
+    pub(super) offset: Offset,
 }
 
 impl<'t> Document<'t> {
@@ -50,7 +51,7 @@ impl<'t> Document<'t> {
     }
 
     fn part(&self, part: &'t str) -> Self {
-        Self { text: part, origin: self.origin.advanced(Span::of(part, self.text).start) }
+        Self { text: part, offset: self.offset.advanced(Span::of(part, self.text).start) }
     }
 
     /// Its objects, if it is several JSON objects in a row, as `jq` prints them.
@@ -68,13 +69,13 @@ impl<'t> Document<'t> {
 
 /// The documents of a file that hold more than comments.
 pub(crate) fn split(text: &str) -> Vec<Document<'_>> {
-    indented(text, 0, Origin::At(0))
+    indented(text, 0, Offset::At(0))
 }
 
 /// The same for YAML whose every line is indented by `indent`.
-pub(super) fn indented(text: &str, indent: usize, origin: Origin) -> Vec<Document<'_>> {
+pub(super) fn indented(text: &str, indent: usize, offset: Offset) -> Vec<Document<'_>> {
     static DASHES: LazyLock<Finder> = LazyLock::new(|| Finder::new("---"));
-    let whole = Document { text, origin };
+    let whole = Document { text, offset };
     let (mut parts, mut start) = (Vec::new(), 0);
     for at in DASHES.find_iter(text.as_bytes()) {
         let Some(before) = at.checked_sub(indent).and_then(|line| text.get(..line)) else { continue };

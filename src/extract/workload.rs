@@ -7,11 +7,13 @@ use super::list::{List, Role, Trust};
 use super::object::{Scope, labels};
 use super::{Datum, Object, path};
 use crate::kube::update::JobState;
-use crate::kube::{Controller, Labels, PodSpec, Relation, Requirement, Selector, Str, Term, Toleration};
-use crate::kube::{Operator, is_extended_resource};
-use crate::yaml::edit::Site;
-use crate::yaml::template::has_placeholder;
-use crate::yaml::{self, Node, Span};
+use crate::kube::{
+    Controller, Labels, Operator, PodSpec, Relation, Requirement, Selector, Str, Term, Toleration, is_extended_resource,
+};
+use crate::source::Span;
+use crate::syntax::yaml::edit::Site;
+use crate::syntax::yaml::template::has_placeholder;
+use crate::syntax::yaml::{self, Node};
 
 const REQUIRED_AFFINITY: &str = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED_AFFINITY: &str = "affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution";

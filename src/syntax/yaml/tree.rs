@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Document, Origin, Span, Type, line_start, split};
+use super::{Document, Offset, Type, split};
+use crate::source::{Span, line_start};
 
 /// How a node is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ pub(super) const MERGED: u32 = 1 << 31;
 
 pub(crate) struct Tree<'t> {
     pub(super) text: &'t str,
-    pub(super) origin: Origin,
+    pub(super) offset: Offset,
     pub(super) slots: Vec<Slot>,
     pub(super) links: Vec<u32>,
     /// Scalars that differ from their source text.
@@ -61,14 +62,14 @@ pub(crate) struct Tree<'t> {
 impl Tree<'_> {
     /// There are several only where `...` ends a document.
     pub(crate) fn roots(&self) -> impl Iterator<Item = Node<'_>> {
-        let shared = matches!(self.origin, Origin::Inside(_));
+        let shared = matches!(self.offset, Offset::Inside(_));
         self.roots.iter().map(move |&id| Node { tree: self, id, shared }).filter(|root| !root.is_null())
     }
 
     /// The scalars that are quoted or in a block, and so may hold what looks like a comment.
     pub(crate) fn strings(&self) -> impl Iterator<Item = (Span, Style)> {
         let strings = self.slots.iter().filter(|it| matches!(it.style, Style::Quoted | Style::Literal | Style::Folded));
-        strings.map(|slot| (self.origin.locate(slot.span), slot.style))
+        strings.map(|slot| (self.offset.locate(slot.span), slot.style))
     }
 
     /// Whether any key passes `test`: far quicker than a walk.
@@ -127,13 +128,13 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn span(self) -> Span {
-        self.tree.origin.locate(self.slot().span)
+        self.tree.offset.locate(self.slot().span)
     }
 
     /// The span of `part`, a slice of [`Self::text`]; `None` unless the text stands in the file as it is.
     pub(crate) fn span_of(self, part: &str) -> Option<Span> {
-        let verbatim = !self.slot().is_decoded && matches!(self.tree.origin, Origin::At(_));
-        verbatim.then(|| self.tree.origin.locate(Span::of(part, self.tree.text)))
+        let verbatim = !self.slot().is_decoded && matches!(self.tree.offset, Offset::At(_));
+        verbatim.then(|| self.tree.offset.locate(Span::of(part, self.tree.text)))
     }
 
     pub(crate) fn style(self) -> Style {
@@ -142,7 +143,7 @@ impl<'t> Node<'t> {
 
     /// Whether its span holds just this node, so that other text can stand there without changing anything else.
     pub(crate) fn is_replaceable(self) -> bool {
-        !self.slot().is_marked && matches!(self.tree.origin, Origin::At(_))
+        !self.slot().is_marked && matches!(self.tree.offset, Offset::At(_))
     }
 
     /// Whether adding to it or removing from it would show elsewhere too, or cannot be done in the file's text.
@@ -247,11 +248,11 @@ impl<'t> Node<'t> {
             return split::indented(
                 &tree.text[start..slot.span.end as usize],
                 indent,
-                tree.origin.advanced(start as u32),
+                tree.offset.advanced(start as u32),
             );
         }
-        let origin = self.span_of(self.text()).map_or(Origin::Inside(self.span()), |span| Origin::At(span.start));
+        let offset = self.span_of(self.text()).map_or(Offset::Inside(self.span()), |span| Offset::At(span.start));
         // A quoted string is not edited inside, where a quote would end it.
-        split::indented(self.text(), 0, if slot.style == Style::Quoted { Origin::Inside(self.span()) } else { origin })
+        split::indented(self.text(), 0, if slot.style == Style::Quoted { Offset::Inside(self.span()) } else { offset })
     }
 }

@@ -7,7 +7,8 @@ use super::kinds::{self, Form, Row};
 use super::list::{Dialect, List, Role, Trust};
 use super::{Datum, Declared, Manifest, Reader, Stray, Target, Unread, Workload, declared, path, sweep, workload};
 use crate::kube::{Gate, Str};
-use crate::yaml::{self, Document, Node, Span, Tree};
+use crate::source::Span;
+use crate::syntax::yaml::{self, Document, Node, Tree};
 
 /// The annotation that switches rules off for an object.
 const IGNORE_ANNOTATION: &str = "taintlint/ignore";

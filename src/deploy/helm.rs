@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::{Failure, process, shown, text};
+use super::process;
 use crate::kube::Str;
-use crate::yaml;
+use crate::source::{Failure, shown, text};
+use crate::syntax::yaml;
 
 /// Subcharts are followed no deeper than this, which also ends a loop of links.
 const MAX_NESTING: usize = 8;

@@ -1,6 +1,7 @@
 //! The smallest changes to a text that make a change to its tree. Each gives `None` where it cannot be sure.
 
-use super::{Node, Pair, Span, Style, Type, line_end, line_start, trimmed_lines};
+use super::{Node, Pair, Style, Type};
+use crate::source::{Span, line_end, line_start, trimmed_lines};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Edit {

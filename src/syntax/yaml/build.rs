@@ -5,8 +5,9 @@ use std::collections::HashSet;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
+use super::Document;
 use super::tree::{Kind, MERGED, Slot, Style, Tree};
-use super::{Document, Span};
+use crate::source::Span;
 
 /// How deep collections may nest, through aliases too.
 const MAX_DEPTH: usize = 250;
@@ -64,7 +65,7 @@ pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
     let guess = text.len() / 16;
     let tree = Tree {
         text,
-        origin: document.origin,
+        offset: document.offset,
         slots: Vec::with_capacity(guess),
         links: Vec::with_capacity(guess),
         decoded: String::new(),
@@ -75,7 +76,7 @@ pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
     let (open, pending) = (Vec::with_capacity(16), Vec::with_capacity(64));
     let mut builder = Builder { tree, open, pending, anchors: Vec::new(), aliased_nodes: 0, end: 0 };
     let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
-    let fail = |cause, span| Error { cause, span: document.origin.locate(span) };
+    let fail = |cause, span| Error { cause, span: document.offset.locate(span) };
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) = event.map_err(|error| fail(cause(&error, text), error_span(&error, text)))?;
         let span = span.byte_range().map_or(Span::default(), |range| Span::new(range.start, range.end));
@@ -201,7 +202,7 @@ impl Builder<'_> {
             self.tree.links.extend_from_slice(&self.pending[open.first_child..]);
         } else if self.tree.text[slot.span.range()].starts_with("{{") && slot.style == Style::Flow {
             slot.kind = Kind::Template;
-            self.tree.template.get_or_insert(self.tree.origin.locate(slot.span));
+            self.tree.template.get_or_insert(self.tree.offset.locate(slot.span));
         } else {
             self.link_with_merges(open.first_child)?;
         }

@@ -7,7 +7,7 @@ use super::workload::{alpha_keys, annotated_list, node_selector, requirement};
 use super::{Datum, Object, path};
 use crate::kube::admission::{Namespace, Registry, RuntimeClass};
 use crate::kube::{self, Labels, Relation, Requirement, Str, Taint, keys};
-use crate::yaml::Node;
+use crate::syntax::yaml::Node;
 
 const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 

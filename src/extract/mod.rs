@@ -7,7 +7,6 @@ mod list;
 mod object;
 mod patch;
 mod path;
-pub(crate) mod spelling;
 mod sweep;
 pub(crate) mod values;
 mod workload;
@@ -26,7 +25,8 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::kube::Features;
-use crate::yaml::{self, Cause, Document, Span, template};
+use crate::source::Span;
+use crate::syntax::yaml::{self, Cause, Document, template};
 
 /// What decides how a text is read.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! The paths of the kind table: keys joined by dots, `[]` for each item, `[name=x]` for some, `*` for each key.
 
-use crate::yaml::{Node, Pair};
+use crate::syntax::yaml::{Node, Pair};
 
 /// A map's entry that a path leads to.
 #[derive(Clone)]

@@ -8,10 +8,10 @@ use super::kinds::{self, Row};
 use super::list::{List, Role, Trust};
 use super::object::{Scope, group_and_kind};
 use super::path::{self, Hit};
-use super::spelling::{self, Spelling};
 use super::{Datum, Object};
-use crate::yaml::template::has_placeholder;
-use crate::yaml::{self, Node, Pair, Type};
+use crate::syntax::spelling::{self, Spelling};
+use crate::syntax::yaml::template::has_placeholder;
+use crate::syntax::yaml::{self, Node, Pair, Type};
 
 /// Maps of a built-in kind whose keys are the user's own.
 const FREE_FORM: [&str; 9] = [

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::text::Text;
+use crate::source::text::{MAX_BYTES, Text};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -35,7 +35,7 @@ pub(super) fn output(command: &mut Command, limit: Duration) -> Result<String, E
     };
     let (mut file, mut bytes) = (if status.success() { stdout } else { stderr }, Vec::new());
     file.rewind()?;
-    file.take(super::text::MAX_BYTES).read_to_end(&mut bytes)?;
+    file.take(MAX_BYTES).read_to_end(&mut bytes)?;
     let text = Text::decode(&bytes).text.into_owned();
     if status.success() {
         return Ok(text);

@@ -1,0 +1,5 @@
+//! Helm and Kustomize.
+
+pub(crate) mod helm;
+pub(crate) mod kustomize;
+pub(crate) mod process;

@@ -1,0 +1,4 @@
+//! Text to trees with spans, and which known name a written one was meant to be.
+
+pub(crate) mod spelling;
+pub(crate) mod yaml;

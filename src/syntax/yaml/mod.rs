@@ -1,0 +1,17 @@
+//! Text to a tree with spans, read as kubectl reads it. The only user of the parser crate.
+
+mod build;
+pub(crate) mod edit;
+mod offset;
+mod scalar;
+mod skim;
+mod split;
+pub(crate) mod template;
+mod tree;
+
+pub(crate) use build::{Cause, Error, parse};
+use offset::Offset;
+pub(crate) use scalar::Type;
+pub(crate) use skim::is_valid_and_unwanted;
+pub(crate) use split::{Document, split};
+pub(crate) use tree::{Node, Pair, Style, Tree};
