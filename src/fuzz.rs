@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::kube::taint_spec::Change;
+use crate::kube::taint_spec::TaintChange;
 use crate::lint::{self, Diagnostic, Outcome, Settings, Source, fix};
 use crate::report::{self, Format, Screen};
 use crate::source::{line_end, line_start};
@@ -101,7 +101,7 @@ fn taint_specs() {
     let seeds = ["a=b:NoSchedule", "example.com/a:NoExecute-", "a-", "a=:PreferNoSchedule"].map(String::from);
     fuzz(&seeds, &["=¦:¦-¦/¦.¦a¦1¦é¦ ¦NoExecute"], |spec| {
         lint::check_text(&format!("node-taint: {}", serde_json::json!([spec])));
-        let Ok(Change::Add(taint)) = spec.parse() else { return false };
+        let Ok(TaintChange::Add(taint)) = spec.parse() else { return false };
         assert_eq!(taint.to_string().parse(), Ok(taint));
         true
     });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::kube::taint_spec::Change;
+use crate::kube::taint_spec::TaintChange;
 use crate::kube::{Gate, Plugin};
 use crate::lint::config;
 use crate::report::Format;
@@ -163,7 +163,7 @@ pub(super) struct Simulate {
 pub(super) struct Question {
     /// A taint to add, as for `kubectl taint`; a final `-` removes one. May be repeated
     #[arg(long, value_name = "KEY[=VALUE]:EFFECT", value_delimiter = ',')]
-    pub taint: Vec<Change>,
+    pub taint: Vec<TaintChange>,
     /// The known node or pool that gets the taints; by default any. May be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub node: Vec<String>,

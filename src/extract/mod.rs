@@ -14,7 +14,7 @@ mod workload;
 pub(crate) use declared::Declared;
 pub(crate) use entry::{Datum, Entry, Field, Slot};
 pub(crate) use list::{Dialect, List, Role, Trust, Write};
-pub(crate) use object::{Object, Resource};
+pub(crate) use object::Object;
 pub(crate) use patch::Target;
 pub(crate) use sweep::{Stray, StrayKind, is_list_name};
 pub(crate) use workload::{Duty, Workload};

@@ -1,12 +1,11 @@
 //! One Kubernetes object or values document, read by the rows that the kind table has for it.
 
-use std::fmt;
 use std::sync::Arc;
 
 use super::kinds::{self, Form, Row};
 use super::list::{Dialect, List, Role, Trust};
 use super::{Datum, Declared, Manifest, Reader, Stray, Target, Unread, Workload, declared, path, sweep, workload};
-use crate::kube::{Gate, Str};
+use crate::kube::{Gate, Resource, Str};
 use crate::source::Span;
 use crate::syntax::yaml::{self, Document, Node, Tree};
 
@@ -14,22 +13,6 @@ use crate::syntax::yaml::{self, Document, Node, Tree};
 const IGNORE_ANNOTATION: &str = "taintlint/ignore";
 /// How deep YAML in a string may itself hold YAML in a string.
 const MAX_EMBEDDING: usize = 4;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
-pub(crate) struct Resource {
-    #[serde(skip)]
-    pub group: Str,
-    pub kind: Str,
-    pub name: Option<Str>,
-    pub namespace: Option<Str>,
-}
-
-impl fmt::Display for Resource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.kind)?;
-        self.name.as_ref().map_or(Ok(()), |name| write!(f, "/{name}"))
-    }
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Object {

@@ -76,7 +76,9 @@ impl Tolerations {
 
     /// Mirrors `MergeTolerations`: appends, then drops each entry that another covers, the pod's own included.
     fn merge(&mut self, extra: &[Toleration], by: &'static str) {
-        extra.iter().for_each(|toleration| self.push(toleration.clone(), by));
+        for toleration in extra {
+            self.push(toleration.clone(), by);
+        }
         let (set, mut seen) = (TolerationSet::new(&self.list), HashSet::new());
         let mut merged = Self::default();
         for (entry, origin) in self.list.iter().zip(&self.origins) {
@@ -92,7 +94,8 @@ impl Tolerations {
     fn add_defaults(&mut self) {
         for key in [keys::NOT_READY, keys::UNREACHABLE] {
             let stands_in = |entry: &Toleration| {
-                (entry.key.is_empty() || entry.key == key) && entry.effect.is_none_or(|it| it == Effect::NoExecute)
+                (entry.key.is_empty() || entry.key == key)
+                    && entry.effect.is_none_or(|effect| effect == Effect::NoExecute)
             };
             if !self.list.iter().any(stands_in) {
                 let entry = Toleration { seconds: Some(DEFAULT_SECONDS), ..Toleration::exists(key, Effect::NoExecute) };
@@ -116,7 +119,9 @@ pub(crate) fn submitted(pod: &PodSpec) -> Tolerations {
     let origins = (0..pod.tolerations.len()).map(Origin::Written).collect();
     let mut tolerations = Tolerations { list: pod.tolerations.clone(), origins };
     if pod.is_daemon() {
-        daemon_tolerations(pod.host_network).for_each(|new| tolerations.add_or_update(new, CONTROLLER));
+        for added in daemon_tolerations(pod.host_network) {
+            tolerations.add_or_update(added, CONTROLLER);
+        }
     }
     tolerations
 }
@@ -152,14 +157,21 @@ pub(crate) fn admit(pod: &PodSpec, operation: Operation, features: &Features, re
     let tolerations = &mut admitted.tolerations;
     tolerations.add_defaults();
 
-    let restricted = features.plugin(Plugin::PodTolerationRestriction);
-    let namespace = registry.namespaces.get(pod.namespace.as_deref().unwrap_or("default")).filter(|_| restricted);
-    let mut extra = namespace.filter(|_| creating).map(|namespace| namespace.defaults.clone()).unwrap_or_default();
-    if restricted && pod.reserves_compute {
-        extra.push(Toleration::exists(keys::MEMORY_PRESSURE, Effect::NoSchedule));
-    }
-    if !extra.is_empty() {
-        tolerations.merge(&extra, "PodTolerationRestriction");
+    let mut whitelist: &[Toleration] = &[];
+    if features.plugin(Plugin::PodTolerationRestriction) {
+        let mut extra = Vec::new();
+        if let Some(namespace) = registry.namespaces.get(pod.namespace.as_deref().unwrap_or("default")) {
+            whitelist = &namespace.whitelist;
+            if creating {
+                extra.clone_from(&namespace.defaults);
+            }
+        }
+        if pod.reserves_compute {
+            extra.push(Toleration::exists(keys::MEMORY_PRESSURE, Effect::NoSchedule));
+        }
+        if !extra.is_empty() {
+            tolerations.merge(&extra, "PodTolerationRestriction");
+        }
     }
 
     if features.plugin(Plugin::ExtendedResourceToleration) {
@@ -169,15 +181,15 @@ pub(crate) fn admit(pod: &PodSpec, operation: Operation, features: &Features, re
     }
 
     let class = pod.runtime_class.as_ref().and_then(|name| registry.runtime_classes.get(name));
-    if let Some(class) = class.filter(|_| creating) {
+    if creating && let Some(class) = class {
         tolerations.merge(&class.tolerations, "the RuntimeClass");
         admitted.class_selector = class.node_selector.clone();
         let conflicts = |own: &Requirement| class.node_selector.iter().any(|its| its.key == own.key && its != own);
         admitted.selector_conflict = pod.selector.labels.iter().any(conflicts);
     }
 
-    if let Some(namespace) = namespace.filter(|namespace| !namespace.whitelist.is_empty()) {
-        let whitelist = TolerationSet::new(&namespace.whitelist);
+    if !whitelist.is_empty() {
+        let whitelist = TolerationSet::new(whitelist);
         let refused = |entry: &Toleration| whitelist.position(entry, |_, allowed| allowed.covers(entry)).is_none();
         admitted.not_whitelisted = (0..tolerations.list.len()).filter(|&at| refused(&tolerations.list[at])).collect();
     }

@@ -1,24 +1,29 @@
 //! Kubernetes semantics as pure functions on plain types. No YAML, no I/O.
 
 pub(crate) mod admission;
-pub(crate) mod cluster;
 pub(crate) mod eviction;
 mod features;
 pub(crate) mod keys;
 mod node;
+pub(crate) mod node_set;
 pub(crate) mod placement;
 mod pod;
+mod requirement;
+mod resource;
 mod selector;
 mod taint;
 pub(crate) mod taint_spec;
 mod toleration;
 pub(crate) mod update;
 pub(crate) mod validation;
+pub(crate) mod well_known;
 
 pub(crate) use features::{Features, Gate, Plugin};
 pub(crate) use node::Node;
 pub(crate) use pod::{Controller, PodSpec, is_extended_resource};
-pub(crate) use selector::{Labels, Relation, Requirement, Selector, Term};
+pub(crate) use requirement::{Labels, Relation, Requirement};
+pub(crate) use resource::Resource;
+pub(crate) use selector::{Selector, Term};
 pub(crate) use taint::{Effect, Taint};
 pub(crate) use toleration::{Operator, Toleration, TolerationSet};
 

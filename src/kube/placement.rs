@@ -93,7 +93,7 @@ impl<'a> Candidate<'a> {
 
     /// The node's `PreferNoSchedule` taints that the pod does not tolerate.
     pub(crate) fn dislikes(&self, node: &Node) -> usize {
-        let tolerated = |taint: &Taint| self.admitted.tolerations.list.iter().any(|it| it.tolerates(taint));
+        let tolerated = |taint: &Taint| self.admitted.tolerations.list.iter().any(|own| own.tolerates(taint));
         node.taints.iter().filter(|taint| taint.effect == Effect::PreferNoSchedule && !tolerated(taint)).count()
     }
 }

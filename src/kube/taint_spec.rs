@@ -61,13 +61,13 @@ impl FromStr for Taint {
 
 /// One argument of `kubectl taint`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
+pub(crate) enum TaintChange {
     Add(Taint),
     /// By key and effect; without an effect, every taint with the key.
     Remove(Str, Option<Effect>),
 }
 
-impl FromStr for Change {
+impl FromStr for TaintChange {
     type Err = SpecError;
 
     fn from_str(spec: &str) -> Result<Self, SpecError> {
@@ -78,7 +78,7 @@ impl FromStr for Change {
     }
 }
 
-impl Change {
+impl TaintChange {
     fn displaces(&self, taint: &Taint) -> bool {
         match self {
             Self::Add(added) => added.identity() == taint.identity(),
@@ -88,17 +88,17 @@ impl Change {
 }
 
 /// Refuses what kubectl refuses in one command. `existing` holds the taints of all the nodes that it is run on.
-pub(crate) fn check_changes(changes: &[Change], existing: &[&Taint]) -> Result<(), SpecError> {
+pub(crate) fn check_changes(changes: &[TaintChange], existing: &[&Taint]) -> Result<(), SpecError> {
     for (at, change) in changes.iter().enumerate() {
-        let Change::Add(taint) = change else { continue };
+        let TaintChange::Add(taint) = change else { continue };
         match changes.iter().enumerate().find(|(other_at, other)| *other_at != at && other.displaces(taint)) {
-            Some((_, Change::Add(_))) => return Err(SpecError::Duplicate(taint.clone())),
+            Some((_, TaintChange::Add(_))) => return Err(SpecError::Duplicate(taint.clone())),
             Some(_) => return Err(SpecError::AddedAndRemoved(taint.clone())),
             None => {}
         }
     }
     changes.iter().try_for_each(|change| match change {
-        Change::Remove(key, _) if !existing.iter().any(|taint| change.displaces(taint)) => {
+        TaintChange::Remove(key, _) if !existing.iter().any(|taint| change.displaces(taint)) => {
             Err(SpecError::NotFound(key.clone()))
         }
         _ => Ok(()),
@@ -106,10 +106,10 @@ pub(crate) fn check_changes(changes: &[Change], existing: &[&Taint]) -> Result<(
 }
 
 /// Changes a node's taints as `kubectl taint --overwrite` does.
-pub(crate) fn apply(changes: &[Change], taints: &mut Vec<Taint>) {
+pub(crate) fn apply(changes: &[TaintChange], taints: &mut Vec<Taint>) {
     for change in changes {
         taints.retain(|taint| !change.displaces(taint));
-        if let Change::Add(taint) = change {
+        if let TaintChange::Add(taint) = change {
             taints.push(taint.clone());
         }
     }
@@ -119,14 +119,14 @@ pub(crate) fn apply(changes: &[Change], taints: &mut Vec<Taint>) {
 mod tests {
     use super::*;
 
-    fn changes(specs: &[&str]) -> Vec<Change> {
+    fn changes(specs: &[&str]) -> Vec<TaintChange> {
         specs.iter().map(|spec| spec.parse().unwrap()).collect()
     }
 
     #[test]
     fn refuses_what_kubectl_refuses() {
         for spec in ["k", "k=v", "k=v-", "k:", "a:b:NoSchedule", "a=b=c:NoSchedule", ":NoSchedule", "k:noschedule"] {
-            assert!(spec.parse::<Change>().is_err(), "{spec}");
+            assert!(spec.parse::<TaintChange>().is_err(), "{spec}");
         }
         let check = |specs| check_changes(&changes(specs), &[]);
         assert!(matches!(check(&["k=a:NoExecute", "k=b:NoExecute"]), Err(SpecError::Duplicate(_))));

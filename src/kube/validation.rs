@@ -124,9 +124,9 @@ impl Draft {
     /// The most that this can tolerate once it is mended or filled in.
     pub(crate) fn widest(&self) -> Toleration {
         self.toleration().unwrap_or_else(|| Toleration {
-            key: self.key.clone().filter(|_| self.key_error().is_none()).unwrap_or_default(),
+            key: if self.key_error().is_some() { Str::default() } else { self.key.clone().unwrap_or_default() },
             operator: Operator::Exists,
-            effect: self.effect.flatten().filter(|_| !self.seconds_without_no_execute()),
+            effect: if self.seconds_without_no_execute() { None } else { self.effect.flatten() },
             ..Toleration::default()
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::extract::Resource;
+use crate::kube::Resource;
 use crate::rules::Finding;
 use crate::source::{Lines, Region, Span};
 

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::baseline::Identity;
 use super::load::{self, Loaded};
 use super::{Diagnostic, Outcome, Settings, Source};
-use crate::extract::{Object, Resource};
+use crate::extract::Object;
+use crate::kube::Resource;
 use crate::rules::{self, Finding, Rule, Severity, Subject, forbidden_update, lost_toleration};
 use crate::source::walk::Walk;
 

@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::load::{self, Loaded};
 use super::{Outcome, Settings, Source};
-use crate::extract::{Datum, Resource, Workload};
+use crate::extract::{Datum, Workload};
 use crate::kube::admission::{self, Operation, Origin};
-use crate::kube::cluster::{Cluster, Group};
+use crate::kube::node_set::{Group, NodeSet};
 use crate::kube::placement::{Candidate, Refusal};
-use crate::kube::taint_spec::{self, Change};
-use crate::kube::{Effect, Node, Taint, Toleration, eviction, keys};
-use crate::rules::{self, Known, Subject, catalogue, listing};
+use crate::kube::taint_spec::{self, TaintChange};
+use crate::kube::{Effect, Node, Resource, Taint, Toleration, eviction, keys, well_known};
+use crate::rules::{self, Known, Subject, listing};
 use crate::source::Failure;
 use crate::source::walk::Walk;
 use crate::syntax::spelling;
@@ -58,7 +58,7 @@ impl World {
         Self { known: load::known(&settings, &files), files, settings, outcome }
     }
 
-    pub(crate) fn cluster(&self) -> &Cluster {
+    pub(crate) fn cluster(&self) -> &NodeSet {
         &self.known.cluster
     }
 
@@ -129,13 +129,13 @@ impl World {
         Ok(chosen)
     }
 
-    fn check(&self, changes: &[Change], chosen: &HashSet<usize>) -> Result<(), Failure> {
+    fn check(&self, changes: &[TaintChange], chosen: &HashSet<usize>) -> Result<(), Failure> {
         let existing: Vec<_> = chosen.iter().flat_map(|&at| &self.cluster().nodes[at].taints).collect();
         taint_spec::check_changes(changes, &existing).map_err(|error| Failure(format!("--taint: {error}")))
     }
 
     /// Changes the taints of the named nodes, or of all.
-    pub(crate) fn taint(&mut self, changes: &[Change], names: &[String]) -> Result<(), Failure> {
+    pub(crate) fn taint(&mut self, changes: &[TaintChange], names: &[String]) -> Result<(), Failure> {
         if self.cluster().nodes.is_empty() {
             return Err(no_nodes());
         }
@@ -144,7 +144,7 @@ impl World {
         if !changes.is_empty() {
             let mut nodes = self.cluster().nodes.clone();
             chosen.iter().for_each(|&at| taint_spec::apply(changes, &mut nodes[at].taints));
-            let cluster = Cluster::new(nodes, catalogue::is_passing);
+            let cluster = NodeSet::new(nodes);
             self.known = Arc::new(Known { cluster, registry: self.known.registry.clone(), ..Known::default() });
         }
         Ok(())
@@ -162,7 +162,7 @@ impl World {
 
     /// What becomes of each workload if its node gets `changes`. With `names`, of those that can run on these nodes,
     /// whose own taints then count too.
-    pub(crate) fn fates(&self, changes: &[Change], names: &[String]) -> Result<Vec<Fate<'_>>, Failure> {
+    pub(crate) fn fates(&self, changes: &[TaintChange], names: &[String]) -> Result<Vec<Fate<'_>>, Failure> {
         let chosen = self.chosen(names)?;
         self.check(changes, &chosen)?;
         let fate = |member: &Member| -> Option<(Option<i64>, String)> {
@@ -197,7 +197,7 @@ impl Member<'_> {
     /// Whether it could have been placed on `node`, before that was cordoned or fell ill.
     fn can_be_on(&self, node: &Node) -> bool {
         let is_kept_out =
-            node.taints.iter().any(|taint| !catalogue::is_passing(taint) && self.candidate.is_blocked_by(taint));
+            node.taints.iter().any(|taint| !well_known::is_passing(taint) && self.candidate.is_blocked_by(taint));
         !self.candidate.admitted.is_rejected() && self.candidate.selects(node).is_ok() && !is_kept_out
     }
 
@@ -238,7 +238,7 @@ impl Member<'_> {
 
 impl<'w> Placement<'w> {
     /// The verdict for each group of like nodes. A node in no group is one that the workload does not name.
-    pub(crate) fn verdicts(&self, cluster: &'w Cluster) -> impl Iterator<Item = (&Group, Result<(), Refusal<'w>>)> {
+    pub(crate) fn verdicts(&self, cluster: &'w NodeSet) -> impl Iterator<Item = (&Group, Result<(), Refusal<'w>>)> {
         self.groups.iter().map(move |group| (group, self.verdict(cluster.sample(group))))
     }
 

@@ -6,8 +6,7 @@ use lsp_types::{self as lsp, CompletionItemKind as Kind};
 
 use super::buffer::View;
 use crate::extract::{Dialect, Role, is_list_name};
-use crate::kube::Gate;
-use crate::rules::catalogue;
+use crate::kube::{Gate, well_known};
 use crate::source::{Span, line_start};
 use crate::syntax::yaml::edit::{self, Edit};
 
@@ -57,7 +56,7 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionIte
         Some("operator") => dialect.operators().iter().map(|(name, _)| item(name, Kind::ENUM_MEMBER, None)).collect(),
         Some("effect") => dialect.effects.names().iter().map(|(name, _)| item(name, Kind::ENUM_MEMBER, None)).collect(),
         Some("key") => {
-            let current = catalogue::ALL.iter().filter(|it| !it.gone).map(|it| (it.key.as_str(), it.about.as_str()));
+            let current = well_known::ALL.iter().filter(|it| !it.gone).map(|it| (it.key.as_str(), it.about.as_str()));
             described(known.map(|taint| (taint.key.as_str(), "On a known node.")).chain(current).collect())
         }
         Some("value") => {

@@ -4,9 +4,9 @@ use lsp_types as lsp;
 
 use super::buffer::View;
 use crate::extract::{Entry, List, Object, Role, Slot};
-use crate::kube::admission::daemon_tolerations;
-use crate::kube::{Effect, Operator, Taint, Toleration, eviction};
-use crate::rules::{Known, catalogue, duration, listing};
+use crate::kube::eviction::{Decider, Timers};
+use crate::kube::{Effect, Operator, Taint, Toleration, well_known};
+use crate::rules::{Known, duration, listing};
 use crate::source::{Span, line_start};
 
 pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
@@ -25,7 +25,7 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
     };
     let mut paragraphs =
         own.unwrap_or_else(|| vec![format!("This {} is invalid or not filled in.", list.dialect.role.noun())]);
-    paragraphs.extend(catalogue::find(entry.text(Slot::Key)).map(|known| format!("`{}`: {}", known.key, known.about)));
+    paragraphs.extend(well_known::find(entry.text(Slot::Key)).map(|known| format!("`{}`: {}", known.key, known.about)));
     let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: paragraphs.join("\n\n") };
     Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range: Some(view.range(entry.whole.span)) })
 }
@@ -69,20 +69,15 @@ fn fate(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> St
     if own.effect.is_some_and(|effect| effect != Effect::NoExecute) {
         return "Such a taint never evicts a running pod.".into();
     }
-    let evicting = Toleration { effect: Some(Effect::NoExecute), ..own.clone() };
-    let first = list.tolerations().find(|(_, other)| other.includes(&evicting));
-    let (deciding, seconds) = first.as_ref().map_or((own, own.seconds), |(_, first)| (first, first.seconds));
+    let (entries, tolerations): (Vec<_>, Vec<_>) = list.tolerations().unzip();
+    let at = entries.partition_point(|other| other.index < entry.index);
     let is_daemon = object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());
-    let (seconds, why) = if is_daemon && daemon_tolerations(false).any(|added| added.identity() == deciding.identity())
-    {
-        (None, ", as the DaemonSet controller sets it")
-    } else if first.as_ref().is_some_and(|(first, _)| first.index < entry.index) {
-        (seconds, ", by an earlier entry that matches first")
-    } else {
-        (seconds, "")
+    let (decider, after) = Timers::new(&tolerations, is_daemon).decide(at);
+    let why = match decider {
+        Decider::Itself => "",
+        Decider::Earlier(_) => ", by an earlier entry that matches first",
+        Decider::Controller => ", as the DaemonSet controller sets it",
     };
-    let when = seconds
-        .and_then(eviction::timer)
-        .map_or("never evicted".into(), |after| format!("evicted {}", duration(after)));
+    let when = after.map_or("never evicted".into(), |after| format!("evicted {}", duration(after)));
     format!("When its node gets such a `NoExecute` taint, the pod is {when}{why}.")
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Streamed, write_json};
-use crate::extract::Resource;
+use crate::kube::Resource;
 use crate::lint::{Diagnostic, Outcome};
 use crate::rules::Severity;
 use crate::source::Region;

@@ -16,7 +16,7 @@ pub(crate) mod timeline;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::extract::Resource;
+use crate::kube::Resource;
 use crate::lint::{Diagnostic, Outcome, printable};
 use crate::source;
 

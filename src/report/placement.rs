@@ -6,10 +6,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Screen, Streamed, inline, workload_name, write_json};
-use crate::extract::Resource;
-use crate::kube;
-use crate::kube::cluster::{Cluster, Pool};
+use crate::kube::node_set::{NodeSet, Pool};
 use crate::kube::placement::{Refusal, score};
+use crate::kube::{self, Resource};
 use crate::lint::simulate::Placement;
 
 /// Up to this many pools, the reasons stand in the cells.
@@ -26,7 +25,7 @@ struct Cell<'c> {
     refusal: Option<Refusal<'c>>,
 }
 
-fn cells<'c>(placement: &Placement<'c>, cluster: &'c Cluster) -> Vec<Cell<'c>> {
+fn cells<'c>(placement: &Placement<'c>, cluster: &'c NodeSet) -> Vec<Cell<'c>> {
     let mut cells: Vec<_> =
         cluster.pools.iter().map(|pool| Cell { total: pool.nodes.len(), ..Cell::default() }).collect();
     let mut fitting = Vec::new();
@@ -70,7 +69,7 @@ impl<'c> Texts<'c> {
         self.all.len() - 1
     }
 
-    fn heading(&mut self, pool: &Pool, cluster: &Cluster) -> usize {
+    fn heading(&mut self, pool: &Pool, cluster: &NodeSet) -> usize {
         let text = match pool.nodes[..] {
             [only] => cluster.nodes[only].name.to_string(),
             _ => format!("{} ({})", pool.name, pool.nodes.len()),
@@ -108,7 +107,7 @@ impl<'c> Texts<'c> {
 /// A row for each workload and a column for each pool.
 pub(crate) fn table<'c>(
     placements: &[Placement<'c>],
-    cluster: &'c Cluster,
+    cluster: &'c NodeSet,
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -176,7 +175,7 @@ struct Blocked<'a> {
     reason: String,
 }
 
-pub(crate) fn json<'c>(placements: &'c [Placement<'c>], cluster: &'c Cluster, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn json<'c>(placements: &'c [Placement<'c>], cluster: &'c NodeSet, out: &mut dyn Write) -> io::Result<()> {
     let workload = |placement: &'c Placement<'c>| {
         let mut workload = Workload {
             resource: placement.resource,

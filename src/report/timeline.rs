@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Screen, Streamed, Workloads, inline, workload_name, write_json};
-use crate::extract::Resource;
+use crate::kube::Resource;
 use crate::lint::simulate::Fate;
 use crate::rules::duration;
 

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::RuleSet;
 use super::inconsistent_tolerations::Releases;
 use super::policy::Policy;
-use super::{RuleSet, catalogue};
 use crate::extract::{Declared, Manifest};
 use crate::kube::admission::{self, Admitted, Operation, Registry};
-use crate::kube::cluster::Cluster;
-use crate::kube::{Features, Node, PodSpec, Taint};
+use crate::kube::node_set::NodeSet;
+use crate::kube::{Features, Node, PodSpec, Taint, well_known};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -24,7 +24,7 @@ pub(crate) struct Options {
 /// Nodes, RuntimeClasses and Namespaces.
 #[derive(Debug, Default)]
 pub(crate) struct Known {
-    pub cluster: Cluster,
+    pub cluster: NodeSet,
     pub registry: Registry,
     /// Each distinct taint of the nodes, start-up taints included.
     pub taints: Vec<Taint>,
@@ -52,13 +52,8 @@ impl Known {
         let taints: HashSet<_> = nodes.iter().flat_map(|it| it.taints.iter().chain(&it.startup_taints)).collect();
         let mut taints: Vec<_> = taints.into_iter().cloned().collect();
         taints.sort();
-        let startup = taints.iter().filter(|taint| catalogue::nature(&taint.key) == catalogue::Nature::Startup);
-        Self {
-            cluster: Cluster::new(nodes, catalogue::is_passing),
-            registry,
-            startup_taints: startup.cloned().collect(),
-            taints,
-        }
+        let startup = taints.iter().filter(|taint| well_known::nature(&taint.key) == well_known::Nature::Startup);
+        Self { cluster: NodeSet::new(nodes), registry, startup_taints: startup.cloned().collect(), taints }
     }
 
     /// The taints with this key.

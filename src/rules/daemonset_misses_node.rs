@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::catalogue::{self, Nature};
 use super::{Finding, Rule, Subject, listing, policy};
 use crate::extract::Duty;
+use crate::kube::well_known::{self, Nature};
 use crate::kube::{Toleration, keys};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
@@ -22,7 +22,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for reach in reach.iter().filter(|reach| !reach.blockers.is_empty()) {
         let is_foreign = reach.node.labels.get(keys::OS).is_some_and(|os| os == "windows")
-            || reach.blockers.iter().any(|it| matches!(catalogue::nature(&it.key), Nature::Virtual | Nature::Windows));
+            || reach.blockers.iter().any(|it| matches!(well_known::nature(&it.key), Nature::Virtual | Nature::Windows));
         if !is_foreign && !reach.blockers.iter().any(|taint| policy::forbids(it, &Toleration::of(taint))) {
             missed.entry(&reach.blockers).or_default().push(reach.pool);
         }

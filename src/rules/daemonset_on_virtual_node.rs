@@ -1,15 +1,15 @@
 //! A DaemonSet that gets onto a known virtual node, where its pod can never start.
 
-use super::catalogue::{self, Nature};
 use super::{Finding, Rule, Subject, listing};
 use crate::kube::admission::Origin;
+use crate::kube::well_known::{self, Nature};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(pod) = it.workload().map(|workload| &workload.spec).filter(|pod| pod.is_daemon()) else { return };
     let open = it.reach().into_iter().flatten().filter(|reach| reach.blockers.is_empty());
     let reached: Vec<_> = open
         .filter_map(|reach| {
-            Some((reach.pool, reach.pool.taints.iter().find(|it| catalogue::nature(&it.key) == Nature::Virtual)?))
+            Some((reach.pool, reach.pool.taints.iter().find(|it| well_known::nature(&it.key) == Nature::Virtual)?))
         })
         .collect();
     let Some((_, taint)) = reached.first() else { return };

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Rule;
-use crate::extract::Resource;
-use crate::kube::{Str, Toleration, TolerationSet};
+use crate::kube::{Resource, Str, Toleration, TolerationSet};
 use crate::source::Span;
 use crate::syntax::yaml::edit::Edit;
 

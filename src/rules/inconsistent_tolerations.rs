@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::catalogue::{self, Nature};
 use super::{Context, Finding, Rule, Subject, listing};
 use crate::extract::{Object, Workload};
+use crate::kube::well_known::{self, Nature};
 use crate::kube::{Controller, Str, Toleration, TolerationSet};
 
 /// What all the lasting workloads of each chart, and of each release, have in common, and the position of the first.
@@ -40,7 +40,7 @@ fn releases(cx: &Context) -> Releases {
 fn opens_pool(toleration: &Toleration) -> bool {
     !toleration.key.is_empty()
         && toleration.effect.is_none_or(|effect| effect.blocks_scheduling())
-        && !matches!(catalogue::nature(&toleration.key), Nature::Passing | Nature::Startup)
+        && !matches!(well_known::nature(&toleration.key), Nature::Passing | Nature::Startup)
 }
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {

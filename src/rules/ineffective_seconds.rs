@@ -2,7 +2,8 @@
 
 use super::{Finding, Rule, Subject, duration};
 use crate::extract::Slot;
-use crate::kube::{Effect, Toleration, TolerationSet, admission, eviction};
+use crate::kube::Effect;
+use crate::kube::eviction::{self, Decider, Timers};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let is_daemon = it.object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());
@@ -10,16 +11,11 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
         it.object.lists.iter().filter(|list| list.entries.iter().any(|it| it.draft.seconds.flatten().is_some()));
     for list in timed.filter(|list| list.dialect.is_for_pods()) {
         let (entries, tolerations): (Vec<_>, Vec<_>) = list.tolerations().unzip();
-        let is_overwritten = |own: &Toleration| {
-            is_daemon && admission::daemon_tolerations(false).any(|added| added.identity() == own.identity())
-        };
-        let set = TolerationSet::new(&tolerations);
+        let timers = Timers::new(&tolerations, is_daemon);
         for (at, own) in tolerations.iter().enumerate().filter(|(_, own)| own.effect == Some(Effect::NoExecute)) {
-            let first = set.position(own, |_, other| other.includes(own)).unwrap_or(at);
-            let hider =
-                (tolerations[first].seconds != own.seconds && !is_overwritten(&tolerations[first])).then_some(first);
+            let hider = if let (Decider::Earlier(first), _) = timers.decide(at) { Some(first) } else { None };
             let outcome = |seconds: Option<i64>| seconds.and_then(eviction::timer).map_or("never".into(), duration);
-            let (fault, help) = if own.seconds.is_some() && is_overwritten(own) {
+            let (fault, help) = if own.seconds.is_some() && timers.is_overwritten(at) {
                 let fault = format!("limits its stay under {own}, but the DaemonSet controller overwrites that entry");
                 (fault, "remove the entry: a DaemonSet's pods stay on such a node for ever")
             } else if let Some(first) = hider {

@@ -3,9 +3,9 @@
 
 use std::cell::LazyCell;
 
-use super::{Finding, Rule, Subject, catalogue};
+use super::{Finding, Rule, Subject};
 use crate::extract::{Declared, List, Slot, Write};
-use crate::kube::{Effect, Operator, Toleration, TolerationSet};
+use crate::kube::{Effect, Operator, Toleration, TolerationSet, well_known};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     it.object.lists.iter().filter(|list| list.dialect.is_for_pods()).for_each(|list| check_keys(it, list, out));
@@ -32,7 +32,7 @@ fn check_keys(it: &Subject, list: &List, out: &mut Vec<Finding>) {
     let has = LazyCell::new(|| TolerationSet::new(&widest));
     for entry in &list.entries {
         let Some(field) = entry.field(Slot::Key) else { continue };
-        let Some(old) = catalogue::find(&field.value.text) else { continue };
+        let Some(old) = well_known::find(&field.value.text) else { continue };
         let Some(new) = old.successor.as_ref().filter(|_| it.cx.known().taints_with(&old.key).is_empty()) else {
             continue;
         };

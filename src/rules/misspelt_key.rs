@@ -1,14 +1,14 @@
 //! A near miss of a well-known taint key, or of `tolerations` in values. A key that a known node really has is no slip
 //! in a toleration.
 
-use super::{Finding, Rule, Subject, catalogue, quote};
+use super::{Finding, Rule, Subject, quote};
 use crate::extract::{Role, Slot, StrayKind};
 use crate::kube::{Operator, Toleration};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries().filter(|(_, entry)| entry.draft.key_error().is_none()) {
         let Some((field, key)) = entry.field(Slot::Key).zip(entry.draft.key.as_ref()) else { continue };
-        let Some(meant) = catalogue::near(key) else { continue };
+        let Some(meant) = super::near_miss::near(key) else { continue };
         let role = list.dialect.role;
         if role != Role::Tolerations || it.cx.known().taints_with(key).is_empty() {
             let fault = format!("has a {} with the key {}, a near miss of {}", role.noun(), quote(key), meant.key);

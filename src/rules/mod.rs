@@ -1,8 +1,8 @@
 //! One small file a rule: manifests in, findings out. No I/O, no printing.
 
-pub(crate) mod catalogue;
 mod context;
 mod finding;
+mod near_miss;
 mod registry;
 pub(crate) mod selection;
 mod subject;

@@ -3,16 +3,16 @@
 
 use std::cell::LazyCell;
 
-use super::{Finding, Rule, Subject, catalogue, listing, quote};
+use super::{Finding, Rule, Subject, listing, quote};
 use crate::extract::Slot;
-use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys};
+use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for list in it.object.lists.iter().filter(|list| list.dialect.is_for_pods()) {
         let widest = LazyCell::new(|| list.widest());
         let has = LazyCell::new(|| TolerationSet::new(&widest));
         for (entry, own) in list.tolerations().filter(|(_, own)| !own.key.is_empty()) {
-            let Some(known) = catalogue::find(&own.key) else { continue };
+            let Some(known) = well_known::find(&own.key) else { continue };
             let Some(effects) = &known.effects else { continue };
             let odd_effect = own.effect.filter(|effect| !effects.contains(effect));
             let has_odd_value =

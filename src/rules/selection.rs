@@ -6,8 +6,7 @@ use globset::{Glob, GlobSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::extract::Resource;
-use crate::kube::{Labels, Str};
+use crate::kube::{Labels, Resource, Str};
 use crate::source::Paths;
 
 /// Patterns for names, with `*` and `?`.

@@ -1,9 +1,9 @@
 //! A workload that asks for nodes whose taints keep it out. Known nodes decide; where none is selected, a well-known
 //! label stands for its usual taint.
 
-use super::{Finding, Rule, Subject, catalogue, listing};
+use super::{Finding, Rule, Subject, listing};
 use crate::extract::Workload;
-use crate::kube::{Effect, Relation, Requirement, Taint, Toleration};
+use crate::kube::{Effect, Relation, Requirement, Taint, Toleration, well_known};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(workload) = it.workload() else { return };
@@ -42,7 +42,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
 fn usual_taint(it: &Subject, workload: &Workload) -> Option<Taint> {
     let candidate = it.candidate().filter(|_| it.cx.whole_cluster().is_none() && workload.owner.is_none())?;
     workload.selecting.iter().find_map(|(key, _)| {
-        let known = catalogue::find(key)?;
+        let known = well_known::find(key)?;
         let taint = Taint { value: known.labelled.clone()?, ..Taint::new(key, Effect::NoSchedule) };
         let asks = |it: &Requirement| {
             it.key == *key

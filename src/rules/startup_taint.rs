@@ -1,10 +1,10 @@
 //! A start-up taint used so that nodes never finish starting, or so that it holds nothing back. An agent is known only
 //! by its name.
 
-use super::catalogue::{self, Nature};
 use super::{Finding, Rule, Subject};
 use crate::extract::{Duty, Role, Slot};
 use crate::kube::admission::Origin;
+use crate::kube::well_known::{self, Nature};
 use crate::kube::{Taint, Toleration, keys};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
@@ -20,7 +20,7 @@ fn listed_as_lasting(it: &Subject, out: &mut Vec<Finding>) {
         return;
     }
     for (list, entry) in it.object.entries().filter(|(list, _)| list.dialect.role == Role::Taints) {
-        if let Some(key) = entry.field(Slot::Key).filter(|key| catalogue::nature(&key.value.text) == Nature::Startup) {
+        if let Some(key) = entry.field(Slot::Key).filter(|key| well_known::nature(&key.value.text) == Nature::Startup) {
             let fault = format!(
                 "lists the start-up taint {} as lasting, so it launches no node for ordinary pods",
                 key.value.text
@@ -33,7 +33,7 @@ fn listed_as_lasting(it: &Subject, out: &mut Vec<Finding>) {
 
 fn is_agent_of(it: &Subject, taint: &Taint) -> bool {
     let name = it.object.resource.as_ref().and_then(|resource| resource.name.as_deref()).unwrap_or_default();
-    catalogue::find(&taint.key).is_some_and(|known| known.agents.iter().any(|agent| name.contains(agent.as_str())))
+    well_known::find(&taint.key).is_some_and(|known| known.agents.iter().any(|agent| name.contains(agent.as_str())))
 }
 
 /// An agent must tolerate its own taint. The network plugin and the cloud controller come before a node is Ready, so
@@ -51,7 +51,7 @@ fn agent_kept_out(it: &Subject) -> Option<Finding> {
         let node = Some(cluster.sample(group)).filter(|node| candidate.selects(node).is_ok())?;
         let taints = || node.taints.iter().chain(&node.startup_taints);
         let starts_node = taints().any(|taint| is_own(taint) && taint.key.contains("cloudprovider"))
-            || is_network && taints().any(|taint| catalogue::nature(&taint.key) == Nature::Startup);
+            || is_network && taints().any(|taint| well_known::nature(&taint.key) == Nature::Startup);
         let is_in_way = |taint: &&Taint| is_own(taint) || starts_node && taint.key == keys::NOT_READY;
         let taint = taints().filter(is_in_way).find(|taint| candidate.is_blocked_by(taint))?;
         let fault = format!("must run before {} can finish starting, but does not tolerate {taint} there", node.name);

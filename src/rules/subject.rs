@@ -9,7 +9,7 @@ use super::wording::{self, clip};
 use super::{Context, Finding, Rule, Severity, policy};
 use crate::extract::{Entry, Field, List, Object, Slot, Trust, Workload};
 use crate::kube::admission::Origin;
-use crate::kube::cluster::Pool;
+use crate::kube::node_set::Pool;
 use crate::kube::placement::Candidate;
 use crate::kube::{Node, PodSpec, Str, Taint, Toleration};
 use crate::source::Span;

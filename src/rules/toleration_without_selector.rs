@@ -1,9 +1,9 @@
 //! A workload that tolerates a known dedicated pool, yet can run outside it. Its intent cannot be proved, so this is
 //! advice.
 
-use super::catalogue::{self, Nature};
 use super::{Finding, Rule, Subject};
 use crate::kube::Taint;
+use crate::kube::well_known::{self, Nature};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let Some(workload) = it.workload().filter(|workload| !workload.prefers_nodes) else { return };
@@ -15,7 +15,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     let is_wanted = |taint: &&Taint| {
         taint.effect.blocks_scheduling()
             && pod.tolerations.iter().any(|own| !own.key.is_empty() && own.tolerates(taint))
-            && matches!(catalogue::nature(&taint.key), Nature::Dedicated | Nature::Device)
+            && matches!(well_known::nature(&taint.key), Nature::Dedicated | Nature::Device)
     };
     let dedicated = open().find_map(|reach| Some((reach.pool, reach.pool.taints.iter().find(is_wanted)?)));
     let Some((pool, taint)) = dedicated else { return };

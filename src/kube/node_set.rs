@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::placement::Candidate;
-use super::{Node, Str, Taint, keys};
+use super::{Node, Str, Taint, keys, well_known};
 
 /// Labels by which a platform names a node's pool, most telling first.
 const POOL_LABELS: [&str; 11] = [
@@ -26,7 +26,7 @@ const POOL_LABELS: [&str; 11] = [
 #[derive(Debug)]
 pub(crate) struct Pool {
     pub name: Str,
-    /// Positions in [`Cluster::nodes`].
+    /// Positions in [`NodeSet::nodes`].
     pub nodes: Vec<usize>,
     /// The taints that are no passing state.
     pub taints: Vec<Taint>,
@@ -50,12 +50,12 @@ impl fmt::Display for Pool {
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub pool: usize,
-    /// Positions in [`Cluster::nodes`]; never empty.
+    /// Positions in [`NodeSet::nodes`]; never empty.
     pub nodes: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Cluster {
+pub(crate) struct NodeSet {
     pub nodes: Vec<Node>,
     pub pools: Vec<Pool>,
     pool_of: Vec<usize>,
@@ -65,14 +65,14 @@ pub(crate) struct Cluster {
     groupings: Mutex<HashMap<BTreeSet<Str>, Arc<[Group]>>>,
 }
 
-impl Cluster {
-    /// `passing` tells the taints that come and go, which must not split a pool.
-    pub(crate) fn new(nodes: Vec<Node>, passing: impl Fn(&Taint) -> bool) -> Self {
-        let mut cluster = Self::default();
+impl NodeSet {
+    /// Taints that come and go do not split a pool.
+    pub(crate) fn new(nodes: Vec<Node>) -> Self {
+        let mut set = Self::default();
         let personal = personal_labels(&nodes);
         let (mut known, mut names) = (HashMap::new(), HashMap::<Str, usize>::new());
         for (at, node) in nodes.iter().enumerate() {
-            let mut taints: Vec<_> = node.taints.iter().filter(|taint| !passing(taint)).collect();
+            let mut taints: Vec<_> = node.taints.iter().filter(|taint| !well_known::is_passing(taint)).collect();
             taints.sort();
             let declared = node.launch.is_some().then_some(&node.name);
             let name = declared.or_else(|| POOL_LABELS.iter().find_map(|label| node.labels.get(*label)));
@@ -82,31 +82,31 @@ impl Cluster {
                 let name = name.unwrap_or(&node.name);
                 let uses = names.entry(name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
                 let name = if *uses == 1 { name.clone() } else { format!("{name}#{uses}").into() };
-                cluster.pools.push(Pool {
+                set.pools.push(Pool {
                     name,
                     nodes: Vec::new(),
                     only_node: None,
                     taints: taints.iter().copied().cloned().collect(),
                 });
-                cluster.pools.len() - 1
+                set.pools.len() - 1
             });
-            let is_only = cluster.pools[pool].nodes.is_empty() && node.launch.is_none();
-            cluster.pools[pool].only_node = is_only.then(|| node.name.clone());
-            cluster.pools[pool].nodes.push(at);
-            cluster.pool_of.push(pool);
+            let is_only = set.pools[pool].nodes.is_empty() && node.launch.is_none();
+            set.pools[pool].only_node = is_only.then(|| node.name.clone());
+            set.pools[pool].nodes.push(at);
+            set.pool_of.push(pool);
 
-            let first = &nodes[cluster.pools[pool].nodes[0]].labels;
+            let first = &nodes[set.pools[pool].nodes[0]].labels;
             for (one, other) in [(first, &node.labels), (&node.labels, first)] {
                 let differing = one.iter().filter(|(key, value)| other.get(*key) != Some(value));
-                cluster.varying.extend(differing.map(|(key, _)| key.clone()));
+                set.varying.extend(differing.map(|(key, _)| key.clone()));
             }
             for name in [&node.name].into_iter().chain(node.labels.get(keys::HOSTNAME)) {
-                cluster.by_name.entry(name.clone()).or_default().push(at);
+                set.by_name.entry(name.clone()).or_default().push(at);
             }
         }
         drop(personal);
-        cluster.nodes = nodes;
-        cluster
+        set.nodes = nodes;
+        set
     }
 
     /// One node that stands for `group`.
@@ -123,7 +123,8 @@ impl Cluster {
             let nodes: BTreeSet<_> = nodes.map(|&at| (self.pool_of[at], at)).collect();
             return nodes.into_iter().map(|(pool, at)| Group { pool, nodes: vec![at] }).collect();
         }
-        let asked = pod.selector.requirements().chain(&candidate.admitted.class_selector).map(|it| &it.key);
+        let asked =
+            pod.selector.requirements().chain(&candidate.admitted.class_selector).map(|requirement| &requirement.key);
         let keys = asked.filter(|key| *key == "metadata.name" || self.varying.contains(*key)).cloned().collect();
         let mut groupings = self.groupings.lock().unwrap_or_else(PoisonError::into_inner);
         groupings.entry(keys).or_insert_with_key(|keys| self.group_by(keys)).clone()
