@@ -1,5 +1,6 @@
 severity: warning
 needs: objects
+precedence: 4
 summary: A DaemonSet lacks the tolerations that its class needs
 explanation: |
   A DaemonSet gets no pod on a node whose taints it does not tolerate, and nothing reports that.

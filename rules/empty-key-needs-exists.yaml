@@ -1,4 +1,5 @@
 severity: error
+template-fault: true
 summary: "A toleration with neither a key nor `operator: Exists`"
 explanation: |
   A toleration without a key matches every key, and the API server wants that spelt out with

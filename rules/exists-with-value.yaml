@@ -1,4 +1,5 @@
 severity: error
+template-fault: true
 summary: "A value beside `operator: Exists`"
 explanation: |
   `Exists` matches any value, so the API server refuses one beside it. Removing the value is an

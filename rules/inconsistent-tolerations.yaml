@@ -1,5 +1,6 @@
 severity: warning
 needs: objects
+precedence: 10
 summary: A hook lacks what the rest of its release tolerates
 explanation: |
   Charts often pass tolerations to their Deployments and forget their hook Jobs. Where every node is

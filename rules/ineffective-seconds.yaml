@@ -1,4 +1,5 @@
 severity: warning
+judges: outcome
 summary: A timer that does not do what it says
 explanation: |
   For each taint only the first matching toleration counts, so a wider entry hides the timers after

@@ -1,4 +1,7 @@
 severity: error
+blames: key
+template-fault: true
+no-comment: true
 summary: A document that cannot be read
 explanation: |
   Broken YAML, a binary file, or input past a limit. The file's other documents are still checked.

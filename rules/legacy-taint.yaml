@@ -1,4 +1,7 @@
 severity: warning
+judges: outcome
+blames: key
+precedence: 5
 summary: A retired key or annotation
 explanation: |
   kubeadm has tainted control plane nodes with `control-plane`, not `master`, since 1.25. The

@@ -1,5 +1,7 @@
 severity: error
 needs: objects
+blames: key
+template-fault: true
 summary: Tolerations at the wrong depth of a built-in kind
 explanation: |
   Tolerations are a field of the pod spec, beside `containers`. Anywhere else, kubectl refuses them

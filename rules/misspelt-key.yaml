@@ -1,4 +1,5 @@
 severity: warning
+precedence: 3
 summary: A near miss of a well-known taint key, or of `tolerations` in values
 explanation: |
   A misspelt key is valid, so Kubernetes accepts it, and it matches nothing. A chart ignores values

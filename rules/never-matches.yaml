@@ -1,4 +1,6 @@
 severity: warning
+judges: outcome
+precedence: 6
 summary: A well-known key with an effect or a value that it never has
 explanation: |
   The pressure taints are only ever `NoSchedule`, `uninitialized` always has the value `true`, and

@@ -1,5 +1,7 @@
 severity: error
 needs: objects
+judges: outcome
+precedence: 2
 summary: A team's own rule on what workloads must or must not tolerate
 explanation: |
   Each entry of `policies` in the configuration picks workloads and names taints. Matching is that

@@ -1,4 +1,6 @@
 severity: warning
+blames: key
+template-fault: true
 summary: A key written twice, so that the first is lost
 explanation: |
   kubectl keeps the last of a repeated key and says nothing, even with strict validation. It happens

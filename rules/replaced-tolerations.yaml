@@ -1,5 +1,7 @@
 severity: warning
 needs: render
+precedence: 1
+root-cause: true
 summary: A patch or a values file replaces a list, and entries are lost
 explanation: |
   Neither Helm nor a strategic merge adds to a list of tolerations: the later list replaces the

@@ -1,5 +1,6 @@
 severity: warning
 needs: objects
+precedence: 8
 summary: A workload selects nodes whose taint it does not tolerate
 explanation: |
   A selector says where a pod must run, and a toleration where it may. With only the first, it stays

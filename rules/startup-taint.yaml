@@ -1,5 +1,6 @@
 severity: warning
 needs: cluster
+precedence: 7
 summary: A start-up taint that blocks its agent, or holds nothing back
 explanation: |
   A start-up taint keeps pods off a new node until an agent is ready and removes it. The rule finds:

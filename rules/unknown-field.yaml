@@ -1,4 +1,6 @@
 severity: error
+blames: key
+template-fault: true
 summary: A field that Kubernetes does not know
 explanation: |
   Field names are case-sensitive. kubectl refuses an unknown one, and a lenient client drops it:

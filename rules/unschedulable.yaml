@@ -1,5 +1,6 @@
 severity: warning
 needs: cluster
+precedence: 9
 summary: A workload fits on no node of the cluster
 explanation: |
   Its selector matches no node, or every node has a taint that it does not tolerate. This needs the

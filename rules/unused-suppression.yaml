@@ -1,4 +1,5 @@
 severity: info
+no-comment: true
 summary: An ignore comment that hides nothing
 explanation: |
   The finding is gone, or the comment is on the wrong line or names an unknown rule. A rule that is

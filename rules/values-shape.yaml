@@ -1,4 +1,5 @@
 severity: info
+yields-to: wrong-type
 summary: A map for tolerations in Helm values
 explanation: |
   Tolerations are a list. With `{}` as the default, Helm warns each time a user supplies a list, and

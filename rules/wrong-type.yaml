@@ -1,4 +1,6 @@
 severity: error
+blames: type
+template-fault: true
 summary: A list, an entry or a field of the wrong type
 explanation: |
   kubectl reads YAML 1.1, where `yes`, `on`, `n`, `089` and `1e3` are booleans and numbers. A key or

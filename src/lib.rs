@@ -25,6 +25,7 @@ macro_rules! embedded {
 }
 
 mod cli;
+mod config;
 mod deploy;
 mod extract;
 #[cfg(test)]

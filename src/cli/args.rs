@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::config::{self, Rule};
 use crate::kube::taint_spec::TaintChange;
 use crate::kube::{Gate, Plugin};
-use crate::lint::config;
 use crate::report::Format;
 use crate::report::rule_pages::Listing;
-use crate::rules::Rule;
 
 /// An offline linter for Kubernetes taints and tolerations.
 #[derive(Parser)]

@@ -13,13 +13,13 @@ use clap::{CommandFactory, Parser};
 use self::args::{
     Check, Cli, Command, Diff, FailOn, Files, Global, Question, Reporting, Selection, Setup, Simulate, Table,
 };
+use crate::config::{Config, Flags, Rendering, Severity};
+use crate::kube::Features;
 use crate::lint::baseline::Baseline;
-use crate::lint::config::Config;
 use crate::lint::run::{Fixing, Run};
 use crate::lint::simulate::World;
-use crate::lint::{Flags, Outcome, Workspace, diff, render};
+use crate::lint::{Outcome, Workspace, diff, render};
 use crate::report::{self, Format, placement, rule_pages, summary, timeline};
-use crate::rules::Severity;
 use crate::source::Failure;
 use crate::source::walk::Walk;
 
@@ -60,7 +60,7 @@ fn run(command: Command, global: &Global) -> Result<u8, Failure> {
 
 fn flags(setup: Setup, Selection { select, ignore, baseline }: Selection) -> Flags {
     let Setup { config, cluster, feature_gate: gates, admission_plugin: plugins } = setup;
-    Flags { config, select, ignore, gates, plugins, cluster, baseline, ..Flags::default() }
+    Flags { config, select, ignore, features: Features { gates, plugins }, cluster, baseline, ..Flags::default() }
 }
 
 fn walk(Files { exclude, no_ignore }: Files) -> Result<Walk, Failure> {
@@ -78,8 +78,13 @@ fn check(args: Check, global: &Global) -> Result<u8, Failure> {
         walk: walk(args.files)?,
         flags: Flags {
             no_baseline: args.write_baseline.is_some(),
-            render,
-            probe: args.probe,
+            rendering: if args.probe {
+                Rendering::Probed
+            } else if render {
+                Rendering::Plain
+            } else {
+                Rendering::Off
+            },
             ..flags(args.setup, args.selection)
         },
         render: render::Options {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use walkdir::WalkDir;
 
 use super::process;
+use crate::config::Release;
 use crate::kube::Str;
 use crate::source::{Failure, shown, text};
 use crate::syntax::yaml;
@@ -145,45 +146,25 @@ impl Chart {
     }
 }
 
-/// One way to render a chart.
-#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Release {
-    /// The folder of the chart.
-    pub path: PathBuf,
-    /// Values files, as for `helm -f`.
-    #[serde(default)]
-    pub values: Vec<PathBuf>,
-    /// Values, as for `helm --set`.
-    #[serde(default)]
-    pub set: Vec<String>,
-    /// The name of the release.
-    pub name: Option<String>,
-    /// Its namespace.
-    pub namespace: Option<String>,
-}
-
-impl Release {
-    /// Renders it, with `extra` over its values files. Its paths are absolute, so none is taken for a flag or a URL.
-    pub(crate) fn render(
-        &self,
-        family: &Family,
-        extra: Option<&serde_json::Value>,
-        limit: Duration,
-    ) -> Result<String, process::Error> {
-        let mut file = tempfile::NamedTempFile::new()?;
-        file.write_all(extra.map(ToString::to_string).unwrap_or_default().as_bytes())?;
-        // Helm reads this flag as a line of CSV.
-        let flag = |path: &Path| format!("--values=\"{}\"", path.display().to_string().replace('"', "\"\""));
-        helm(limit, |helm| {
-            helm.arg("template")
-                .args(self.values.iter().map(PathBuf::as_path).chain(extra.map(|_| file.path())).map(flag));
-            helm.args(self.set.iter().map(|set| format!("--set={set}")));
-            helm.args(self.namespace.iter().map(|namespace| format!("--namespace={namespace}")));
-            helm.args(family.may_fetch_schema().then_some("--skip-schema-validation"));
-            helm.arg("--").arg(self.name.as_deref().unwrap_or("release-name")).arg(&self.path)
-        })
-    }
+/// Renders it, with `extra` over its values files. Its paths are absolute, so none is taken for a flag or a URL.
+pub(crate) fn render(
+    release: &Release,
+    family: &Family,
+    extra: Option<&serde_json::Value>,
+    limit: Duration,
+) -> Result<String, process::Error> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(extra.map(ToString::to_string).unwrap_or_default().as_bytes())?;
+    // Helm reads this flag as a line of CSV.
+    let flag = |path: &Path| format!("--values=\"{}\"", path.display().to_string().replace('"', "\"\""));
+    helm(limit, |helm| {
+        helm.arg("template")
+            .args(release.values.iter().map(PathBuf::as_path).chain(extra.map(|_| file.path())).map(flag));
+        helm.args(release.set.iter().map(|set| format!("--set={set}")));
+        helm.args(release.namespace.iter().map(|namespace| format!("--namespace={namespace}")));
+        helm.args(family.may_fetch_schema().then_some("--skip-schema-validation"));
+        helm.arg("--").arg(release.name.as_deref().unwrap_or("release-name")).arg(&release.path)
+    })
 }
 
 /// Runs Helm with a cache of its own, so that it leaves nothing behind.

@@ -1,10 +1,10 @@
 //! What an object adds to the known cluster.
 
-use super::kinds::Declares;
 use super::list::{Role, Trust};
 use super::object::{Scope, labels};
 use super::workload::{alpha_keys, annotated_list, node_selector, requirement};
 use super::{Datum, Object, path};
+use crate::config::kinds::Declares;
 use crate::kube::admission::{Namespace, Registry, RuntimeClass};
 use crate::kube::{self, Labels, Relation, Requirement, Str, Taint, keys};
 use crate::syntax::yaml::Node;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::entry::{Datum, Entry, Field, Slot};
-use super::kinds::{Effects, Form};
 use super::path::{Hit, join};
+use crate::config::kinds::{Effects, Form};
 use crate::kube::{Operator, Str, Toleration, taint_spec};
 use crate::source::Span;
 use crate::syntax::yaml::edit::Site;

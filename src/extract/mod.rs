@@ -2,7 +2,6 @@
 
 mod declared;
 mod entry;
-pub(crate) mod kinds;
 mod list;
 mod object;
 mod patch;
@@ -24,6 +23,7 @@ use std::sync::{Arc, LazyLock};
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
+use crate::config::kinds;
 use crate::kube::Features;
 use crate::source::Span;
 use crate::syntax::yaml::{self, Cause, Document, template};

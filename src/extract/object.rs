@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::kinds::{self, Form, Row};
 use super::list::{Dialect, List, Role, Trust};
 use super::{Datum, Declared, Manifest, Reader, Stray, Target, Unread, Workload, declared, path, sweep, workload};
+use crate::config::kinds::{self, Form, Row};
 use crate::kube::{Gate, Resource, Str};
 use crate::source::Span;
 use crate::syntax::yaml::{self, Document, Node, Tree};

@@ -1,9 +1,9 @@
 //! Kustomize patches: strategic merges that stand in a kustomization, and JSON 6902 operations.
 
 use super::entry::{Datum, Entry, Field};
-use super::kinds::{self, Form};
 use super::list::{Dialect, List, Role, Trust, Write};
 use super::object::Scope;
+use crate::config::kinds::{self, Form};
 use crate::kube::{Resource, Str};
 use crate::source::Span;
 use crate::syntax::spelling::Spelling;

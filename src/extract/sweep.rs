@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 use std::fmt::Write as _;
 
-use super::kinds::{self, Row};
 use super::list::{List, Role, Trust};
 use super::object::{Scope, group_and_kind};
 use super::path::{self, Hit};
 use super::{Datum, Object};
+use crate::config::kinds::{self, Row};
 use crate::syntax::spelling::{self, Spelling};
 use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{self, Node, Pair, Type};

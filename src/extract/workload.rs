@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::kinds::Row;
 use super::list::{List, Role, Trust};
 use super::object::{Scope, labels};
 use super::{Datum, Object, path};
+use crate::config::kinds::Row;
 use crate::kube::update::JobState;
 use crate::kube::{
     Controller, Labels, Operator, PodSpec, Relation, Requirement, Selector, Str, Term, Toleration, is_extended_resource,

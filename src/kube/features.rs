@@ -35,7 +35,7 @@ impl Plugin {
 }
 
 /// What is switched on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Features {
     pub gates: Vec<Gate>,
     pub plugins: Vec<Plugin>,

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::baseline::Identity;
 use super::load::{self, Loaded};
 use super::{Diagnostic, Outcome, Settings, Source};
+use crate::config::{Rule, Severity};
 use crate::extract::Object;
 use crate::kube::Resource;
-use crate::rules::{self, Finding, Rule, Severity, Subject, forbidden_update, lost_toleration};
+use crate::rules::{self, Finding, Subject, forbidden_update, lost_toleration};
 use crate::source::walk::Walk;
 
 /// Objects are paired by group, kind, namespace and name.
@@ -57,7 +58,7 @@ pub(crate) fn diff(old: PathBuf, new: PathBuf, walk: &Walk, settings: &Settings,
             let Some(old) = pairing(object).and_then(|resource| before.get_mut(&resource)?.pop()) else { continue };
             let it = Subject::new(&cx, at);
             let refused =
-                forbidden_update::check(old, &it).filter(|_| settings.options.enabled.contains(Rule::ForbiddenUpdate));
+                forbidden_update::check(old, &it).filter(|_| settings.options.is_enabled(Rule::ForbiddenUpdate));
             findings.extend(refused.or_else(|| lost_toleration::check(old, &it)));
         }
         outcome.summary.files += 1;

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::suppress::{self, Suppression};
 use super::{Diagnostic, Settings, Summary};
+use crate::config::{Needs, Rendering, Rule, Trial};
 use crate::extract::Manifest;
-use crate::rules::{self, Context, Finding, Needs, Rule, invalid_yaml};
+use crate::rules::{self, Context, Finding, invalid_yaml};
 use crate::source::{Span, text};
 
 #[derive(Clone, Copy)]
@@ -37,7 +38,7 @@ pub(crate) fn check_text(text: &str) -> Vec<Diagnostic> {
 
 impl Settings {
     pub(crate) fn context<'a>(&'a self, source: Source<'a>, manifest: &'a Manifest) -> Context<'a> {
-        let mut cx = Context::new(source.text, manifest, &self.options, self.relative(source.path));
+        let mut cx = Context::new(source.text, manifest, &self.options, self.options.relative(source.path));
         (cx.is_named, cx.whole) = (source.is_named, self.cluster.clone());
         cx
     }
@@ -52,13 +53,13 @@ impl Settings {
         super::render::merge(&mut findings, traced, source.is_part);
         let can_judge = |rule: Rule| {
             let has_objects = || !source.is_part && manifest.objects.iter().any(|object| object.resource.is_some());
-            self.options.enabled.contains(rule)
+            self.options.is_enabled(rule)
                 && match rule.page().needs {
                     Needs::Nothing => true,
                     Needs::Objects => has_objects(),
                     Needs::Cluster => has_objects() && !cx.known().cluster.nodes.is_empty(),
-                    Needs::Render => self.flags.render,
-                    Needs::Probe => self.flags.probe,
+                    Needs::Render => self.options.rendering > Rendering::Off,
+                    Needs::Probe => self.options.rendering == Rendering::Probed,
                     Needs::Diff => false,
                 }
         };
@@ -83,7 +84,7 @@ impl Settings {
         let mut suppressions = suppress::comments(source.text);
         suppressions.extend(suppress::annotations(manifest));
         summary.suppressed += self.silence(source, manifest, &mut suppressions, &mut findings);
-        if let Some(can_judge) = can_judge.filter(|_| self.options.enabled.contains(Rule::UnusedSuppression)) {
+        if let Some(can_judge) = can_judge.filter(|_| self.options.is_enabled(Rule::UnusedSuppression)) {
             let mut unused = suppressions.iter().filter_map(|it| it.unused(can_judge)).collect();
             self.silence(source, manifest, &mut suppressions, &mut unused);
             findings.append(&mut unused);
@@ -95,8 +96,7 @@ impl Settings {
             summary.baselined += baseline.remove_known(source.path, &mut findings);
         }
         for finding in findings.iter_mut().filter(|finding| finding.rule != Rule::Policy) {
-            finding.severity =
-                self.levels.get(&finding.rule).and_then(|level| level.severity()).unwrap_or(finding.severity);
+            finding.severity = self.options.severity(finding.rule).unwrap_or(finding.severity);
         }
         findings
     }
@@ -109,17 +109,14 @@ impl Settings {
         suppressions: &mut [Suppression],
         findings: &mut Vec<Finding>,
     ) -> usize {
-        findings.retain(|finding| self.options.enabled.contains(finding.rule));
+        findings.retain(|finding| self.options.is_enabled(finding.rule));
         let before = findings.len();
         suppress::apply(suppressions, findings);
         findings.retain(|finding| {
             let workload = finding.object.and_then(|at| manifest.objects[at].workload.as_ref());
             let labels = workload.map_or(&[][..], |workload| &workload.labels);
             let resource = finding.rendered.as_deref().or(finding.resource.as_deref());
-            !self.ignores.iter().any(|(rules, selection)| {
-                (rules.is_empty() || rules.contains(&finding.rule))
-                    && selection.matches(self.relative(source.path), resource, labels)
-            })
+            !self.options.ignores(finding.rule, Trial { path: self.options.relative(source.path), resource, labels })
         });
         before - findings.len()
     }

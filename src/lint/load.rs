@@ -35,7 +35,7 @@ impl Loaded {
 
 /// The files under `paths` that are not excluded, in the order of their paths. The outcome says what was left out.
 pub(super) fn files(paths: &[PathBuf], walk: &Walk, settings: &Settings) -> (Vec<Loaded>, Outcome) {
-    read_all(paths, walk, settings.reader(), |file| !settings.excludes(&file.absolute, false))
+    read_all(paths, walk, settings.reader(), |file| !settings.options.excludes(&file.absolute, false))
 }
 
 /// The cluster of the settings, and with it what `files` declare. A node that is in both counts once.

@@ -1,7 +1,6 @@
 //! Configuration, the parallel run, suppression, baselines and fixes.
 
 pub(crate) mod baseline;
-pub(crate) mod config;
 mod diagnostic;
 pub(crate) mod diff;
 mod engine;
@@ -17,4 +16,4 @@ pub(crate) mod suppress;
 pub(crate) use diagnostic::{Diagnostic, Excerpt, printable};
 pub(crate) use engine::{Source, check_text};
 pub(crate) use outcome::{Outcome, Summary};
-pub(crate) use settings::{Flags, Settings, Workspace};
+pub(crate) use settings::{Settings, Workspace};

@@ -1,7 +1,7 @@
 //! What a run has found and done.
 
 use super::Diagnostic;
-use crate::rules::Severity;
+use crate::config::Severity;
 use crate::source::Failure;
 
 #[derive(Clone, Copy, Debug, Default)]

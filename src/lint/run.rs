@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::render::{self, Traced};
-use super::{Diagnostic, Flags, Outcome, Settings, Source, Workspace, fix};
+use super::{Diagnostic, Outcome, Settings, Source, Workspace, fix};
+use crate::config::{Flags, Rendering};
 use crate::extract::{self, Manifest};
 use crate::rules::{Finding, invalid_yaml};
 use crate::source::text::{self, ReadError, Text};
@@ -56,7 +57,7 @@ pub(super) fn empty_input() -> Failure {
 impl Run {
     pub(crate) fn check(&self, progress: &dyn Progress) -> Outcome {
         let outcome = self.pass(progress);
-        if !self.flags.render || self.fixing != Fixing::Write || outcome.summary.fixed == 0 {
+        if !(self.flags.rendering > Rendering::Off) || self.fixing != Fixing::Write || outcome.summary.fixed == 0 {
             return outcome;
         }
         // What is left of the rendered findings shows only when the fixed files are rendered again.
@@ -70,7 +71,7 @@ impl Run {
         let mut workspace = Workspace::new(self.flags.clone());
         let (mut outcome, mut traced) = (Outcome::default(), Traced::default());
         let mut held = Vec::new();
-        if self.flags.render {
+        if self.flags.rendering > Rendering::Off {
             self.find(&mut workspace, &mut outcome, |job| held.push(job));
             traced = render::run(&self.render, &mut held, &mut workspace, progress, &mut outcome);
         }
@@ -83,7 +84,7 @@ impl Run {
         };
         let mut batch = Vec::new();
         if let [path] = &self.paths[..]
-            && !self.flags.render
+            && !(self.flags.rendering > Rendering::Off)
             && !path.is_dir()
         {
             // One file, as from a hook or an editor, need not wait for threads to start.
@@ -101,7 +102,7 @@ impl Run {
                         spawn(std::mem::take(&mut batch));
                     }
                 };
-                if self.flags.render {
+                if self.flags.rendering > Rendering::Off {
                     held.into_iter().for_each(take)
                 } else {
                     self.find(&mut workspace, &mut outcome, take)
@@ -135,7 +136,7 @@ impl Run {
                 outcome.notes.push(format!("{}: skipped, since the link leads nowhere", file.path.display()));
             }
             Found::Unreadable(path, failure) => {
-                let is_excluded = workspace.of_file(&path).is_ok_and(|settings| settings.excludes(&path, true));
+                let is_excluded = workspace.of_file(&path).is_ok_and(|settings| settings.options.excludes(&path, true));
                 outcome.failures.extend((!is_excluded).then_some(failure));
             }
         });
@@ -152,7 +153,7 @@ impl Run {
 
         let Job { file, settings } = job;
         let is_stdin = text::is_stdin(&file.path);
-        let is_excluded = settings.excludes(&file.absolute, false) && (!is_stdin || self.stdin_name.is_some());
+        let is_excluded = settings.options.excludes(&file.absolute, false) && (!is_stdin || self.stdin_name.is_some());
         let mut bytes = BUFFER.take();
         if is_excluded && !is_stdin {
             out.summary.excluded += 1;

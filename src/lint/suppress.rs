@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::config::Rule;
 use crate::extract::Manifest;
-use crate::rules::{Finding, Rule, clip};
+use crate::rules::{Finding, clip};
 use crate::source::{Lines, Span};
 use crate::syntax::yaml::{self, Style};
 

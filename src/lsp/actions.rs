@@ -4,8 +4,9 @@ use lsp_types as lsp;
 use serde_json::{Value, json};
 
 use super::buffer::View;
+use crate::config::Rule;
 use crate::lint::{fix, suppress};
-use crate::rules::{Finding, Rule};
+use crate::rules::Finding;
 use crate::source::{Span, trimmed_lines};
 use crate::syntax::yaml::edit::{self, Edit};
 

@@ -7,8 +7,9 @@ use line_index::WideEncoding;
 use lsp_types as lsp;
 use serde_json::{Value, json};
 
+use crate::config::Severity;
 use crate::lint::{Settings, Source};
-use crate::rules::{Finding, Severity};
+use crate::rules::Finding;
 use crate::source::walk::File;
 use crate::source::{Lines, Span};
 use crate::syntax::yaml::edit::Edit;

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use self::buffer::{Buffer, View};
 use self::project::Project;
-use crate::lint::Flags;
+use crate::config::Flags;
 use crate::source::Failure;
 
 /// How often the configuration files are looked at while the client is silent. Not every client watches files.
@@ -155,7 +155,8 @@ impl Server {
             let message = format!("taintlint is using its default settings: {failure}");
             self.notify("window/showMessage", json!({"type": lsp::MessageType::ERROR, "message": message}));
         }
-        let is_skipped = settings.excludes(&buffer.file.absolute, false) || buffer.file.is_unrendered(&buffer.text);
+        let is_skipped =
+            settings.options.excludes(&buffer.file.absolute, false) || buffer.file.is_unrendered(&buffer.text);
         (!is_skipped).then(|| look(&View::new(uri, buffer, &settings, self.is_utf8)))
     }
 

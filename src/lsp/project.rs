@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::lint::{Flags, Settings, Workspace};
+use crate::config::Flags;
+use crate::lint::{Settings, Workspace};
 use crate::source::Failure;
 use crate::source::walk::File;
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Screen, full_message, inline};
+use crate::config::Severity;
 use crate::lint::{Diagnostic, Outcome};
-use crate::rules::Severity;
 
 pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     outcome.diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}", line(diagnostic, screen)))

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{inline, message_and_help, repository_path};
+use crate::config::Severity;
 use crate::lint::Outcome;
-use crate::rules::Severity;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     for diagnostic in &outcome.diagnostics {

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::{Streamed, fingerprint, full_message, repository_path, write_json};
+use crate::config::Severity;
 use crate::lint::{Diagnostic, Outcome};
-use crate::rules::Severity;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {

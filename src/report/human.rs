@@ -10,8 +10,8 @@ use miette::{
 use rayon::prelude::*;
 
 use super::{Screen, inline, multiline};
+use crate::config::Severity;
 use crate::lint::{Diagnostic, Excerpt, Outcome};
-use crate::rules::Severity;
 
 /// Findings are drawn in parallel, this many at a time, so that the drawn text of all is never held at once.
 const BATCH: usize = 1024;

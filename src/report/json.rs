@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Streamed, write_json};
+use crate::config::Severity;
 use crate::kube::Resource;
 use crate::lint::{Diagnostic, Outcome};
-use crate::rules::Severity;
 use crate::source::Region;
 
 #[derive(Serialize)]

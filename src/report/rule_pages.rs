@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::write_json;
-use crate::rules::Rule;
+use crate::config::Rule;
 
 fn examples(rule: Rule) -> impl Iterator<Item = (&'static str, &'static str)> {
     let page = rule.page();

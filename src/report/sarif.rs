@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Streamed, fingerprint, message_and_help, repository_path, rule_pages, write_json};
+use crate::config::{Rule, Severity};
 use crate::lint::{Diagnostic, Outcome};
-use crate::rules::{Rule, Severity};
 use crate::source::Region;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

@@ -1,7 +1,7 @@
 //! The closing lines: what was found, checked and skipped.
 
+use crate::config::Severity;
 use crate::lint::Outcome;
-use crate::rules::Severity;
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 {

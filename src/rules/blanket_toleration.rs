@@ -1,7 +1,8 @@
 //! A pod that can move, yet tolerates the taints that are there to move it. Naming such a taint shows intent, so that
 //! is only advice.
 
-use super::{Finding, Rule, Severity, Subject};
+use super::{Finding, Subject};
+use crate::config::{Rule, Severity};
 use crate::kube::admission::Origin;
 use crate::kube::{Controller, Effect, Taint, eviction, keys};
 

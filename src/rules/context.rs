@@ -4,22 +4,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::RuleSet;
 use super::inconsistent_tolerations::Releases;
-use super::policy::Policy;
+use crate::config::Settings;
 use crate::extract::{Declared, Manifest};
 use crate::kube::admission::{self, Admitted, Operation, Registry};
 use crate::kube::node_set::NodeSet;
-use crate::kube::{Features, Node, PodSpec, Taint, well_known};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Options {
-    pub enabled: RuleSet,
-    pub features: Features,
-    /// What an ordinary DaemonSet must tolerate.
-    pub critical_taints: Vec<Taint>,
-    pub policies: Vec<Policy>,
-}
+use crate::kube::{Node, PodSpec, Taint, well_known};
 
 /// Nodes, RuntimeClasses and Namespaces.
 #[derive(Debug, Default)]
@@ -67,7 +57,7 @@ impl Known {
 pub(crate) struct Context<'a> {
     pub text: &'a str,
     pub manifest: &'a Manifest,
-    pub options: &'a Options,
+    pub options: &'a Settings,
     /// Relative to the configuration file.
     pub path: &'a Path,
     /// The user named or piped it; the walk did not just meet it.
@@ -80,7 +70,7 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(text: &'a str, manifest: &'a Manifest, options: &'a Options, path: &'a Path) -> Self {
+    pub(crate) fn new(text: &'a str, manifest: &'a Manifest, options: &'a Settings, path: &'a Path) -> Self {
         let (local, registry, releases) = Default::default();
         Self { text, manifest, options, path, is_named: true, whole: None, local, registry, releases }
     }

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Rule, Subject, listing, policy};
+use super::{Finding, Subject, listing, policy};
+use crate::config::Rule;
 use crate::extract::Duty;
 use crate::kube::well_known::{self, Nature};
 use crate::kube::{Toleration, keys};

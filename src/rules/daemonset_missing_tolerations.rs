@@ -1,7 +1,8 @@
 //! A DaemonSet that lacks the tolerations that its class needs. It cannot know which taints a cluster has; the rules
 //! about known nodes do.
 
-use super::{Finding, Rule, Subject, listing, policy};
+use super::{Finding, Subject, listing, policy};
+use crate::config::Rule;
 use crate::extract::Duty;
 use crate::kube::{Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
 

@@ -1,6 +1,7 @@
 //! A DaemonSet that gets onto a known virtual node, where its pod can never start.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::Rule;
 use crate::kube::admission::Origin;
 use crate::kube::well_known::{self, Nature};
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::extract::Role;
 use crate::kube::Toleration;
 

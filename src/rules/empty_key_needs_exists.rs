@@ -1,6 +1,7 @@
 //! A toleration without a key whose operator is not `Exists`. Device tolerations are exempt.
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for (list, entry) in it.object.entries() {

@@ -1,6 +1,7 @@
 //! A timer on a lasting `NoExecute` taint of a known node: the pod is evicted, placed there again, and so on.
 
-use super::{Finding, Rule, Subject, duration};
+use super::{Finding, Subject, duration};
+use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::{Controller, eviction};
 

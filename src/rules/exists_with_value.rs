@@ -1,6 +1,7 @@
 //! A value beside the operator `Exists`.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 use crate::extract::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {

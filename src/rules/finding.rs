@@ -3,34 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Rule;
+use crate::config::{Rule, Severity};
 use crate::kube::{Resource, Str, Toleration, TolerationSet};
 use crate::source::Span;
 use crate::syntax::yaml::edit::Edit;
-
-/// How much a finding matters.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize, schemars::JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Severity {
-    /// Advice.
-    Info,
-    /// Kubernetes accepts it, and it will hurt.
-    Warning,
-    /// Kubernetes refuses it.
-    Error,
-}
-
-impl Severity {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
-    }
-}
 
 /// A fix is data: one place applies it, for `--fix`, `--diff`, SARIF and the editor.
 #[derive(Clone, Debug)]

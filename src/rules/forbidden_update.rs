@@ -1,6 +1,7 @@
 //! A change to the tolerations of an existing Pod or Job that the API server refuses.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::Rule;
 use crate::extract::Workload;
 use crate::kube::admission::Origin;
 use crate::kube::{Controller, update};

@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use super::{Context, Finding, Rule, Subject, listing};
+use super::{Context, Finding, Subject, listing};
+use crate::config::Rule;
 use crate::extract::{Object, Workload};
 use crate::kube::well_known::{self, Nature};
 use crate::kube::{Controller, Str, Toleration, TolerationSet};

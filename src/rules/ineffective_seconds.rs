@@ -1,6 +1,7 @@
 //! A timer that does not do what it says.
 
-use super::{Finding, Rule, Subject, duration};
+use super::{Finding, Subject, duration};
+use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::Effect;
 use crate::kube::eviction::{self, Decider, Timers};

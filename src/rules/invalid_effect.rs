@@ -1,8 +1,9 @@
 //! An effect that the kind does not have, or a taint without one.
 
 use super::wording::choices;
-use super::{Finding, Rule, Subject, quote};
-use crate::extract::kinds::Form;
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
+use crate::config::kinds::Form;
 use crate::extract::{Role, Slot, Trust};
 use crate::syntax::spelling::Spelling;
 

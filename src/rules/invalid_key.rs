@@ -1,6 +1,7 @@
 //! A key that is not a label key, or a taint without a key.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 use crate::extract::{Role, Slot};
 
 const HELP: &str = "a key is an optional lower-case DNS prefix and `/`, then up to 63 letters, digits, `-`, `_` or `.`";

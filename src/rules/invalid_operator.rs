@@ -1,6 +1,7 @@
 //! An operator other than `Equal` or `Exists`; `Gt` and `Lt` need their feature gate.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::Operator;
 use crate::syntax::spelling::Spelling;

@@ -1,6 +1,7 @@
 //! A value that is not a label value, or no integer for `Gt` and `Lt`.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::validation::SyntaxError;
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Context, Finding, Rule, Severity, unresolved_placeholder};
+use super::{Context, Finding, unresolved_placeholder};
+use crate::config::{Rule, Severity};
 use crate::source::Span;
 use crate::syntax::yaml::Cause;
 

@@ -3,7 +3,8 @@
 
 use std::cell::LazyCell;
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::extract::{Declared, List, Slot, Write};
 use crate::kube::{Effect, Operator, Toleration, TolerationSet, well_known};
 

@@ -1,6 +1,7 @@
 //! A workload that stops tolerating a taint.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::Rule;
 use crate::extract::Workload;
 use crate::kube::TolerationSet;
 use crate::kube::placement::Candidate;

@@ -1,6 +1,7 @@
 //! Tolerations, or the taints of a Node, at the wrong depth of a built-in kind.
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::extract::StrayKind;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {

@@ -1,7 +1,8 @@
 //! A near miss of a well-known taint key, or of `tolerations` in values. A key that a known node really has is no slip
 //! in a toleration.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 use crate::extract::{Role, Slot, StrayKind};
 use crate::kube::{Operator, Toleration};
 

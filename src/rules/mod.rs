@@ -3,8 +3,6 @@
 mod context;
 mod finding;
 mod near_miss;
-mod registry;
-pub(crate) mod selection;
 mod subject;
 mod wording;
 
@@ -43,14 +41,14 @@ mod unschedulable;
 mod values_shape;
 mod wrong_type;
 
-pub(crate) use context::{Context, Known, Options};
-pub(crate) use finding::{Finding, Severity};
-pub(crate) use registry::{Needs, Rule, RuleSet};
+pub(crate) use context::{Context, Known};
+pub(crate) use finding::Finding;
 pub(crate) use subject::Subject;
 pub(crate) use wording::{clip, duration, listing, quote};
 
 use rayon::prelude::*;
 
+use crate::config::Severity;
 use crate::extract::BATCH;
 use crate::kube::TolerationSet;
 
@@ -105,7 +103,7 @@ pub(crate) fn check(cx: &Context) -> Vec<Finding> {
     };
     invalid_yaml::check(cx, &mut findings);
     replaced_tolerations::check(cx, &mut findings);
-    findings.retain(|finding| cx.options.enabled.contains(finding.rule));
+    findings.retain(|finding| cx.options.is_enabled(finding.rule));
     findings
 }
 
@@ -126,7 +124,7 @@ fn check_object(it: &Subject) -> Vec<Finding> {
             continue;
         }
         let set = TolerationSet::new(&asked);
-        found.retain(|finding| it.cx.options.enabled.contains(finding.rule) && !finding.is_ended_by(&set));
+        found.retain(|finding| it.cx.options.is_enabled(finding.rule) && !finding.is_ended_by(&set));
         asked.extend(found.iter().flat_map(|finding| finding.remedy.iter().cloned()));
         findings.append(&mut found);
     }

@@ -3,7 +3,8 @@
 
 use std::cell::LazyCell;
 
-use super::{Finding, Rule, Subject, listing, quote};
+use super::{Finding, Subject, listing, quote};
+use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
 

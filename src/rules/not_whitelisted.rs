@@ -1,6 +1,7 @@
 //! A toleration, written or injected, that the Namespace's whitelist does not cover.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::Rule;
 use crate::kube::Plugin;
 use crate::kube::admission::Origin;
 

@@ -1,44 +1,18 @@
 //! A team's own rule on what workloads must or must not tolerate.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::selection::Selection;
-use super::{Finding, Rule, Severity, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::{Policy, Rule, Trial};
+use crate::kube::Toleration;
 use crate::kube::admission::Origin;
-use crate::kube::{Taint, Toleration};
-
-/// Workloads that must, or must not, tolerate some taints.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Policy {
-    /// Shown in each finding.
-    pub name: Option<String>,
-    /// The workloads that it holds for; by default all.
-    #[serde(default, rename = "match")]
-    pub chosen: Selection,
-    /// The workloads that are exempt.
-    pub except: Option<Selection>,
-    /// Taints, as `KEY[=VALUE]:EFFECT`.
-    #[serde(default)]
-    #[schemars(with = "Vec<String>")]
-    pub must_tolerate: Vec<Taint>,
-    /// Taints, as `KEY[=VALUE]:EFFECT`.
-    #[serde(default)]
-    #[schemars(with = "Vec<String>")]
-    pub must_not_tolerate: Vec<Taint>,
-    /// The team's own words, added to each finding.
-    pub message: Option<String>,
-    /// By default that of the rule `policy`.
-    pub severity: Option<Severity>,
-}
 
 fn applying<'a>(it: &Subject<'a>) -> impl Iterator<Item = &'a Policy> {
     let (cx, object) = (it.cx, it.object);
-    let picks = move |selection: &Selection| {
-        object.workload.as_ref().is_some_and(|it| selection.matches(cx.path, object.resource.as_deref(), &it.labels))
-    };
-    cx.options.policies.iter().filter(move |it| picks(&it.chosen) && !it.except.as_ref().is_some_and(picks))
+    let trial = object.workload.as_ref().map(|workload| Trial {
+        path: cx.path,
+        resource: object.resource.as_deref(),
+        labels: &workload.labels,
+    });
+    cx.options.policies.iter().filter(move |policy| trial.is_some_and(|trial| policy.holds_for(trial)))
 }
 
 /// Whether a policy would object to `toleration`, so that no other rule should add it.
@@ -52,7 +26,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
         let name = policy.name.as_ref().map_or("policy".to_owned(), |name| format!("policy {name}"));
         let why = policy.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
         let mut push = |finding: Finding, taints: &str| {
-            let severity = policy.severity.unwrap_or(finding.severity);
+            let severity = policy.severity.or(it.cx.options.severity(Rule::Policy)).unwrap_or(finding.severity);
             out.push(Finding { severity, ..finding }.subject(taints));
         };
 

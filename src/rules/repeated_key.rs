@@ -1,6 +1,7 @@
 //! A key written twice. kubectl keeps the last and says nothing.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     for list in &it.object.lists {

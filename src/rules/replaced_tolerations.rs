@@ -1,7 +1,8 @@
 //! A list that replaces another and loses entries. Within one file it sees only the patches of a kustomization;
 //! `--render` shows it bases and charts too.
 
-use super::{Context, Finding, Rule, Subject, listing};
+use super::{Context, Finding, Subject, listing};
+use crate::config::Rule;
 use crate::extract::{List, Object, Target, Write};
 use crate::kube::{Toleration, TolerationSet};
 use crate::syntax::yaml::Type;

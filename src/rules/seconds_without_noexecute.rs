@@ -1,6 +1,7 @@
 //! `tolerationSeconds` with an effect other than `NoExecute`, or with none. Device tolerations are exempt.
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::extract::Slot;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {

@@ -1,7 +1,8 @@
 //! A workload that asks for nodes whose taints keep it out. Known nodes decide; where none is selected, a well-known
 //! label stands for its usual taint.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::Rule;
 use crate::extract::Workload;
 use crate::kube::{Effect, Relation, Requirement, Taint, Toleration, well_known};
 

@@ -1,7 +1,8 @@
 //! A start-up taint used so that nodes never finish starting, or so that it holds nothing back. An agent is known only
 //! by its name.
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::extract::{Duty, Role, Slot};
 use crate::kube::admission::Origin;
 use crate::kube::well_known::{self, Nature};

@@ -6,7 +6,8 @@ use std::cell::OnceCell;
 use compact_str::format_compact;
 
 use super::wording::{self, clip};
-use super::{Context, Finding, Rule, Severity, policy};
+use super::{Context, Finding, policy};
+use crate::config::{Rule, Severity};
 use crate::extract::{Entry, Field, List, Object, Slot, Trust, Workload};
 use crate::kube::admission::Origin;
 use crate::kube::node_set::Pool;

@@ -1,7 +1,8 @@
 //! A workload that tolerates a known dedicated pool, yet can run outside it. Its intent cannot be proved, so this is
 //! advice.
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::kube::Taint;
 use crate::kube::well_known::{self, Nature};
 

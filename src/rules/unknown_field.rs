@@ -1,7 +1,8 @@
 //! A field that a toleration or a taint does not have, or a near miss of the name of their list.
 
 use super::wording::choices;
-use super::{Finding, Rule, Severity, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::{Rule, Severity};
 use crate::extract::{StrayKind, Trust};
 use crate::syntax::spelling::Spelling;
 

@@ -1,6 +1,7 @@
 //! A placeholder in a toleration or a taint. [`super::invalid_yaml`] reports whole documents that are templates.
 
-use super::{Finding, Rule, Subject, quote};
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
 use crate::extract::{Datum, Trust};
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {

@@ -1,6 +1,7 @@
 //! A workload that fits on no node of the whole cluster, passing states aside.
 
-use super::{Finding, Rule, Subject, listing};
+use super::{Finding, Subject, listing};
+use crate::config::Rule;
 use crate::kube::Toleration;
 
 pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {

@@ -1,6 +1,7 @@
 //! A map for tolerations in Helm values. It cannot know that the chart does not want one, so it is advice.
 
-use super::{Finding, Rule, Subject};
+use super::{Finding, Subject};
+use crate::config::Rule;
 use crate::extract::Trust;
 use crate::syntax::yaml::Type;
 use crate::syntax::yaml::edit::Edit;

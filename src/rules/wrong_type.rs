@@ -1,7 +1,8 @@
 //! A list, an entry or a field of a type that the API server cannot decode.
 
-use super::{Finding, Rule, Subject, quote};
-use crate::extract::kinds::Form;
+use super::{Finding, Subject, quote};
+use crate::config::Rule;
+use crate::config::kinds::Form;
 use crate::extract::{Entry, Field, List, Slot, Trust};
 use crate::syntax::yaml::Type;
 

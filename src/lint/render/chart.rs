@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::origin::Locus;
 use super::probe::{self, Probe};
 use super::{Rendered, Rendering};
-use crate::deploy::helm::{Family, Release};
+use crate::config::Release;
+use crate::deploy::helm::Family;
 use crate::extract::List;
 use crate::extract::values::{Value, Values};
 use crate::kube::Str;
@@ -82,7 +83,8 @@ pub(super) fn check(release: &Release, settings: &Settings, limit: Duration) -> 
     for file in &release.values {
         layers.push(layer((Some(file.clone()), text::read(shown(file))?), &[], true));
     }
-    let output = release.render(&family, None, limit).map_err(|error| Failure::at(shown(&release.path), error))?;
+    let output = crate::deploy::helm::render(release, &family, None, limit)
+        .map_err(|error| Failure::at(shown(&release.path), error))?;
     let chart = Chart {
         release,
         settings,
@@ -94,9 +96,13 @@ pub(super) fn check(release: &Release, settings: &Settings, limit: Duration) -> 
         family,
     };
     let findings = chart.findings(&chart.rendered);
-    let probes = if settings.flags.probe || !findings.is_empty() { probe::all(&chart) } else { Vec::new() };
+    let probes = if settings.options.rendering == crate::config::Rendering::Probed || !findings.is_empty() {
+        probe::all(&chart)
+    } else {
+        Vec::new()
+    };
     let mut rendering = Rendering { parts: chart.templates.keys().cloned().collect(), ..Rendering::default() };
-    if settings.flags.probe {
+    if settings.options.rendering == crate::config::Rendering::Probed {
         probe::judge(&chart, &probes, &findings, &mut rendering);
     }
     let traced = findings.into_iter().map(|finding| chart.trace(Locus::new(finding, &chart.rendered), &probes));

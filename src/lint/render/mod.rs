@@ -16,11 +16,11 @@ use rayon::prelude::*;
 
 use super::run::{Job, Progress};
 use super::{Outcome, Settings, Source, Workspace, suppress};
-use crate::deploy::helm::Release;
+use crate::config::{Release, Rule};
 use crate::deploy::kustomize::{self, Kustomization};
 use crate::extract::Manifest;
 use crate::kube::TolerationSet;
-use crate::rules::{self, Finding, Rule};
+use crate::rules::{self, Finding};
 use crate::source::walk::File;
 use crate::source::{self, Failure};
 
@@ -145,7 +145,7 @@ pub(super) fn run(
 }
 
 fn included(jobs: &[Job]) -> impl Iterator<Item = &Job> {
-    jobs.iter().filter(|job| !job.settings.excludes(&job.file.absolute, false))
+    jobs.iter().filter(|job| !job.settings.options.excludes(&job.file.absolute, false))
 }
 
 /// A chart is rendered if its `Chart.yaml` is among the files, or one of its templates or its values is named.
@@ -166,7 +166,7 @@ fn charts(options: &Options, jobs: &[Job]) -> Vec<(Task, Arc<Settings>)> {
     let mut tasks = Vec::new();
     for (folder, settings) in found.iter().filter(|(folder, _)| !is_subchart(folder)) {
         let mut releases: Vec<_> =
-            settings.releases.iter().filter(|release| release.path == *folder).cloned().collect();
+            settings.options.releases.iter().filter(|release| release.path == *folder).cloned().collect();
         if releases.is_empty() || !options.values.is_empty() || !options.set.is_empty() {
             let values = options.values.iter().map(|path| source::absolute(path)).collect();
             releases =

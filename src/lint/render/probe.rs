@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 use super::chart::{Chart, Setting, is_helper};
 use super::origin::Locus;
 use super::{Rendered, Rendering, template};
+use crate::config::Rule;
 use crate::deploy::process;
 use crate::extract::Object;
 use crate::kube::{Effect, Str, Taint};
 use crate::lint::Source;
-use crate::rules::{Finding, Rule, Subject, inconsistent_tolerations, invalid_yaml};
+use crate::rules::{Finding, Subject, inconsistent_tolerations, invalid_yaml};
 use crate::source::{Span, shown};
 use crate::syntax::yaml::Type;
 
@@ -73,7 +74,7 @@ fn render(chart: &Chart, setting: Setting, others: &[(Setting, Value)]) -> Resul
         });
         *slot = value.clone();
     }
-    chart.release.render(&chart.family, Some(&values), chart.limit)
+    crate::deploy::helm::render(chart.release, &chart.family, Some(&values), chart.limit)
 }
 
 fn settable<'a>(chart: &Chart<'a>) -> impl Iterator<Item = Setting<'a>> {
@@ -178,9 +179,8 @@ fn dropped(chart: &Chart, setting: Setting) -> Option<(PathBuf, Finding)> {
     let message = format!("`{}` reaches no pod, so setting it does nothing", setting.name());
     let finding = Finding::new(Rule::DroppedTolerations, list.key, message).field(&list.path).label("never rendered");
     let has_pods = chart.rendered.manifest.objects.iter().any(|object| object.workload.is_some());
-    let is_fault = has_pods
-        && chart.settings.options.enabled.contains(Rule::DroppedTolerations)
-        && !is_switched_off(chart, setting);
+    let is_fault =
+        has_pods && chart.settings.options.is_enabled(Rule::DroppedTolerations) && !is_switched_off(chart, setting);
     is_fault.then(|| (file, finding.help("put it on the pod in a template, or remove the value")))
 }
 

@@ -6,8 +6,9 @@ use super::chart::{Chart, Setting, is_helper};
 use super::origin::Locus;
 use super::probe::Probe;
 use super::template;
+use crate::config::Rule;
 use crate::kube::Str;
-use crate::rules::{Finding, Rule};
+use crate::rules::Finding;
 use crate::source::Span;
 use crate::syntax::yaml::Type;
 

@@ -9,7 +9,7 @@ use crate::kube::{Controller, Effect};
 
 /// Where some kinds hold tolerations or taints. A path is keys joined by dots, with `[]` after a key for each item of
 /// a list and `*` for each key of a map.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Row {
     /// The API group: empty for the core group, `*.example.com` for a domain and all below it. Without it, the row is
@@ -133,7 +133,7 @@ static BUILT_IN: LazyLock<Vec<Row>> = LazyLock::new(|| table(embedded!("built-in
 static CUSTOM: LazyLock<Vec<Row>> = LazyLock::new(|| table(embedded!("custom-kinds")));
 
 /// The rows for a kind, and whether it is built into Kubernetes. The user's rows take the place of ours.
-pub(super) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<&'a Row>, bool) {
+pub(crate) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<&'a Row>, bool) {
     let matching = |table: &'a [Row]| {
         let rows: Vec<_> = table.iter().filter(|row| row.matches(group, kind)).collect();
         (!rows.is_empty()).then_some(rows)
@@ -145,7 +145,7 @@ pub(super) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<
 
 /// Whether an object whose `kind` is `written` may count though none of its keys names tolerations or taints: as a
 /// workload, as part of the cluster or, if its text `mentions` them, for the YAML in its strings.
-pub(super) fn may_count(own: &[Row], written: &str, mentions: bool) -> bool {
+pub(crate) fn may_count(own: &[Row], written: &str, mentions: bool) -> bool {
     static KINDS: LazyLock<[Vec<&str>; 2]> = LazyLock::new(|| {
         let is_whole = |row: &Row| row.pod.is_some() || row.declares.is_some();
         let has_strings = |row: &Row| row.values.len() + row.patches.len() + row.kubeadm.len() > 0;
@@ -157,7 +157,7 @@ pub(super) fn may_count(own: &[Row], written: &str, mentions: bool) -> bool {
     let kind = written.split([' ']).next().unwrap_or(written).trim_matches(['"', '\'']);
     let kind = kind.strip_suffix("List").unwrap_or(kind);
     kind.starts_with(['|', '>'])
-        || own.iter().flat_map(|row| &row.kinds).any(|it| it == kind)
+        || own.iter().flat_map(|row| &row.kinds).any(|listed| listed == kind)
         || KINDS[0].contains(&kind)
         || mentions && KINDS[1].contains(&kind)
 }

@@ -7,7 +7,6 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
-use super::Severity;
 use crate::syntax::spelling;
 
 macro_rules! rules {
@@ -62,6 +61,30 @@ rules! {
     UnusedSuppression = "unused-suppression",
 }
 
+/// How much a finding matters.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, serde::Serialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    /// Advice.
+    Info,
+    /// Kubernetes accepts it, and it will hurt.
+    Warning,
+    /// Kubernetes refuses it.
+    Error,
+}
+
+impl Severity {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
 /// What a rule must be given before its silence means anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -80,15 +103,57 @@ pub(crate) enum Needs {
     Diff,
 }
 
+/// What a rule has an opinion on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Judges {
+    /// How something is written, which is as wrong in a base or a patch as anywhere.
+    #[default]
+    Writing,
+    /// What a workload ends up with, which an overlay may still change.
+    Outcome,
+}
+
+/// What is at fault in rendered output, which decides whether the values or the template wrote it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Blame {
+    /// What a list holds or lacks.
+    #[default]
+    Content,
+    /// A key, which is the template's to write.
+    Key,
+    /// The type of a value. Quotes are the template's to add.
+    Type,
+}
+
 /// A file in `rules/`.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Page {
     pub severity: Severity,
     pub summary: String,
     pub explanation: String,
     #[serde(default)]
     pub needs: Needs,
+    #[serde(default)]
+    pub judges: Judges,
+    #[serde(default)]
+    pub blames: Blame,
+    /// Of rules that ask for the same tolerations with the same severity, the one with the lowest number speaks.
+    pub precedence: Option<u8>,
+    /// It names the cause of what other rules miss at the same place, in whichever workloads.
+    #[serde(default)]
+    pub root_cause: bool,
+    /// The rule whose finding at the same place says it better.
+    pub yields_to: Option<Rule>,
+    /// If it appears once a probe has put valid entries in a value, the template is at fault. A faulty key or effect
+    /// may only mean that the entries are not in the chart's own shape.
+    #[serde(default)]
+    pub template_fault: bool,
+    /// An ignore comment is no way to deal with it, so an editor offers none.
+    #[serde(default)]
+    pub no_comment: bool,
     /// The configuration that the examples assume.
     pub config: Option<String>,
     /// What the examples are an update of.
@@ -138,17 +203,16 @@ impl schemars::JsonSchema for Rule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RuleSet(u64);
+/// Has room for every rule, however many there are.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RuleSet([bool; Rule::ALL.len()]);
 
 impl RuleSet {
-    pub(crate) fn contains(self, rule: Rule) -> bool {
-        self.0 >> rule as u32 & 1 == 1
+    pub(super) fn of(is_member: impl Fn(Rule) -> bool) -> Self {
+        Self(std::array::from_fn(|at| is_member(Rule::ALL[at])))
     }
-}
 
-impl FromIterator<Rule> for RuleSet {
-    fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
-        Self(rules.into_iter().fold(0, |set, rule| set | 1 << rule as u32))
+    pub(super) fn contains(&self, rule: Rule) -> bool {
+        self.0[rule as usize]
     }
 }

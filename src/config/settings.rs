@@ -1,0 +1,158 @@
+//! What a configuration means together with the flags.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::file::{ClusterSource, Level, WrittenPool};
+use super::kinds::Row;
+use super::rule::RuleSet;
+use super::selection::Ignore;
+use super::{Config, Policy, Release, Rule, Severity, Trial};
+use crate::kube::{Effect, Features, Node, Taint, keys};
+use crate::source::{self, Paths};
+
+/// How far charts and overlays are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rendering {
+    #[default]
+    Off,
+    /// `--render`.
+    Plain,
+    /// `--probe`.
+    Probed,
+}
+
+/// What the command line says, over any configuration.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Flags {
+    pub config: Option<PathBuf>,
+    pub select: Vec<Rule>,
+    pub ignore: Vec<Rule>,
+    pub features: Features,
+    pub cluster: Vec<PathBuf>,
+    pub baseline: Option<PathBuf>,
+    /// Use no baseline, since one is being written.
+    pub no_baseline: bool,
+    pub rendering: Rendering,
+}
+
+/// The whole cluster, as the user gives it.
+#[derive(Debug, Default)]
+pub(crate) struct GivenCluster {
+    /// Files and folders, as the user would write them.
+    pub paths: Vec<PathBuf>,
+    /// The pools that stand in the configuration.
+    pub pools: Vec<Node>,
+}
+
+/// Everything that the user has said about how a file is judged.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    /// The absolute folder that patterns are relative to.
+    root: PathBuf,
+    enabled: RuleSet,
+    levels: BTreeMap<Rule, Level>,
+    exclude: Paths,
+    ignores: Vec<Ignore>,
+    pub features: Features,
+    /// What an ordinary DaemonSet must tolerate.
+    pub critical_taints: Vec<Taint>,
+    pub policies: Vec<Policy>,
+    /// The user's own rows of the kind table.
+    pub kinds: Vec<Row>,
+    /// With absolute paths.
+    pub releases: Vec<Release>,
+    pub cluster: Option<GivenCluster>,
+    pub baseline: Option<PathBuf>,
+    pub rendering: Rendering,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(Config::default(), Path::new(""), &Flags::default())
+    }
+}
+
+impl Settings {
+    /// `root` is the absolute folder of the configuration.
+    pub(crate) fn new(config: Config, root: &Path, flags: &Flags) -> Self {
+        let is_selected = |rule: Rule| match &flags.select[..] {
+            [] => config.rules.get(&rule) != Some(&Level::Off),
+            selected => selected.contains(&rule),
+        };
+        let resolve = |path: &PathBuf| source::absolute(&root.join(path));
+        let resolve_release = |release: Release| Release {
+            path: resolve(&release.path),
+            values: release.values.iter().map(resolve).collect(),
+            ..release
+        };
+        let mut cluster = GivenCluster { paths: flags.cluster.clone(), pools: Vec::new() };
+        if cluster.paths.is_empty()
+            && let Some(written) = config.cluster
+        {
+            cluster.add(written, root);
+        }
+        let baseline = flags.baseline.clone().or_else(|| config.baseline.as_ref().map(resolve));
+        Self {
+            root: root.to_owned(),
+            enabled: RuleSet::of(|rule| is_selected(rule) && !flags.ignore.contains(&rule)),
+            levels: config.rules,
+            exclude: config.exclude,
+            ignores: config.ignore,
+            features: Features {
+                gates: [config.feature_gates, flags.features.gates.clone()].concat(),
+                plugins: [config.admission_plugins, flags.features.plugins.clone()].concat(),
+            },
+            critical_taints: config
+                .critical_taints
+                .unwrap_or_else(|| vec![Taint::new(keys::CONTROL_PLANE, Effect::NoSchedule)]),
+            policies: config.policies,
+            kinds: config.kinds,
+            releases: config.charts.into_iter().map(resolve_release).collect(),
+            cluster: (!cluster.paths.is_empty() || !cluster.pools.is_empty()).then_some(cluster),
+            baseline: if flags.no_baseline { None } else { baseline },
+            rendering: flags.rendering,
+        }
+    }
+
+    pub(crate) fn is_enabled(&self, rule: Rule) -> bool {
+        self.enabled.contains(rule)
+    }
+
+    /// The severity that `rules:` gives a rule, if it gives one.
+    pub(crate) fn severity(&self, rule: Rule) -> Option<Severity> {
+        self.levels.get(&rule)?.severity()
+    }
+
+    /// Whether an entry of `ignore:` hides a finding.
+    pub(crate) fn ignores(&self, rule: Rule, trial: Trial) -> bool {
+        self.ignores.iter().any(|ignore| ignore.is_for(rule) && ignore.matches(trial))
+    }
+
+    /// An absolute path as the configuration's patterns see it. With `--config`, a file that is not below the
+    /// configuration is seen from the working folder.
+    pub(crate) fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.root).unwrap_or_else(|_| source::shown(path))
+    }
+
+    pub(crate) fn excludes(&self, path: &Path, is_dir: bool) -> bool {
+        !self.exclude.is_empty() && self.exclude.matches(self.relative(path), is_dir)
+    }
+}
+
+impl GivenCluster {
+    fn add(&mut self, written: ClusterSource, root: &Path) {
+        match written {
+            ClusterSource::Path(path) => self.paths.push(source::shown(&source::absolute(&root.join(path))).to_owned()),
+            ClusterSource::Pool(WrittenPool { name, labels, taints, startup_taints }) => {
+                let launch = Some(Vec::new());
+                self.pools.push(Node { name: name.into(), labels, taints, startup_taints, launch, ..Node::default() });
+            }
+            ClusterSource::Many(items) => {
+                for item in items {
+                    self.add(item, root);
+                }
+            }
+        }
+    }
+}
