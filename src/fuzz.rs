@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use crate::analysis::check::check_text;
+use crate::analysis::{Outcome, Snapshot, fix};
 use crate::kube::taint_spec::TaintChange;
-use crate::lint::{self, Diagnostic, Outcome, Settings, Source, fix};
 use crate::report::{self, Format, Screen};
-use crate::source::{line_end, line_start};
+use crate::rules::Safety;
+use crate::source::{Arrival, File, Source, line_end, line_start};
 use crate::syntax::yaml;
 
 // Text to put in, with `¦` between the pieces.
@@ -76,14 +78,18 @@ fn fuzz(seeds: &[String], tokens: &[&str], target: impl Fn(&str) -> bool) {
     assert!(telling > runs / 100);
 }
 
-fn draw(diagnostics: Vec<Diagnostic>) {
-    let outcome = Outcome { diagnostics, ..Outcome::default() };
-    report::write(Format::Human, &outcome, Screen::default(), &mut Vec::new()).unwrap();
+fn snapshot(text: &str) -> Snapshot {
+    Snapshot::of_text(&Source::new(File::new(Path::new(""), Arrival::Named), text.to_owned()), Default::default())
 }
 
-fn read_and_draw(settings: &Settings, text: &str) -> bool {
-    let (findings, _) = settings.check(Source::named(Path::new(""), text), &[]);
-    draw(Diagnostic::all(findings, "", text, true));
+fn check_and_draw(text: &str) -> Outcome {
+    let outcome = snapshot(text).check();
+    report::write(Format::Human, &outcome, Screen::default(), &mut Vec::new()).unwrap();
+    outcome
+}
+
+fn read_and_draw(text: &str) -> bool {
+    check_and_draw(text);
     let mut skimmed = yaml::split(text);
     skimmed.retain(|document| yaml::is_valid_and_unwanted(document.text, |_, _| false));
     assert!(skimmed.iter().all(|document| yaml::parse(document).is_ok_and(|tree| tree.template.is_none())));
@@ -92,15 +98,14 @@ fn read_and_draw(settings: &Settings, text: &str) -> bool {
 
 #[test]
 fn yaml_layer() {
-    let settings = Settings::default();
-    fuzz(&seeds(), &[SYNTAX], |text| read_and_draw(&settings, text));
+    fuzz(&seeds(), &[SYNTAX], read_and_draw);
 }
 
 #[test]
 fn taint_specs() {
     let seeds = ["a=b:NoSchedule", "example.com/a:NoExecute-", "a-", "a=:PreferNoSchedule"].map(String::from);
     fuzz(&seeds, &["=¦:¦-¦/¦.¦a¦1¦é¦ ¦NoExecute"], |spec| {
-        lint::check_text(&format!("node-taint: {}", serde_json::json!([spec])));
+        check_text(&format!("node-taint: {}", serde_json::json!([spec])));
         let Ok(TaintChange::Add(taint)) = spec.parse() else { return false };
         assert_eq!(taint.to_string().parse(), Ok(taint));
         true
@@ -109,25 +114,19 @@ fn taint_specs() {
 
 #[test]
 fn suppressions() {
-    let settings = Settings::default();
-    fuzz(&seeds(), &[COMMENTS, COMMENTS, COMMENTS, SYNTAX], |text| {
-        let (findings, summary) = settings.check(Source::named(Path::new(""), text), &[]);
-        draw(Diagnostic::all(findings, "", text, true));
-        summary.suppressed > 0
-    });
+    fuzz(&seeds(), &[COMMENTS, COMMENTS, COMMENTS, SYNTAX], |text| check_and_draw(text).summary.suppressed > 0);
 }
 
 #[test]
 fn fixer() {
-    let settings = Settings::default();
-    let fix = |text: &str, allow_unsafe| {
-        let source = Source::named(Path::new(""), text);
-        fix::fix(&settings, source, &settings.check(source, &[]).0, allow_unsafe).ok().flatten().map(|it| it.text)
+    let fix = |text: &str, least| {
+        let snapshot = snapshot(text);
+        Some(fix::fix(&snapshot, &snapshot.check().findings, least).pop()?.new.ok()?.text().to_owned())
     };
     fuzz(&seeds(), &[FAULTS, FAULTS, SYNTAX], |text| {
-        if let Some(safe) = fix(text, false) {
-            assert!(lint::check_text(&safe).len() < lint::check_text(text).len(), "{safe:?}");
+        if let Some(safe) = fix(text, Safety::Safe) {
+            assert!(check_text(&safe).len() < check_text(text).len(), "{safe:?}");
         }
-        fix(text, true).inspect(|fixed| assert_eq!(fix(fixed, true), None)).is_some()
+        fix(text, Safety::Unsafe).inspect(|fixed| assert_eq!(fix(fixed, Safety::Unsafe), None)).is_some()
     });
 }

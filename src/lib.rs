@@ -24,6 +24,7 @@ macro_rules! embedded {
     };
 }
 
+mod analysis;
 mod cli;
 mod config;
 mod deploy;
@@ -31,12 +32,13 @@ mod extract;
 #[cfg(test)]
 mod fuzz;
 mod kube;
-mod lint;
 mod lsp;
+mod model;
 mod report;
 mod rules;
 mod source;
 mod syntax;
+mod triage;
 
 /// One fault in a text. The fields are those of the same names in the JSON output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,15 +62,18 @@ pub struct Finding {
 ///
 /// The findings are in the order of their positions. Text that cannot be parsed gives a finding too.
 pub fn check(text: &str) -> Vec<Finding> {
-    let public = |lint::Diagnostic { finding, region, .. }| Finding {
-        rule: finding.rule.name(),
-        severity: finding.severity.name(),
-        message: finding.message,
-        help: finding.help,
-        line: region.start.line,
-        column: region.start.column,
+    let public = |finding: rules::Finding| {
+        let start = finding.place.region().start;
+        Finding {
+            rule: finding.rule.name(),
+            severity: finding.severity.name(),
+            message: finding.message,
+            help: finding.help,
+            line: start.line,
+            column: start.column,
+        }
     };
-    lint::check_text(text).into_iter().map(public).collect()
+    analysis::check::check_text(text).into_iter().map(public).collect()
 }
 
 /// Runs the `taintlint` command with the arguments of this process, and returns its exit code.

@@ -69,9 +69,9 @@ pub(super) enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
         #[command(flatten)]
-        setup: Setup,
+        surroundings: Surroundings,
         #[command(flatten)]
-        selection: Selection,
+        rules: RuleChoice,
     },
     /// Print shell completions
     Completions {
@@ -96,11 +96,11 @@ pub(super) struct Check {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fix", "diff"])]
     pub write_baseline: Option<PathBuf>,
     #[command(flatten)]
-    pub selection: Selection,
+    pub rules: RuleChoice,
     #[command(flatten)]
     pub files: Files,
     #[command(flatten)]
-    pub setup: Setup,
+    pub surroundings: Surroundings,
 
     /// Apply the safe fixes
     #[arg(long, help_heading = "Fixes")]
@@ -138,11 +138,11 @@ pub(super) struct Diff {
     #[command(flatten)]
     pub reporting: Reporting,
     #[command(flatten)]
-    pub selection: Selection,
+    pub rules: RuleChoice,
     #[command(flatten)]
     pub files: Files,
     #[command(flatten)]
-    pub setup: Setup,
+    pub surroundings: Surroundings,
 }
 
 #[derive(Args)]
@@ -155,7 +155,7 @@ pub(super) struct Simulate {
     #[command(flatten)]
     pub files: Files,
     #[command(flatten)]
-    pub setup: Setup,
+    pub surroundings: Surroundings,
 }
 
 #[derive(Args)]
@@ -196,7 +196,7 @@ pub(super) enum FailOn {
 }
 
 #[derive(Args, Default)]
-pub(super) struct Selection {
+pub(super) struct RuleChoice {
     /// Run only these rules
     #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
     pub select: Vec<Rule>,
@@ -219,7 +219,7 @@ pub(super) struct Files {
 }
 
 #[derive(Args)]
-pub(super) struct Setup {
+pub(super) struct Surroundings {
     /// Use FILE instead of the nearest .taintlint.yaml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,

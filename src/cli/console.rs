@@ -11,7 +11,7 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::Global;
-use crate::lint::run::Progress;
+use crate::analysis::Progress;
 use crate::report::{Screen, inline};
 use crate::source::Failure;
 

@@ -15,4 +15,4 @@ pub(crate) use policy::Policy;
 pub(crate) use release::Release;
 pub(crate) use rule::{Blame, Judges, Needs, Rule, Severity};
 pub(crate) use selection::{Selection, Trial};
-pub(crate) use settings::{Flags, GivenCluster, Rendering, Settings};
+pub(crate) use settings::{Flags, GivenCluster, RenderMode, Settings};

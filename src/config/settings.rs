@@ -13,7 +13,7 @@ use crate::source::{self, Paths};
 
 /// How far charts and overlays are followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Rendering {
+pub(crate) enum RenderMode {
     #[default]
     Off,
     /// `--render`.
@@ -33,7 +33,7 @@ pub(crate) struct Flags {
     pub baseline: Option<PathBuf>,
     /// Use no baseline, since one is being written.
     pub no_baseline: bool,
-    pub rendering: Rendering,
+    pub render_mode: RenderMode,
 }
 
 /// The whole cluster, as the user gives it.
@@ -64,7 +64,7 @@ pub(crate) struct Settings {
     pub releases: Vec<Release>,
     pub cluster: Option<GivenCluster>,
     pub baseline: Option<PathBuf>,
-    pub rendering: Rendering,
+    pub render_mode: RenderMode,
 }
 
 impl Default for Settings {
@@ -111,7 +111,7 @@ impl Settings {
             releases: config.charts.into_iter().map(resolve_release).collect(),
             cluster: (!cluster.paths.is_empty() || !cluster.pools.is_empty()).then_some(cluster),
             baseline: if flags.no_baseline { None } else { baseline },
-            rendering: flags.rendering,
+            render_mode: flags.render_mode,
         }
     }
 
@@ -125,8 +125,8 @@ impl Settings {
     }
 
     /// Whether an entry of `ignore:` hides a finding.
-    pub(crate) fn ignores(&self, rule: Rule, trial: Trial) -> bool {
-        self.ignores.iter().any(|ignore| ignore.is_for(rule) && ignore.matches(trial))
+    pub(crate) fn ignores<'t>(&self, rule: Rule, trial: impl Fn() -> Trial<'t>) -> bool {
+        self.ignores.iter().any(|ignore| ignore.is_for(rule) && ignore.matches(trial()))
     }
 
     /// An absolute path as the configuration's patterns see it. With `--config`, a file that is not below the

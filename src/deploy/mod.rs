@@ -1,5 +1,18 @@
-//! Helm and Kustomize.
+//! Charts and overlays: which there are, what Helm and Kustomize make of them, and the way back from that to the line
+//! to edit.
 
 pub(crate) mod helm;
-pub(crate) mod kustomize;
-pub(crate) mod process;
+mod kustomize;
+mod locus;
+mod output;
+mod plan;
+mod process;
+mod renderer;
+mod rendering;
+mod replacement;
+
+pub(crate) use locus::{Locus, Trace};
+pub(crate) use plan::plan;
+pub(crate) use renderer::{RenderOptions, Renderer};
+pub(crate) use rendering::Rendering;
+pub(crate) use replacement::Replacement;

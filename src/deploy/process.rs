@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use crate::source::text::{MAX_BYTES, Text};
+use crate::source::MAX_BYTES;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -36,7 +36,7 @@ pub(super) fn output(command: &mut Command, limit: Duration) -> Result<String, E
     let (mut file, mut bytes) = (if status.success() { stdout } else { stderr }, Vec::new());
     file.rewind()?;
     file.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    let text = Text::decode(&bytes).text.into_owned();
+    let text = String::from_utf8_lossy(&bytes).into_owned();
     if status.success() {
         return Ok(text);
     }

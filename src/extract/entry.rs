@@ -3,77 +3,13 @@
 //! Where a safe fix exists (`noschedule`, `value: true`), the entry is read as if it had been applied. So a safe fix
 //! never uncovers another finding, and one slip does not set off the rules that look at other fields.
 
-use super::list::{Dialect, Role};
+use super::{Datum, Dialect, Role, Slot};
 use crate::kube::validation::{Draft, check_key, check_value};
 use crate::kube::{Operator, Str};
 use crate::source::Span;
 use crate::syntax::spelling::Spelling;
-use crate::syntax::yaml::edit::{Edit, Site};
-use crate::syntax::yaml::template::has_placeholder;
-use crate::syntax::yaml::{Node, Pair, Style, Type};
-
-/// A value in the file.
-#[derive(Clone, Debug)]
-pub(crate) struct Datum {
-    pub span: Span,
-    pub text: Str,
-    pub ty: Type,
-    /// The part of the file that is exactly `text`, if that can be replaced.
-    content: Option<Span>,
-}
-
-impl Datum {
-    pub(crate) fn of(node: Node) -> Self {
-        Self::part(node, node.text(), node.ty()).spanning(node.span())
-    }
-
-    /// A slice of a string, as a value of its own.
-    pub(super) fn part(node: Node, text: &str, ty: Type) -> Self {
-        let is_inline = matches!(node.style(), Style::Plain | Style::Quoted);
-        let span = (is_inline && ty != Type::Template).then(|| node.span_of(text)).flatten();
-        Self {
-            span: span.unwrap_or(node.span()),
-            text: text.into(),
-            ty,
-            content: span.filter(|_| node.is_replaceable()),
-        }
-    }
-
-    fn spanning(self, span: Span) -> Self {
-        Self { span, ..self }
-    }
-
-    pub(crate) fn is_placeholder(&self) -> bool {
-        self.ty == Type::Template || has_placeholder(&self.text)
-    }
-
-    /// Puts `text` in its place, inside its quotes if it has any.
-    pub(crate) fn reword(&self, text: &str) -> Option<Edit> {
-        Some(Edit::replace(self.content?, text))
-    }
-
-    /// Puts `text` in its place, quotes and all.
-    pub(crate) fn rewrite(&self, text: &str) -> Option<Edit> {
-        self.content.map(|_| Edit::replace(self.span, text))
-    }
-
-    /// The number in `"300"`, if it is the same without the quotes.
-    pub(crate) fn quoted_integer(&self) -> Option<i64> {
-        self.text.parse::<i64>().ok().filter(|number| self.ty == Type::String && number.to_string() == self.text)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slot {
-    Key,
-    Operator,
-    Value,
-    Effect,
-    Seconds,
-    TimeAdded,
-    /// A field that the kind adds.
-    Extra,
-}
+use crate::syntax::yaml::edit::{Change, Site};
+use crate::syntax::yaml::{Node, Pair, Type};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -83,7 +19,7 @@ pub(crate) struct Field {
     /// Whether it is the one field that stands for its slot.
     pub counts: bool,
     /// Set if the field is one that a fix may remove, and it can be.
-    pub site: Option<Box<Site>>,
+    site: Option<Box<Site>>,
 }
 
 impl Field {
@@ -96,10 +32,12 @@ impl Field {
             }
             slot => slot,
         };
-        let removable = matches!(slot, Spelling::Exact(Slot::Value | Slot::Seconds));
-        let site = removable.then(|| Site::of(map, pair)).flatten().map(Box::new);
+        let is_removable = matches!(slot, Spelling::Exact(Slot::Value | Slot::Seconds));
+        let site = if is_removable { Site::of(map, pair).map(Box::new) } else { None };
         let mut name = Datum::of(pair.key);
-        name.content = name.content.filter(|_| !pair.key.is_shared());
+        if pair.key.is_shared() {
+            name.content = None;
+        }
         Self { name, value: Datum::of(pair.value), slot, counts: false, site }
     }
 
@@ -107,6 +45,11 @@ impl Field {
     pub(super) fn implied(name: &str, slot: Slot, value: Datum) -> Self {
         let name = Datum { span: value.span, text: name.into(), ty: Type::String, content: None };
         Self { name, value, slot: Spelling::Exact(slot), counts: false, site: None }
+    }
+
+    /// Takes it out of its entry.
+    pub(crate) fn remove(&self) -> Option<Change> {
+        self.site.as_deref().copied().map(Change::Remove)
     }
 
     /// From the start of its name to the end of its value.
@@ -195,7 +138,9 @@ impl Entry {
 
     /// The field for `slot`, unless it is absent or null.
     pub(crate) fn field(&self, slot: Slot) -> Option<&Field> {
-        self.fields.iter().find(|it| it.counts && it.slot.certain() == Some(slot) && it.value.ty != Type::Null)
+        self.fields
+            .iter()
+            .find(|field| field.counts && field.slot.certain() == Some(slot) && field.value.ty != Type::Null)
     }
 
     /// The text of the field for `slot`; empty if there is none.

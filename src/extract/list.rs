@@ -2,78 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::entry::{Datum, Entry, Field, Slot};
+use super::entry::{Entry, Field};
 use super::path::{Hit, join};
-use crate::config::kinds::{Effects, Form};
+use super::{Datum, Dialect, Slot};
+use crate::config::kinds::Form;
 use crate::kube::{Operator, Str, Toleration, taint_spec};
 use crate::source::Span;
 use crate::syntax::yaml::edit::Site;
 use crate::syntax::yaml::{Node, Type};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Role {
-    #[default]
-    Tolerations,
-    Taints,
-    StartupTaints,
-}
-
-impl Role {
-    pub(crate) fn fields(self) -> &'static [(&'static str, Slot)] {
-        use Slot::{Effect, Key, Operator, Seconds, TimeAdded, Value};
-        match self {
-            Self::Tolerations => &[
-                ("key", Key),
-                ("operator", Operator),
-                ("value", Value),
-                ("effect", Effect),
-                ("tolerationSeconds", Seconds),
-            ],
-            Self::Taints | Self::StartupTaints => {
-                &[("key", Key), ("value", Value), ("effect", Effect), ("timeAdded", TimeAdded)]
-            }
-        }
-    }
-
-    pub(crate) fn noun(self) -> &'static str {
-        if self == Self::Tolerations { "toleration" } else { "taint" }
-    }
-}
-
-/// How well the shape of a list is known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Trust {
-    #[default]
-    Exact,
-    /// The shape is up to the owner of a chart or a custom resource.
-    Lenient,
-    /// Nothing about it is sure enough for an error.
-    Unverified,
-}
-
-/// The rules that a list is written under.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Dialect {
-    pub role: Role,
-    pub effects: Effects,
-    pub trust: Trust,
-    pub form: Form,
-    pub unique: bool,
-    /// `Gt` and `Lt` are switched on.
-    pub compares: bool,
-    pub in_patch: bool,
-}
-
-impl Dialect {
-    pub(crate) fn operators(&self) -> &'static [(&'static str, Operator)] {
-        if self.compares && self.effects != Effects::Device { Operator::NAMES } else { &Operator::NAMES[..2] }
-    }
-
-    /// Whether these are tolerations of node taints, rather than taints or tolerations of devices.
-    pub(crate) fn is_for_pods(&self) -> bool {
-        self.role == Role::Tolerations && self.effects != Effects::Device
-    }
-}
 
 /// What a list in a patch does to the one that it is applied to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,12 +54,16 @@ impl List {
         let Hit { map, pair, path } = hit;
         let mut list = Self::of(pair.value, pair.key.span(), path, dialect, extra);
         list.site = Site::of(map, pair);
-        let written =
-            map.written_pairs().filter(|it| !it.is_merged && it.name() == pair.name()).map(|it| it.key.span());
-        let written: Vec<_> = written.collect();
-        let repeat =
-            |keys: &[Span]| Repeat { name: pair.name().into(), path: list.path.clone(), lost: keys[0], kept: keys[1] };
-        list.repeats.extend(written.windows(2).map(repeat));
+        let written = map.written_pairs().filter(|other| !other.is_merged && other.name() == pair.name());
+        let keys: Vec<_> = written.map(|other| other.key.span()).collect();
+        for keys in keys.windows(2) {
+            list.repeats.push(Repeat {
+                name: pair.name().into(),
+                path: list.path.clone(),
+                lost: keys[0],
+                kept: keys[1],
+            });
+        }
         list
     }
 
@@ -137,14 +77,21 @@ impl List {
             (Form::One, _) if !node.is_null() => list.push(0, node, extra),
             (Form::List | Form::ListOrMap, Type::List) => {
                 list.entries.reserve_exact(node.items().len());
-                node.items().enumerate().for_each(|(at, item)| list.push(at, item, extra));
+                for (at, item) in node.items().enumerate() {
+                    list.push(at, item, extra);
+                }
             }
             (Form::Map | Form::ListOrMap, Type::Map) => {
-                list.entries =
-                    node.pairs().iter().enumerate().map(|(at, it)| keyed(at, it.key, it.value, &dialect)).collect();
+                list.entries = node
+                    .pairs()
+                    .iter()
+                    .enumerate()
+                    .map(|(at, pair)| keyed(at, pair.key, pair.value, &dialect))
+                    .collect();
             }
             (Form::Strings, Type::List) => {
-                list.entries = node.items().enumerate().map(|(at, it)| spec(at, it, it.text(), &dialect)).collect();
+                list.entries =
+                    node.items().enumerate().map(|(at, item)| spec(at, item, item.text(), &dialect)).collect();
             }
             (Form::Strings, Type::String) => {
                 let specs = node.text().split(',').map(str::trim).filter(|text| !text.is_empty());
@@ -189,6 +136,11 @@ impl List {
         self.entries.iter().map(|entry| entry.draft.widest()).chain(is_unknown.then_some(anything)).collect()
     }
 
+    /// Whether it is written as `{}`.
+    pub(crate) fn is_empty_map(&self) -> bool {
+        self.whole.ty == Type::Map && self.whole.span.range().len() == "{}".len()
+    }
+
     /// Whether everything in it is known and valid.
     pub(crate) fn is_certain(&self) -> bool {
         self.has_right_type && self.tolerations().count() == self.entries.len()
@@ -218,12 +170,12 @@ fn spec(index: usize, node: Node, text: &str, dialect: &Dialect) -> Entry {
 fn keyed(index: usize, key: Node, node: Node, dialect: &Dialect) -> Entry {
     let mut fields = Vec::from_iter(part("key", Slot::Key, key, Some(key.text())));
     let whole = Datum::of(node);
-    match node.text().rsplit_once(':').filter(|_| !whole.is_placeholder()) {
-        Some((value, effect)) => {
+    match node.text().rsplit_once(':') {
+        Some((value, effect)) if !whole.is_placeholder() => {
             fields.extend(part("value", Slot::Value, node, Some(value)));
             fields.extend(part("effect", Slot::Effect, node, Some(effect)));
         }
-        None => fields.push(Field::implied("effect", Slot::Effect, whole.clone())),
+        _ => fields.push(Field::implied("effect", Slot::Effect, whole.clone())),
     }
     Entry::new(index, whole, fields, dialect, true)
 }

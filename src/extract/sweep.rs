@@ -4,14 +4,15 @@
 use std::collections::HashSet;
 use std::fmt::Write as _;
 
-use super::list::{List, Role, Trust};
-use super::object::{Scope, group_and_kind};
+use super::metadata::group_and_kind;
+use super::names::{is_list_name, is_of_interest, resembles_taints, resembles_tolerations};
 use super::path::{self, Hit};
-use super::{Datum, Object};
+use super::{Datum, Dialect, Entry, List, Object, Role, Stray, StrayKind, Trust};
+use crate::config::Settings;
 use crate::config::kinds::{self, Row};
-use crate::syntax::spelling::{self, Spelling};
+use crate::syntax::spelling::Spelling;
 use crate::syntax::yaml::template::has_placeholder;
-use crate::syntax::yaml::{self, Node, Pair, Type};
+use crate::syntax::yaml::{self, Node, Pair, Tree, Type};
 
 /// Maps of a built-in kind whose keys are the user's own.
 const FREE_FORM: [&str; 9] = [
@@ -25,56 +26,6 @@ const FREE_FORM: [&str; 9] = [
     "limits",
     "requests",
 ];
-
-/// A key that is not what, or not where, it should be.
-#[derive(Debug)]
-pub(crate) struct Stray {
-    pub name: Datum,
-    pub path: String,
-    pub kind: StrayKind,
-    /// Whether it can be given the right name without repeating a key.
-    pub is_renamable: bool,
-    /// Its value, if that is a list of tolerations: what the pod was meant to tolerate.
-    pub meant: Vec<crate::kube::Toleration>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum StrayKind {
-    /// The right name at the wrong depth; this is the right path.
-    Misplaced(String),
-    /// A near miss of this name, and whether it is that name beyond doubt.
-    Misnamed(&'static str, bool),
-    /// Tolerations on a node, or taints on a pod; this is what the kind has.
-    Swapped(&'static str),
-    /// A field of an entry, beside its list.
-    Outdented,
-    /// A near miss of `tolerations` where the names are up to the owner.
-    Misspelt,
-}
-
-/// `tolerations`, `defaultTolerations`, `web_tolerations` and the like.
-pub(crate) fn is_list_name(name: &str) -> bool {
-    name.strip_suffix("olerations").is_some_and(|start| {
-        start.strip_suffix('t').is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']))
-            || start.strip_suffix('T').is_some_and(|start| !start.is_empty())
-    })
-}
-
-fn resembles_tolerations(name: &str) -> bool {
-    (8..=14).contains(&name.len())
-        && name.starts_with(['t', 'T'])
-        && name.as_bytes()[1..4].iter().any(|letter| letter.eq_ignore_ascii_case(&b'l'))
-        && spelling::distance(name, "tolerations") <= if name.to_lowercase().starts_with("toler") { 4 } else { 2 }
-}
-
-fn resembles_taints(name: &str) -> bool {
-    ["taints", "taint", "tains", "tiants", "taintss", "nodeTaints"].iter().any(|near| near.eq_ignore_ascii_case(name))
-}
-
-/// Whether a sweep could find anything at a key of this name.
-pub(super) fn is_of_interest(name: &str) -> bool {
-    is_list_name(name) || name.starts_with(['t', 'T', 'n']) && (resembles_tolerations(name) || resembles_taints(name))
-}
 
 /// Whether no other key of `map` is, or is like, the name of a list.
 fn is_alone(map: Node, pair: Pair) -> bool {
@@ -101,7 +52,7 @@ fn walk<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Node<'t>, 
 }
 
 /// A built-in kind has one list, and the API server refuses anything else that looks like it.
-pub(super) fn built_in(scope: &Scope, root: Node, row: &Row, object: &mut Object) {
+pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut Object) {
     let (home, name, role) = match (&row.pod, row.tolerations.first(), row.taints.first()) {
         (Some(pod), ..) => (path::join(pod, "tolerations"), "tolerations", Role::Tolerations),
         (_, Some(path), _) => (path.clone(), "tolerations", Role::Tolerations),
@@ -109,7 +60,8 @@ pub(super) fn built_in(scope: &Scope, root: Node, row: &Row, object: &mut Object
         _ => return,
     };
     let parent = home.strip_suffix(name).unwrap_or_default();
-    let dialect = super::Dialect { unique: row.unique, ..scope.dialect(role, Trust::Exact) };
+    let dialect =
+        Dialect { unique: row.unique, in_patch: object.target.is_some(), ..Dialect::new(role, Trust::Exact, settings) };
     walk(root, &mut String::new(), &mut |map, pair, path| {
         let key = pair.name();
         let above = path[..path.len() - key.len()].trim_end_matches('.');
@@ -151,29 +103,31 @@ pub(super) fn built_in(scope: &Scope, root: Node, row: &Row, object: &mut Object
 }
 
 /// In values and custom resources, takes every list with a name like `tolerations` whose entries look like them.
-pub(super) fn lenient(scope: &Scope, root: Node, path: &str, object: &mut Object) {
+pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut Object) {
     if ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some()) {
         return;
     }
-    let dialect = scope.dialect(Role::Tolerations, Trust::Lenient);
+    let dialect =
+        Dialect { in_patch: object.target.is_some(), ..Dialect::new(Role::Tolerations, Trust::Lenient, settings) };
     let known: HashSet<_> = object.lists.iter().map(|list| list.key).collect();
     let is_look_alike = |node| {
-        let rows = group_and_kind(node).map(|(group, kind)| kinds::rows(scope.reader.kinds, Some(group), kind).0);
+        let rows = group_and_kind(node).map(|(group, kind)| kinds::rows(&settings.kinds, Some(group), kind).0);
         rows.iter().flatten().any(|row| row.ignore || row.effects == kinds::Effects::Device)
     };
     walk(root, &mut path.to_owned(), &mut |map, pair, path| {
         let (is_named, is_near) = (is_list_name(pair.name()), resembles_tolerations(pair.name()));
         if known.contains(&pair.key.span()) || matches!(pair.name(), "openAPIV3Schema" | "managedFields") {
             return false;
-        } else if !is_named && !is_near || path.strip_suffix(pair.name()).is_some_and(|it| it.ends_with("properties."))
+        } else if !is_named && !is_near
+            || path.strip_suffix(pair.name()).is_some_and(|above| above.ends_with("properties."))
         {
-            return matches!(pair.name(), "spec" | "status").then(|| !is_look_alike(map)).unwrap_or(true);
+            return !(matches!(pair.name(), "spec" | "status") && is_look_alike(map));
         }
-        let mut list = read_lenient(scope, Hit { map, pair, path: path.to_owned() });
+        let mut list = read_lenient(Hit { map, pair, path: path.to_owned() }, dialect);
         let nested = pair.value.items().flat_map(Node::items).chain(Some(pair.value).filter(|value| value.is_map()));
-        let looks_right = list.entries.iter().any(super::Entry::looks_right)
-            || nested.into_iter().any(|node| super::Entry::read(0, node, &dialect, &[]).looks_right());
-        let is_empty = pair.value.items().len() + pair.value.written_pairs().len() == 0;
+        let looks_right = list.entries.iter().any(Entry::looks_right)
+            || nested.into_iter().any(|node| Entry::read(0, node, &dialect, &[]).looks_right());
+        let is_empty = pair.value.is_empty();
         if is_named && (looks_right || is_empty) {
             list.entries.retain(|entry| matches!(entry.whole.ty, Type::Map | Type::List));
             object.lists.push(list);
@@ -192,15 +146,14 @@ pub(super) fn lenient(scope: &Scope, root: Node, path: &str, object: &mut Object
 }
 
 /// Some charts take their tolerations as a string. One that is no template and holds a list is read as that list.
-pub(super) fn read_lenient(scope: &Scope, hit: Hit) -> List {
+pub(super) fn read_lenient(hit: Hit, dialect: Dialect) -> List {
     let value = hit.pair.value;
-    let mut list = List::read(hit, scope.dialect(Role::Tolerations, Trust::Lenient), &[]);
-    if value.ty() == Type::String && !has_placeholder(value.text()) {
-        let tree = value.embedded().first().and_then(|document| yaml::parse(document).ok());
-        let root = tree.as_ref().and_then(|tree| tree.roots().next());
-        list.entries.extend(
-            root.into_iter().flat_map(|root| List::of(root, list.key, String::new(), list.dialect, &[]).entries),
-        );
+    let mut list = List::read(hit, dialect, &[]);
+    if value.ty() == Type::String
+        && !has_placeholder(value.text())
+        && let Some(root) = yaml::parse_first(&value.embedded()).as_ref().and_then(Tree::root)
+    {
+        list.entries = List::of(root, list.key, String::new(), dialect, &[]).entries;
     }
     list
 }

@@ -1,11 +1,13 @@
 //! A Helm values file, key by key, for following a value into what its chart renders.
 
-use super::list::List;
-use super::object::Scope;
+use std::sync::Arc;
+
+use super::names::is_list_name;
 use super::path::Hit;
-use super::sweep::{self, is_list_name};
-use super::{Datum, Manifest, Object, Reader};
+use super::{Datum, Dialect, List, Object, Role, Trust, sweep};
+use crate::config::Settings;
 use crate::kube::Str;
+use crate::source::Source;
 use crate::syntax::yaml::{self, Node};
 
 /// A scalar, or anything under a name like `tolerations`.
@@ -14,54 +16,61 @@ pub(crate) struct Value {
     /// The keys that lead to it, with `[]` for an item of a list.
     pub keys: Vec<Str>,
     pub datum: Datum,
-    /// Its position in the lists of [`Values::manifest`]'s one object.
+    /// Its position in the lists of [`Values::object`].
     pub list: Option<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Values {
     pub all: Vec<Value>,
-    pub manifest: Manifest,
+    pub object: Arc<Object>,
 }
 
 impl Values {
     /// `mount` holds the keys under which a parent chart sees these values; `global` is the same for all.
-    pub(crate) fn read(reader: Reader, text: &str, mount: &[Str]) -> Self {
-        let (mut values, mut object, mut unused) = (Self::default(), Object::default(), Manifest::default());
-        let scope = Scope::new(reader, &mut unused, None);
-        for tree in yaml::split(text).iter().filter_map(|document| yaml::parse(document).ok()) {
-            tree.roots().for_each(|root| collect(&scope, root, &mut Vec::new(), &mut values.all, &mut object.lists));
+    pub(crate) fn read(source: &Source, mount: &[Str], settings: &Settings) -> Self {
+        let dialect = Dialect::new(Role::Tolerations, Trust::Lenient, settings);
+        let mut collector = Collector { dialect, keys: Vec::new(), all: Vec::new(), lists: Vec::new() };
+        for tree in yaml::split(source.text()).iter().filter_map(|document| yaml::parse(document).ok()) {
+            for root in tree.roots() {
+                collector.visit(root);
+            }
         }
-        for value in values.all.iter_mut().filter(|value| value.keys[0] != "global") {
+        let Collector { mut all, lists, .. } = collector;
+        for value in all.iter_mut().filter(|value| value.keys[0] != "global") {
             value.keys.splice(..0, mount.iter().cloned());
         }
-        values.manifest.objects.push(object);
-        values
-    }
-
-    pub(crate) fn list(&self, value: &Value) -> Option<&List> {
-        Some(&self.manifest.objects[0].lists[value.list?])
+        Self { all, object: Arc::new(Object { lists, ..Object::new(source) }) }
     }
 }
 
-fn collect(scope: &Scope, node: Node, keys: &mut Vec<Str>, all: &mut Vec<Value>, lists: &mut Vec<List>) {
-    for item in node.items() {
-        keys.push("[]".into());
-        collect(scope, item, keys, all, lists);
-        keys.pop();
-    }
-    for pair in node.pairs() {
-        keys.push(pair.name().into());
-        let value = |list| Value { keys: keys.clone(), datum: Datum::of(pair.value), list };
-        if is_list_name(pair.name()) {
-            all.push(value(Some(lists.len())));
-            let hit = Hit { map: node, pair, path: keys.join(".") };
-            lists.push(sweep::read_lenient(scope, hit));
-        } else if pair.value.is_map() || pair.value.is_list() {
-            collect(scope, pair.value, keys, all, lists);
-        } else {
-            all.push(value(None));
+struct Collector {
+    dialect: Dialect,
+    /// Those that lead to the node that is visited.
+    keys: Vec<Str>,
+    all: Vec<Value>,
+    lists: Vec<List>,
+}
+
+impl Collector {
+    fn visit(&mut self, node: Node) {
+        for item in node.items() {
+            self.keys.push("[]".into());
+            self.visit(item);
+            self.keys.pop();
         }
-        keys.pop();
+        for pair in node.pairs() {
+            self.keys.push(pair.name().into());
+            let value = |list| Value { keys: self.keys.clone(), datum: Datum::of(pair.value), list };
+            if is_list_name(pair.name()) {
+                self.all.push(value(Some(self.lists.len())));
+                self.lists.push(sweep::read_lenient(Hit { map: node, pair, path: self.keys.join(".") }, self.dialect));
+            } else if pair.value.is_map() || pair.value.is_list() {
+                self.visit(pair.value);
+            } else {
+                self.all.push(value(None));
+            }
+            self.keys.pop();
+        }
     }
 }

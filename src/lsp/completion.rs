@@ -4,25 +4,27 @@ use std::collections::BTreeMap;
 
 use lsp_types::{self as lsp, CompletionItemKind as Kind};
 
-use super::buffer::View;
-use crate::extract::{Dialect, Role, is_list_name};
-use crate::kube::{Gate, well_known};
+use super::view::View;
+use crate::extract::{Dialect, Role, Trust, is_list_name};
+use crate::kube::well_known;
 use crate::source::{Span, line_start};
 use crate::syntax::yaml::edit::{self, Edit};
 
 pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionItem> {
-    let (text, offset) = (view.source.text, view.offset(position));
+    let (text, offset) = (view.text(), view.offset(position));
     let line = &text[line_start(text, offset)..offset];
-    let Some((role, list_key)) = enclosing_list(&text[..offset], line).filter(|_| !line.contains('#')) else {
+    if line.contains('#') {
         return Vec::new();
-    };
+    }
+    let Some((role, list_key)) = enclosing_list(&text[..offset], line) else { return Vec::new() };
     let field = line.rsplit(['{', ',']).next().unwrap_or(line).trim_start_matches([' ', '-']);
     let (name, typed) =
         field.split_once(':').map_or((None, field), |(name, typed)| (Some(name.trim_matches('"')), typed));
     let word = typed.trim_start_matches([' ', '"', '\'']);
     let is_quoted = typed.contains(['"', '\'']);
-    let rest =
-        text[offset..].find(|it: char| !it.is_alphanumeric() && !"-_./".contains(it)).unwrap_or(text.len() - offset);
+    let rest = text[offset..]
+        .find(|next: char| !next.is_alphanumeric() && !"-_./".contains(next))
+        .unwrap_or(text.len() - offset);
     let item = |label: &str, kind, detail: Option<&str>| {
         let written = match name {
             None if is_quoted || text[offset + rest..].starts_with(':') => label.to_owned(),
@@ -40,14 +42,10 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionIte
         }
     };
 
-    let manifest = view.settings.reader().read(text);
-    let mut lists = manifest.objects.iter().flat_map(|object| &object.lists);
-    let compares = view.settings.options.features.gate(Gate::ComparisonOperators);
-    let dialect = lists
-        .find(|list| list_key.contains(list.key))
-        .map_or(Dialect { role, compares, ..Dialect::default() }, |list| list.dialect);
-    let cx = view.settings.context(view.source, &manifest);
-    let known = cx.known().taints.iter();
+    let mut lists = view.manifest.objects.iter().flat_map(|object| &object.lists);
+    let written = lists.find(|list| list_key.contains(list.key));
+    let dialect = written.map_or(Dialect::new(role, Trust::Exact, &view.manifest.settings), |list| list.dialect);
+    let known = view.cluster.taints().iter();
     let described = |choices: BTreeMap<&str, &str>| {
         choices.into_iter().map(|(label, about)| item(label, Kind::VALUE, Some(about))).collect()
     };
@@ -56,12 +54,18 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionIte
         Some("operator") => dialect.operators().iter().map(|(name, _)| item(name, Kind::ENUM_MEMBER, None)).collect(),
         Some("effect") => dialect.effects.names().iter().map(|(name, _)| item(name, Kind::ENUM_MEMBER, None)).collect(),
         Some("key") => {
-            let current = well_known::ALL.iter().filter(|it| !it.gone).map(|it| (it.key.as_str(), it.about.as_str()));
+            let current = well_known::ALL
+                .iter()
+                .filter(|known| !known.gone)
+                .map(|known| (known.key.as_str(), known.about.as_str()));
             described(known.map(|taint| (taint.key.as_str(), "On a known node.")).chain(current).collect())
         }
-        Some("value") => {
-            described(known.filter(|it| !it.value.is_empty()).map(|it| (it.value.as_str(), it.key.as_str())).collect())
-        }
+        Some("value") => described(
+            known
+                .filter(|taint| !taint.value.is_empty())
+                .map(|taint| (taint.value.as_str(), taint.key.as_str()))
+                .collect(),
+        ),
         Some(_) => Vec::new(),
     }
 }
@@ -74,7 +78,7 @@ fn enclosing_list(before: &str, line: &str) -> Option<(Role, Span)> {
     };
     if let Some((key, inside)) = line.rsplit_once('[').filter(|(key, _)| key.trim_end().ends_with(':')) {
         let key = key.trim_end().trim_end_matches(':').rsplit([' ', ',']).next()?;
-        return Some((role(key).filter(|_| !inside.contains(']'))?, Span::of(line, before)));
+        return if inside.contains(']') { None } else { Some((role(key)?, Span::of(line, before))) };
     }
     let indent = |line: &str| line.len() - line.trim_start().len();
     let is_item = |line: &str| line.trim_start().starts_with(['-', '{']);
@@ -85,7 +89,7 @@ fn enclosing_list(before: &str, line: &str) -> Option<(Role, Span)> {
         if is_parent && is_item(line) && !in_item {
             (level, in_item) = (indent(line), true);
         } else if is_parent {
-            return Some((role(line.split(':').next()?).filter(|_| in_item)?, Span::of(line, before)));
+            return if in_item { Some((role(line.split(':').next()?)?, Span::of(line, before))) } else { None };
         }
     }
     None

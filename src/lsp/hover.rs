@@ -2,26 +2,28 @@
 
 use lsp_types as lsp;
 
-use super::buffer::View;
+use super::view::View;
 use crate::extract::{Entry, List, Object, Role, Slot};
 use crate::kube::eviction::{Decider, Timers};
 use crate::kube::{Effect, Operator, Taint, Toleration, well_known};
-use crate::rules::{Known, duration, listing};
+use crate::model::Cluster;
+use crate::rules::{duration, listing};
 use crate::source::{Span, line_start};
 
 pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
-    let (text, offset) = (view.source.text, view.offset(position));
+    let (text, offset) = (view.text(), view.offset(position));
     // On the indentation or the dash, the entry that starts on the line is meant.
     let offset = offset.max(text.len() - text[line_start(text, offset)..].trim_start_matches([' ', '-']).len());
-    let manifest = view.settings.reader().read(text);
-    let mut entries =
-        manifest.objects.iter().flat_map(|object| object.entries().map(move |(list, entry)| (object, list, entry)));
+    let mut entries = view
+        .manifest
+        .objects
+        .iter()
+        .flat_map(|object| object.entries().map(move |(list, entry)| (object, list, entry)));
     let (object, list, entry) = entries.find(|(.., entry)| entry.whole.span.contains(Span::new(offset, offset)))?;
 
-    let cx = view.settings.context(view.source, &manifest);
     let own = match list.dialect.role {
-        Role::Tolerations => entry.draft.toleration().map(|it| toleration(&it, (object, list, entry), cx.known())),
-        Role::Taints | Role::StartupTaints => entry.draft.taint().map(|it| vec![taint(&it)]),
+        Role::Tolerations => entry.draft.toleration().map(|own| toleration(&own, (object, list, entry), &view.cluster)),
+        Role::Taints | Role::StartupTaints => entry.draft.taint().map(|own| vec![taint(&own)]),
     };
     let mut paragraphs =
         own.unwrap_or_else(|| vec![format!("This {} is invalid or not filled in.", list.dialect.role.noun())]);
@@ -40,7 +42,7 @@ fn taint(taint: &Taint) -> String {
     format!("`{taint}` {meaning}.")
 }
 
-fn toleration(own: &Toleration, at: (&Object, &List, &Entry), known: &Known) -> Vec<String> {
+fn toleration(own: &Toleration, at: (&Object, &List, &Entry), cluster: &Cluster) -> Vec<String> {
     let key = if own.key.is_empty() { "any key".into() } else { format!("the key `{}`", own.key) };
     let value = match own.operator {
         Operator::Exists => "any value".into(),
@@ -51,8 +53,8 @@ fn toleration(own: &Toleration, at: (&Object, &List, &Entry), known: &Known) -> 
     };
     let effect = own.effect.map_or("any effect".into(), |effect| format!("the effect `{effect}`"));
     let mut paragraphs = vec![format!("Tolerates every taint with {key}, {value} and {effect}."), fate(own, at)];
-    if at.1.dialect.is_for_pods() && !known.cluster.pools.is_empty() {
-        let pools = known.cluster.pools.iter();
+    if at.1.dialect.is_for_pods() && cluster.has_nodes() {
+        let pools = cluster.nodes().pools.iter();
         let opened = pools
             .filter(|pool| pool.taints.iter().any(|taint| taint.effect.blocks_scheduling() && own.tolerates(taint)));
         let opened = listing(opened.map(|pool| format!("`{}`", pool.to_string().replace(['`', '\n'], "'"))));
@@ -71,7 +73,7 @@ fn fate(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> St
     }
     let (entries, tolerations): (Vec<_>, Vec<_>) = list.tolerations().unzip();
     let at = entries.partition_point(|other| other.index < entry.index);
-    let is_daemon = object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());
+    let is_daemon = object.workload_of(list).is_some_and(|workload| workload.spec.is_daemon());
     let (decider, after) = Timers::new(&tolerations, is_daemon).decide(at);
     let why = match decider {
         Decider::Itself => "",

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use crate::analysis::{Setup, Workspace};
 use crate::config::Flags;
-use crate::lint::{Settings, Workspace};
 use crate::source::Failure;
-use crate::source::walk::File;
 
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -18,7 +17,6 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 pub(super) struct Project {
-    flags: Flags,
     workspace: Workspace,
     /// One for each of [`Workspace::read`].
     stamps: Vec<Stamp>,
@@ -27,25 +25,25 @@ pub(super) struct Project {
 
 impl Project {
     pub(super) fn new(flags: Flags) -> Self {
-        Self { workspace: Workspace::new(flags.clone()), flags, stamps: Vec::new(), shown: HashSet::new() }
+        Self { workspace: Workspace::new(flags), stamps: Vec::new(), shown: HashSet::new() }
     }
 
     /// Forgets the settings if any of their files has changed, and says whether it did.
     pub(super) fn refresh(&mut self) -> bool {
         let is_stale = self.workspace.read.iter().zip(&self.stamps).any(|(path, old)| stamp(path) != *old);
         if is_stale {
-            *self = Self::new(self.flags.clone());
+            *self = Self::new(self.workspace.flags.clone());
         }
         is_stale
     }
 
-    /// The settings for `file`. Where they cannot be read, the defaults, and the first time, why.
-    pub(super) fn settings(&mut self, file: &File) -> (Arc<Settings>, Option<Failure>) {
-        let resolved = self.workspace.of_file(&file.absolute);
+    /// The setup for `file`. Where that cannot be read, the defaults, and the first time, why.
+    pub(super) fn setup(&mut self, file: &Path) -> (Arc<Setup>, Option<Failure>) {
+        let resolved = self.workspace.of_file(file);
         let unstamped = &self.workspace.read[self.stamps.len()..];
         self.stamps.extend(unstamped.iter().map(|path| stamp(path)));
         match resolved {
-            Ok(settings) => (settings, None),
+            Ok(setup) => (setup, None),
             Err(failure) => (Arc::default(), self.shown.insert(failure.0.clone()).then_some(failure)),
         }
     }

@@ -3,26 +3,21 @@
 use std::io::{self, Write};
 
 use super::{Screen, full_message, inline};
+use crate::analysis::Outcome;
 use crate::config::Severity;
-use crate::lint::{Diagnostic, Outcome};
+use crate::rules::Finding;
 
 pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
-    outcome.diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}", line(diagnostic, screen)))
+    outcome.findings.iter().try_for_each(|finding| writeln!(out, "{}", line(finding, screen)))
 }
 
-pub(super) fn line(diagnostic: &Diagnostic, screen: Screen) -> String {
-    let (finding, start) = (&diagnostic.finding, diagnostic.region.start);
+pub(super) fn line(finding: &Finding, screen: Screen) -> String {
+    let start = finding.place.region().start;
     let color = match finding.severity {
         Severity::Error => "1;31",
         Severity::Warning => "1;33",
         Severity::Info => "1;36",
     };
-    let (path, severity) = (inline(&diagnostic.path), screen.paint(color, finding.severity.name()));
-    format!(
-        "{path}:{}:{}: {severity} {}: {}",
-        start.line,
-        start.column,
-        finding.rule,
-        inline(&full_message(diagnostic))
-    )
+    let (path, severity) = (inline(&finding.place.source.file().name()), screen.paint(color, finding.severity.name()));
+    format!("{path}:{}:{}: {severity} {}: {}", start.line, start.column, finding.rule, inline(&full_message(finding)))
 }

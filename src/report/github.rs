@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 
 use super::{inline, message_and_help, repository_path};
+use crate::analysis::Outcome;
 use crate::config::Severity;
-use crate::lint::Outcome;
+use crate::source::Region;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    for diagnostic in &outcome.diagnostics {
-        let (finding, start, end) = (&diagnostic.finding, diagnostic.region.start, diagnostic.region.end);
+    for finding in &outcome.findings {
+        let Region { start, end } = finding.place.region();
         let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };
         write!(
             out,
             "::{level} file={},line={},endLine={}",
-            property(&repository_path(diagnostic)),
+            property(&repository_path(&finding.place.source)),
             start.line,
             end.line
         )?;
@@ -21,7 +22,7 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         if start.line == end.line {
             write!(out, ",col={},endColumn={}", start.column, end.column)?;
         }
-        writeln!(out, ",title=taintlint {}::{}", finding.rule, data(&message_and_help(diagnostic)))?;
+        writeln!(out, ",title=taintlint {}::{}", finding.rule, data(&message_and_help(finding)))?;
     }
     outcome.failures.iter().try_for_each(|failure| writeln!(out, "::error title=taintlint::{}", data(&failure.0)))
 }

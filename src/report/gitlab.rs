@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::{Streamed, fingerprint, full_message, repository_path, write_json};
+use crate::analysis::Outcome;
 use crate::config::Severity;
-use crate::lint::{Diagnostic, Outcome};
+use crate::rules::Finding;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
-        let (finding, region) = (&diagnostic.finding, diagnostic.region);
+    let issue = |(finding, fingerprint): (&Finding, String)| {
+        let region = finding.place.region();
         json!({
-            "description": full_message(diagnostic),
+            "description": full_message(finding),
             "check_name": finding.rule.name(),
             "fingerprint": fingerprint,
             "severity": match finding.severity {
@@ -21,10 +22,10 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
                 Severity::Info => "info",
             },
             "location": {
-                "path": repository_path(diagnostic),
+                "path": repository_path(&finding.place.source),
                 "lines": {"begin": region.start.line, "end": region.end.line},
             },
         })
     };
-    write_json(&Streamed(|| fingerprint::all(&outcome.diagnostics).map(issue)), out)
+    write_json(&Streamed(|| fingerprint::all(&outcome.findings).map(issue)), out)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::ops::Range;
 
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
@@ -9,43 +10,63 @@ use miette::{
 };
 use rayon::prelude::*;
 
+use super::excerpt::Excerpt;
 use super::{Screen, inline, multiline};
+use crate::analysis::Outcome;
 use crate::config::Severity;
-use crate::lint::{Diagnostic, Excerpt, Outcome};
+use crate::rules::{Finding, Related};
 
 /// Findings are drawn in parallel, this many at a time, so that the drawn text of all is never held at once.
 const BATCH: usize = 1024;
 
 pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     let theme = if screen.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let width = terminal_size::terminal_size().filter(|_| screen.is_terminal).map(|(width, _)| usize::from(width.0));
+    let size = if screen.is_terminal { terminal_size::terminal_size() } else { None };
+    let width = size.map(|(width, _)| usize::from(width.0));
     let handler = GraphicalReportHandler::new_themed(theme).with_links(false).with_break_words(false);
     let handler = handler.with_wrap_lines(width.is_some()).with_width(width.unwrap_or_default().max(40));
-    let draw = |diagnostic| {
+    let draw = |finding| {
         let mut text = String::new();
-        handler.render_report(&mut text, &Drawn(diagnostic)).map(|()| text).map_err(io::Error::other)
+        handler.render_report(&mut text, &Drawn::new(finding)).map(|()| text).map_err(io::Error::other)
     };
-    for batch in outcome.diagnostics.chunks(BATCH) {
+    for batch in outcome.findings.chunks(BATCH) {
         let drawn: Vec<_> =
             if batch.len() < BATCH { batch.iter().map(draw).collect() } else { batch.par_iter().map(draw).collect() };
-        drawn.into_iter().try_for_each(|text| writeln!(out, "{}", text?))?;
+        for text in drawn {
+            writeln!(out, "{}", text?)?;
+        }
     }
     Ok(())
 }
 
 #[derive(Debug)]
-struct Drawn<'a>(&'a Diagnostic);
+struct Drawn<'a> {
+    finding: &'a Finding,
+    /// `None` for a file that has no text to show.
+    excerpt: Option<Excerpt>,
+}
 
-impl Drawn<'_> {
-    fn excerpt(&self) -> Option<&Excerpt> {
-        self.0.excerpt.as_deref()
+impl<'a> Drawn<'a> {
+    fn new(finding: &'a Finding) -> Self {
+        let others: Vec<_> = finding.related.iter().map(|related| &related.place).collect();
+        let has_text = !finding.place.source.text().is_empty();
+        Self { finding, excerpt: has_text.then(|| Excerpt::new(&finding.place, &others)) }
+    }
+
+    fn name(&self) -> String {
+        inline(&self.finding.place.source.file().name())
+    }
+
+    /// Where the related place at this position stands in the excerpt, if it does.
+    fn shown(&self, at: usize) -> Option<Range<usize>> {
+        self.excerpt.as_ref()?.others[at].clone()
     }
 }
 
 impl fmt::Display for Drawn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = if self.excerpt().is_some() { String::new() } else { format!("{}: ", inline(&self.0.path)) };
-        write!(f, "{}: {path}{}", self.0.finding.rule, inline(&self.0.finding.message))
+        let path = if self.excerpt.is_some() { String::new() } else { format!("{}: ", self.name()) };
+        write!(f, "{}: {path}{}", self.finding.rule, inline(&self.finding.message))
     }
 }
 
@@ -53,7 +74,7 @@ impl std::error::Error for Drawn<'_> {}
 
 impl miette::Diagnostic for Drawn<'_> {
     fn severity(&self) -> Option<miette::Severity> {
-        Some(match self.0.finding.severity {
+        Some(match self.finding.severity {
             Severity::Error => miette::Severity::Error,
             Severity::Warning => miette::Severity::Warning,
             Severity::Info => miette::Severity::Advice,
@@ -61,27 +82,35 @@ impl miette::Diagnostic for Drawn<'_> {
     }
 
     fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        let finding = &self.0.finding;
-        let far = finding.related.zip(self.0.related).filter(|_| self.excerpt().is_none_or(|it| it.related.is_none()));
-        let lines = [
-            finding.help.as_deref().map(multiline),
-            far.map(|((_, label), region)| format!("see line {}: {label}", region.start.line)),
-            finding.template.as_ref().map(|template| format!("rendered from the template {}", inline(template))),
-        ];
-        let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
+        let finding = self.finding;
+        let mut lines = Vec::from_iter(finding.help.as_deref().map(multiline));
+        for (_, Related { place, label }) in
+            finding.related.iter().enumerate().filter(|(at, _)| self.shown(*at).is_none())
+        {
+            lines.push(if place.source == finding.place.source {
+                format!("see line {}: {label}", place.region().start.line)
+            } else {
+                format!("see {}: {label}", inline(&place.to_string()))
+            });
+        }
+        lines
+            .extend(finding.template.iter().map(|template| format!("rendered from the template {}", inline(template))));
+        let text = lines.join("\n");
         (!text.is_empty()).then(|| Box::new(text) as _)
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        self.excerpt().map(|_| self as _)
+        self.excerpt.as_ref().map(|_| self as _)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let (excerpt, finding) = (self.excerpt()?, &self.0.finding);
+        let (excerpt, finding) = (self.excerpt.as_ref()?, &self.finding);
         let label = Some(inline(&finding.label)).filter(|label| !label.is_empty());
         let primary = LabeledSpan::new_primary_with_span(label, excerpt.primary.clone());
-        let related = excerpt.related.clone().filter(|range| *range != excerpt.primary).zip(finding.related);
-        Some(Box::new([primary].into_iter().chain(related.map(|(range, (_, label))| LabeledSpan::at(range, label)))))
+        let others = finding.related.iter().enumerate().filter_map(|(at, related)| {
+            Some(LabeledSpan::at(self.shown(at).filter(|range| *range != excerpt.primary)?, related.label))
+        });
+        Some(Box::new([primary].into_iter().chain(others)))
     }
 }
 
@@ -93,11 +122,12 @@ impl SourceCode for Drawn<'_> {
         before: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (excerpt, start) = (self.excerpt().ok_or(MietteError::OutOfBounds)?, self.0.region.start);
+        let (excerpt, start) =
+            (self.excerpt.as_ref().ok_or(MietteError::OutOfBounds)?, self.finding.place.region().start);
         // It asks without context only for the position in the header.
         let (line, column) =
             if before == 0 { (start.line as usize - 1, start.column as usize - 1) } else { (excerpt.first_line, 0) };
-        let (text, name) = (&excerpt.text, inline(&self.0.path));
+        let (text, name) = (&excerpt.text, self.name());
         Ok(Box::new(MietteSpanContents::new_named(
             name,
             text.as_bytes(),

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Streamed, write_json};
+use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::kube::Resource;
-use crate::lint::{Diagnostic, Outcome};
+use crate::rules::{Finding, Safety};
 use crate::source::Region;
 
 #[derive(Serialize)]
@@ -46,12 +47,12 @@ impl From<Region> for Place {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct Entry<'a> {
     rule: &'a str,
     severity: Severity,
     message: &'a str,
     help: Option<&'a str>,
-    path: &'a str,
+    path: String,
     #[serde(flatten)]
     place: Place,
     resource: Option<&'a Resource>,
@@ -64,32 +65,31 @@ struct Finding<'a> {
 struct Fix<'a> {
     safe: bool,
     title: &'a str,
-    edits: [Edit<'a>; 1],
+    edits: [Edit; 1],
 }
 
 #[derive(Serialize)]
-struct Edit<'a> {
+struct Edit {
     #[serde(flatten)]
     place: Place,
-    text: &'a str,
+    text: String,
 }
 
-fn finding(diagnostic: &Diagnostic) -> Finding<'_> {
-    let finding = &diagnostic.finding;
-    Finding {
+fn entry(finding: &Finding) -> Entry<'_> {
+    Entry {
         rule: finding.rule.name(),
         severity: finding.severity,
         message: &finding.message,
         help: finding.help.as_deref(),
-        path: &diagnostic.path,
-        place: diagnostic.region.into(),
-        resource: diagnostic.resource(),
+        path: finding.place.source.file().name(),
+        place: finding.place.region().into(),
+        resource: finding.resource(),
         field: finding.field.as_deref(),
         template: finding.template.as_deref(),
-        fix: finding.fix.as_ref().zip(diagnostic.edited).map(|(fix, region)| Fix {
-            safe: fix.is_safe,
+        fix: finding.edit().map(|(fix, edit)| Fix {
+            safe: fix.safety == Safety::Safe,
             title: &fix.title,
-            edits: [Edit { place: region.into(), text: &fix.edit.text }],
+            edits: [Edit { place: finding.place.source.at(edit.span).region().into(), text: edit.text }],
         }),
     }
 }
@@ -107,7 +107,7 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         baselined: counts.baselined,
         fixed: counts.fixed,
     };
-    let findings = Streamed(|| outcome.diagnostics.iter().map(finding));
+    let findings = Streamed(|| outcome.findings.iter().map(entry));
     let failures = outcome.failures.iter().map(|failure| failure.0.as_str()).collect();
     write_json(&Report { version: 1, findings, summary, failures }, out)
 }

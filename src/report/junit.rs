@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Screen, concise, inline, multiline};
-use crate::lint::{Diagnostic, Outcome};
+use crate::analysis::Outcome;
+use crate::rules::Finding;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("taintlint");
-    for diagnostics in outcome.diagnostics.chunk_by(|one, other| one.path == other.path) {
-        let mut suite = TestSuite::new(inline(&diagnostics[0].path));
-        suite.add_test_cases(diagnostics.iter().map(case));
+    for findings in outcome.findings.chunk_by(|one, other| one.place.source == other.place.source) {
+        let mut suite = TestSuite::new(inline(&findings[0].place.source.file().name()));
+        suite.add_test_cases(findings.iter().map(case));
         report.add_test_suite(suite);
     }
     // The run itself is a case when it failed, and when it is clean: some readers refuse a report with none.
@@ -21,7 +22,7 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         status.set_message(inline(&failure.0));
         run.add_test_case(TestCase::new(inline(&failure.0), status));
     }
-    if outcome.failures.is_empty() && outcome.diagnostics.is_empty() {
+    if outcome.failures.is_empty() && outcome.findings.is_empty() {
         run.add_test_case(TestCase::new("no findings", TestCaseStatus::success()));
     }
     if !run.test_cases.is_empty() {
@@ -30,15 +31,15 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
-fn case(diagnostic: &Diagnostic) -> TestCase {
-    let (finding, start) = (&diagnostic.finding, diagnostic.region.start);
+fn case(finding: &Finding) -> TestCase {
+    let start = finding.place.region().start;
     let help = finding.help.as_ref().map(|help| format!("\nhelp: {}", multiline(help))).unwrap_or_default();
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status.set_message(inline(&finding.message)).set_type(finding.severity.name());
-    status.set_description(concise::line(diagnostic, Screen::default()) + &help);
+    status.set_description(concise::line(finding, Screen::default()) + &help);
     let mut case = TestCase::new(format!("{} at {}:{}", finding.rule, start.line, start.column), status);
-    case.set_classname(inline(&diagnostic.path));
-    case.extra.insert("file".into(), inline(&diagnostic.path).into());
+    case.set_classname(inline(&finding.place.source.file().name()));
+    case.extra.insert("file".into(), inline(&finding.place.source.file().name()).into());
     case.extra.insert("line".into(), start.line.to_string().into());
     case
 }

@@ -6,58 +6,20 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Screen, Streamed, inline, workload_name, write_json};
+use crate::analysis::place::{Fit, Placement};
 use crate::kube::node_set::{NodeSet, Pool};
-use crate::kube::placement::{Refusal, score};
+use crate::kube::placement::Refusal;
 use crate::kube::{self, Resource};
-use crate::lint::simulate::Placement;
 
 /// Up to this many pools, the reasons stand in the cells.
 const FEW_POOLS: usize = 3;
-
-/// What the table says of one workload and one pool.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Cell<'c> {
-    fitting: usize,
-    total: usize,
-    /// The best of the nodes that fit.
-    score: usize,
-    /// Why the others do not.
-    refusal: Option<Refusal<'c>>,
-}
-
-fn cells<'c>(placement: &Placement<'c>, cluster: &'c NodeSet) -> Vec<Cell<'c>> {
-    let mut cells: Vec<_> =
-        cluster.pools.iter().map(|pool| Cell { total: pool.nodes.len(), ..Cell::default() }).collect();
-    let mut fitting = Vec::new();
-    for (group, verdict) in placement.verdicts(cluster) {
-        let cell = &mut cells[group.pool];
-        match verdict {
-            Ok(()) => fitting.push((group, placement.dislikes(cluster.sample(group)))),
-            // A cordon on one node says less about a pool than a reason that holds for the others.
-            Err(refusal) if cell.refusal.is_none_or(|it| it == Refusal::Cordoned) => cell.refusal = Some(refusal),
-            Err(_) => {}
-        }
-    }
-    let most = fitting.iter().map(|(_, dislikes)| *dislikes).max().unwrap_or(0);
-    for (group, dislikes) in fitting {
-        let cell = &mut cells[group.pool];
-        cell.fitting += group.nodes.len();
-        cell.score = cell.score.max(score(dislikes, most));
-    }
-    // The nodes that a pinned workload does not name are in no group.
-    for (cell, pool) in cells.iter_mut().zip(&cluster.pools).filter(|(cell, _)| cell.fitting < cell.total) {
-        let mut refusals = pool.nodes.iter().filter_map(|&at| placement.verdict(&cluster.nodes[at]).err());
-        cell.refusal = cell.refusal.or_else(|| refusals.next());
-    }
-    cells
-}
 
 /// The distinct texts of a table. Thousands of rows have few, so a row holds only their positions.
 #[derive(Default)]
 struct Texts<'c> {
     /// Each as it is printed, with its width.
     all: Vec<(String, usize)>,
-    by_cell: HashMap<Cell<'c>, usize>,
+    by_cell: HashMap<Fit<'c>, usize>,
     /// The numbered reasons; `None` if reasons stand in the cells.
     notes: Option<Vec<Refusal<'c>>>,
     screen: Screen,
@@ -77,7 +39,7 @@ impl<'c> Texts<'c> {
         self.add("1", &inline(&text))
     }
 
-    fn cell(&mut self, cell: Cell<'c>) -> usize {
+    fn cell(&mut self, cell: Fit<'c>) -> usize {
         if let Some(&known) = self.by_cell.get(&cell) {
             return known;
         }
@@ -94,7 +56,9 @@ impl<'c> Texts<'c> {
             (Some(refusal), None) => text += &format!(": {}", inline(&refusal.to_string())),
             (Some(refusal), Some(notes)) => {
                 let at = notes.iter().position(|note| *note == refusal).unwrap_or(notes.len());
-                notes.extend((at == notes.len()).then_some(refusal));
+                if at == notes.len() {
+                    notes.push(refusal);
+                }
                 text += &format!(" [{}]", at + 1);
             }
         }
@@ -115,8 +79,8 @@ pub(crate) fn table<'c>(
     let headings: Vec<_> = cluster.pools.iter().map(|pool| texts.heading(pool, cluster)).collect();
     let mut rows = vec![("WORKLOAD".to_owned(), headings)];
     for placement in placements {
-        let row = cells(placement, cluster).into_iter().map(|cell| texts.cell(cell));
-        rows.push((workload_name(placement.resource), row.collect()));
+        let row = placement.fits().into_iter().map(|cell| texts.cell(cell));
+        rows.push((workload_name(placement.resource()), row.collect()));
     }
 
     let first = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -146,7 +110,7 @@ struct Workload<'a> {
     tolerations: Vec<Toleration<'a>>,
 }
 
-/// As the API server would store it.
+/// As the API server would store own.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Toleration<'a> {
@@ -163,9 +127,9 @@ struct Toleration<'a> {
 }
 
 impl<'a> From<&'a kube::Toleration> for Toleration<'a> {
-    fn from(it: &'a kube::Toleration) -> Self {
-        let (operator, effect) = (it.operator.name(), it.effect.map(kube::Effect::name));
-        Self { key: &it.key, operator, value: &it.value, effect, toleration_seconds: it.seconds }
+    fn from(own: &'a kube::Toleration) -> Self {
+        let (operator, effect) = (own.operator.name(), own.effect.map(kube::Effect::name));
+        Self { key: &own.key, operator, value: &own.value, effect, toleration_seconds: own.seconds }
     }
 }
 
@@ -178,7 +142,7 @@ struct Blocked<'a> {
 pub(crate) fn json<'c>(placements: &'c [Placement<'c>], cluster: &'c NodeSet, out: &mut dyn Write) -> io::Result<()> {
     let workload = |placement: &'c Placement<'c>| {
         let mut workload = Workload {
-            resource: placement.resource,
+            resource: placement.resource(),
             nodes: Vec::new(),
             blocked: Vec::new(),
             scores: BTreeMap::new(),
@@ -186,15 +150,13 @@ pub(crate) fn json<'c>(placements: &'c [Placement<'c>], cluster: &'c NodeSet, ou
         };
         for node in &cluster.nodes {
             match placement.verdict(node) {
-                Ok(()) => {
+                Ok(score) => {
                     workload.nodes.push(&node.name);
-                    workload.scores.insert(&node.name, placement.dislikes(node));
+                    workload.scores.insert(&node.name, score);
                 }
                 Err(refusal) => workload.blocked.push(Blocked { node: &node.name, reason: refusal.to_string() }),
             }
         }
-        let most = workload.scores.values().copied().max().unwrap_or(0);
-        workload.scores.values_mut().for_each(|dislikes| *dislikes = score(*dislikes, most));
         workload
     };
     write_json(&super::Workloads { version: 1, workloads: Streamed(|| placements.iter().map(workload)) }, out)

@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Streamed, fingerprint, message_and_help, repository_path, rule_pages, write_json};
+use crate::analysis::Outcome;
 use crate::config::{Rule, Severity};
-use crate::lint::{Diagnostic, Outcome};
-use crate::source::Region;
+use crate::rules::{Finding, Safety};
+use crate::source::{Location, Region};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -34,12 +35,12 @@ struct Run<R> {
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let rules: Vec<_> = Rule::ALL.iter().copied().map(rule).collect();
     let failures: Vec<_> =
-        outcome.failures.iter().map(|it| json!({"level": "error", "message": message(&it.0)})).collect();
+        outcome.failures.iter().map(|failure| json!({"level": "error", "message": message(&failure.0)})).collect();
     let run = Run {
         tool: json!({"driver": {"name": "taintlint", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}}),
         column_kind: "unicodeCodePoints",
         invocations: json!([{"executionSuccessful": failures.is_empty(), "toolExecutionNotifications": failures}]),
-        results: Streamed(|| fingerprint::all(&outcome.diagnostics).map(result)),
+        results: Streamed(|| fingerprint::all(&outcome.findings).map(result)),
     };
     write_json(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
 }
@@ -72,27 +73,36 @@ fn region(Region { start, end }: Region) -> Value {
     json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
 }
 
-fn result((diagnostic, fingerprint): (&Diagnostic, String)) -> Value {
-    let finding = &diagnostic.finding;
-    let file = json!({"uri": utf8_percent_encode(&repository_path(diagnostic), ESCAPED).to_string()});
-    let place = |at| json!({"artifactLocation": file, "region": region(at)});
+fn artifact(place: &Location) -> Value {
+    json!({"uri": utf8_percent_encode(&repository_path(&place.source), ESCAPED).to_string()})
+}
+
+fn physical(place: &Location) -> Value {
+    json!({"artifactLocation": artifact(place), "region": region(place.region())})
+}
+
+fn result((finding, fingerprint): (&Finding, String)) -> Value {
     let mut result = json!({
         "ruleId": finding.rule.name(),
         "ruleIndex": finding.rule as usize,
         "level": level(finding.severity),
-        "message": message(&message_and_help(diagnostic)),
-        "locations": [{"physicalLocation": place(diagnostic.region)}],
+        "message": message(&message_and_help(finding)),
+        "locations": [{"physicalLocation": physical(&finding.place)}],
         "partialFingerprints": {"taintlint/v1": fingerprint},
     });
-    if let Some(((_, label), at)) = finding.related.zip(diagnostic.related) {
-        result["relatedLocations"] = json!([{"id": 1, "physicalLocation": place(at), "message": {"text": label}}]);
+    if !finding.related.is_empty() {
+        let related = finding.related.iter().zip(1..).map(|(related, id)| {
+            json!({"id": id, "physicalLocation": physical(&related.place), "message": {"text": related.label}})
+        });
+        result["relatedLocations"] = related.collect();
     }
-    if let Some((fix, at)) = finding.fix.as_ref().zip(diagnostic.edited) {
-        let replacement = json!({"deletedRegion": region(at), "insertedContent": {"text": fix.edit.text}});
+    if let Some((fix, edit)) = finding.edit() {
+        let deleted = region(finding.place.source.at(edit.span).region());
+        let replacement = json!({"deletedRegion": deleted, "insertedContent": {"text": edit.text}});
         result["fixes"] = json!([{
             "description": {"text": fix.title},
-            "artifactChanges": [{"artifactLocation": file, "replacements": [replacement]}],
-            "properties": {"safe": fix.is_safe},
+            "artifactChanges": [{"artifactLocation": artifact(&finding.place), "replacements": [replacement]}],
+            "properties": {"safe": fix.safety == Safety::Safe},
         }]);
     }
     result

@@ -1,7 +1,8 @@
 //! The closing lines: what was found, checked and skipped.
 
+use crate::analysis::Outcome;
 use crate::config::Severity;
-use crate::lint::Outcome;
+use crate::rules::Safety;
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 {
@@ -21,7 +22,8 @@ fn non_zero(counts: &[(usize, &str)], word: impl Fn(usize, &str) -> String) -> O
 
 pub(crate) fn line(outcome: &Outcome) -> String {
     let summary = &outcome.summary;
-    let severities = [Severity::Error, Severity::Warning, Severity::Info].map(|it| (outcome.count(it), it.name()));
+    let severities =
+        [Severity::Error, Severity::Warning, Severity::Info].map(|severity| (outcome.count(severity), severity.name()));
     let found = non_zero(&severities, counted).map_or("No findings".into(), |found| format!("Found {found}"));
     let skipped =
         [(summary.templates, "chart template"), (summary.definitions, "CRD"), (summary.dangling, "broken link")];
@@ -43,8 +45,8 @@ pub(crate) fn line(outcome: &Outcome) -> String {
 
 /// What `--fix` would do about the findings.
 pub(crate) fn fixable(outcome: &Outcome) -> Option<String> {
-    let fixes = || outcome.diagnostics.iter().filter_map(|diagnostic| diagnostic.finding.fix.as_ref());
-    let safe = fixes().filter(|fix| fix.is_safe).count();
-    let counts = [(safe, "--fix"), (fixes().count() - safe, "--fix --unsafe-fixes")];
+    let fixes: Vec<_> = outcome.findings.iter().filter_map(|finding| Some(finding.edit()?.0.safety)).collect();
+    let safe = fixes.iter().filter(|safety| **safety == Safety::Safe).count();
+    let counts = [(safe, "--fix"), (fixes.len() - safe, "--fix --unsafe-fixes")];
     non_zero(&counts, |count, flags| format!("{count} with {flags}")).map(|counts| format!("Fixable: {counts}."))
 }

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Screen, Streamed, Workloads, inline, workload_name, write_json};
+use crate::analysis::evict::Fate;
 use crate::kube::Resource;
-use crate::lint::simulate::Fate;
 use crate::rules::duration;
 
 /// The workloads in the order that they go.

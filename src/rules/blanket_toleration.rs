@@ -1,18 +1,18 @@
 //! A pod that can move, yet tolerates the taints that are there to move it. Naming such a taint shows intent, so that
 //! is only advice.
 
-use super::{Finding, Subject};
+use super::{Finding, Tenant};
 use crate::config::{Rule, Severity};
 use crate::kube::admission::Origin;
 use crate::kube::{Controller, Effect, Taint, eviction, keys};
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let Some(workload) = it.workload().filter(|it| it.owner.is_none() && !it.has_open_selector) else { return };
-    let pod = &workload.spec;
+pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
+    let (workload, pod) = (tenant.workload, tenant.pod());
     // This is what kubeadm's static pods look like before a kubelet reads them.
     let looks_static =
         pod.controller == Controller::Pod && pod.host_network && workload.priority_class == "system-node-critical";
-    if pod.is_daemon() || pod.is_bound() || looks_static || pod.tolerations.is_empty() {
+    let can_move = !pod.is_daemon() && !pod.is_bound() && !looks_static && !workload.has_open_selector;
+    if !can_move || workload.owner.is_some() || pod.tolerations.is_empty() {
         return;
     }
     let cordon = Taint::new(keys::UNSCHEDULABLE, Effect::NoSchedule);
@@ -36,8 +36,8 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
     };
     let is_named = |at: &usize| !pod.tolerations[*at].key.is_empty();
     let Some(at) = returns.into_iter().chain(stays).min_by_key(is_named) else { return };
-    if let Some(entry) = it.entry(Origin::Written(at)) {
-        let finding = it.on_entry(Rule::BlanketToleration, entry, fault).help(help);
+    if let Some(entry) = tenant.entry(Origin::Written(at)) {
+        let finding = tenant.subject.on_entry(Rule::BlanketToleration, entry, fault).help(help);
         out.push(if is_named(&at) {
             finding.label("tolerated by name").help("remove the entry unless this is intended").at_most(Severity::Info)
         } else {

@@ -3,36 +3,42 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Subject, listing, policy};
+use super::tenant::Reach;
+use super::{Finding, Tenant, listing};
 use crate::config::Rule;
 use crate::extract::Duty;
 use crate::kube::well_known::{self, Nature};
 use crate::kube::{Toleration, keys};
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let Some(workload) = it.workload().filter(|it| it.spec.is_daemon()) else { return };
-    let Some(reach) =
-        it.reach().filter(|_| workload.duty != Some(Duty::DevicePlugin) || workload.spec.selector.is_aimed())
-    else {
+pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
+    let is_aimed = tenant.pod().selector.is_aimed();
+    if !tenant.pod().is_daemon() || tenant.workload.duty == Some(Duty::DevicePlugin) && !is_aimed {
         return;
-    };
-    let speaks_elsewhere = workload.spec.selector.is_aimed() || it.cx.whole_cluster().is_some();
-    if speaks_elsewhere && reach.iter().all(|reach| !reach.blockers.is_empty()) {
+    }
+    let Some(reach) = tenant.reach() else { return };
+    // That it runs nowhere is for `selects-untolerated` or `unschedulable` to say.
+    if (is_aimed || tenant.cluster.is_whole()) && tenant.open_pools().next().is_none() {
         return;
     }
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for reach in reach.iter().filter(|reach| !reach.blockers.is_empty()) {
-        let is_foreign = reach.node.labels.get(keys::OS).is_some_and(|os| os == "windows")
-            || reach.blockers.iter().any(|it| matches!(well_known::nature(&it.key), Nature::Virtual | Nature::Windows));
-        if !is_foreign && !reach.blockers.iter().any(|taint| policy::forbids(it, &Toleration::of(taint))) {
+    for reach in reach.iter().filter(|reach| !reach.blockers.is_empty() && !is_foreign(reach)) {
+        if !reach.blockers.iter().any(|taint| tenant.subject.forbids(&Toleration::of(taint))) {
             missed.entry(&reach.blockers).or_default().push(reach.pool);
         }
     }
     for (blockers, pools) in missed {
-        let (taints, pools) = (listing(blockers), listing(pools));
-        let fault = format!("does not tolerate {taints}, so it is absent from {pools}");
+        let fault = format!("does not tolerate {}, so it is absent from {}", listing(blockers), listing(&pools));
         let missing = blockers.iter().map(|taint| Toleration::of(taint)).collect();
-        let subject = blockers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
-        out.push(it.lacking(Rule::DaemonSetMissesNode, missing, &fault).subject(subject));
+        let culprit = blockers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
+        let finding = tenant.lacking(Rule::DaemonSetMissesNode, missing, &fault).culprit(culprit);
+        out.push(tenant.with_taint(finding, pools[0], blockers[0]));
     }
+}
+
+fn is_foreign(reach: &Reach) -> bool {
+    reach.node.labels.get(keys::OS).is_some_and(|os| os == "windows")
+        || reach
+            .blockers
+            .iter()
+            .any(|taint| matches!(well_known::nature(&taint.key), Nature::Virtual | Nature::Windows))
 }

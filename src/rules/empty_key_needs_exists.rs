@@ -3,8 +3,8 @@
 use super::{Finding, Subject};
 use crate::config::Rule;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for (list, entry) in it.object.entries() {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    for (list, entry) in subject.object.entries() {
         if list.dialect.is_for_pods() && entry.draft.empty_key_needs_exists() {
             let (fault, help) = if entry.fields.is_empty() {
                 ("has an empty toleration", "remove the entry, or fill it in")
@@ -14,7 +14,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
                     "name the taint's key; or, to match every key, use operator Exists and no value",
                 )
             };
-            out.push(it.on_entry(Rule::EmptyKeyNeedsExists, (list, entry), fault).label("no key").help(help));
+            out.push(subject.on_entry(Rule::EmptyKeyNeedsExists, (list, entry), fault).label("no key").help(help));
         }
     }
 }

@@ -4,100 +4,171 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::config::{Rule, Severity};
-use crate::kube::{Resource, Str, Toleration, TolerationSet};
-use crate::source::Span;
-use crate::syntax::yaml::edit::Edit;
+use crate::extract::{Manifest, Object};
+use crate::kube::{Resource, Str, Toleration};
+use crate::source::{Location, Span};
+use crate::syntax::yaml::edit::{Change, Edit};
 
-/// A fix is data: one place applies it, for `--fix`, `--diff`, SARIF and the editor.
+/// How far a fix can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Safety {
+    /// It guesses, or changes where pods run.
+    Unsafe,
+    /// It only corrects how something is written.
+    Safe,
+}
+
+/// A fix is data: the rule says what is to change, and [`Finding::edit`] how.
 #[derive(Clone, Debug)]
 pub(crate) struct Fix {
     pub title: String,
-    /// A safe fix only corrects how something is written; an unsafe one guesses, or changes where pods run.
-    pub is_safe: bool,
-    pub edit: Edit,
+    pub safety: Safety,
+    pub change: Change,
+}
+
+impl Fix {
+    /// There is no fix where there is no `change` that is sure to be right.
+    pub(super) fn new(safety: Safety, title: impl Into<String>, change: Option<Change>) -> Option<Self> {
+        change.map(|change| Self { title: title.into(), safety, change })
+    }
+
+    pub(super) fn safe_edit(title: impl Into<String>, change: Option<Change>) -> Option<Self> {
+        Self::new(Safety::Safe, title, change)
+    }
+
+    pub(super) fn unsafe_edit(title: impl Into<String>, change: Option<Change>) -> Option<Self> {
+        Self::new(Safety::Unsafe, title, change)
+    }
+}
+
+/// Another place that is part of a fault, in any file.
+#[derive(Clone, Debug)]
+pub(crate) struct Related {
+    pub place: Location,
+    pub label: &'static str,
+}
+
+/// The tolerations that would end a finding.
+#[derive(Clone, Debug)]
+pub(crate) struct Remedy {
+    /// The path of the list that they would go in.
+    pub list: String,
+    pub tolerations: Vec<Toleration>,
+}
+
+/// Where in the output of Helm or Kustomize a fault was found.
+#[derive(Clone, Debug)]
+pub(crate) struct Sighting {
+    pub output: Arc<Manifest>,
+    pub object: Option<Arc<Object>>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub rule: Rule,
     pub severity: Severity,
-    pub span: Span,
+    /// The user chose `severity` for this very finding, so the level of its rule does not change it.
+    pub has_own_severity: bool,
+    pub place: Location,
     /// The object, the fault and its consequence.
     pub message: String,
-    /// A few words to put under `span`.
+    /// A few words to put under `place`.
     pub label: Cow<'static, str>,
     pub help: Option<String>,
-    /// Another place in the same file that is part of the fault.
-    pub related: Option<(Span, &'static str)>,
+    pub related: Vec<Related>,
     pub field: Option<String>,
     /// What tells it from the object's other findings of the rule. Baselines store it, so it must not change.
-    pub subject: Str,
+    pub culprit: Str,
     pub fix: Option<Box<Fix>>,
-    /// The tolerations that would end it.
-    pub remedy: Vec<Toleration>,
-    /// Its object's position in the manifest.
-    pub object: Option<usize>,
-    pub resource: Option<Arc<Resource>>,
-    /// The object that Helm or Kustomize made of the text at `span`, if the fault was found there.
-    pub rendered: Option<Arc<Resource>>,
+    pub remedy: Option<Box<Remedy>>,
+    /// The object that is written at `place`.
+    pub object: Option<Arc<Object>>,
+    /// Set if it was traced to `place` from rendered output.
+    pub sighting: Option<Sighting>,
+    /// Helm's `# Source:` path.
     pub template: Option<Arc<str>>,
 }
 
 impl Finding {
-    pub(crate) fn new(rule: Rule, span: Span, message: String) -> Self {
+    pub(super) fn new(rule: Rule, place: Location, message: String) -> Self {
         Self {
             rule,
             severity: rule.page().severity,
-            span,
+            has_own_severity: false,
+            place,
             message,
             label: "".into(),
             help: None,
-            related: None,
+            related: Vec::new(),
             field: None,
-            subject: Str::default(),
+            culprit: Str::default(),
             fix: None,
-            remedy: Vec::new(),
+            remedy: None,
             object: None,
-            resource: None,
-            rendered: None,
+            sighting: None,
             template: None,
         }
     }
 
-    /// Whether it would be gone if the workload had `tolerations`.
-    pub(crate) fn is_ended_by(&self, tolerations: &TolerationSet) -> bool {
-        !self.remedy.is_empty() && self.remedy.iter().all(|wanted| tolerations.includes(wanted))
+    /// The object that reaches the cluster: the rendered one, or else the one that is written.
+    pub(crate) fn final_object(&self) -> Option<&Arc<Object>> {
+        self.sighting.as_ref().and_then(|sighting| sighting.object.as_ref()).or(self.object.as_ref())
+    }
+
+    pub(crate) fn resource(&self) -> Option<&Resource> {
+        self.final_object()?.resource.as_ref()
+    }
+
+    /// Its fix as an edit of its file; `None` if it has none, or the layout of the text allows none that is sure.
+    pub(crate) fn edit(&self) -> Option<(&Fix, Edit)> {
+        let fix = self.fix.as_deref()?;
+        Some((fix, fix.change.edit(self.place.source.text())?))
+    }
+
+    /// Moves it within its file.
+    pub(super) fn at(mut self, span: Span) -> Self {
+        self.place.span = span;
+        self
     }
 
     pub(crate) fn label(self, label: impl Into<Cow<'static, str>>) -> Self {
         Self { label: label.into(), ..self }
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
-    pub(crate) fn related(self, span: Option<Span>, label: &'static str) -> Self {
-        Self { related: span.map(|span| (span, label)), ..self }
+    /// Adds a place in its own file, if there is one.
+    pub(super) fn related(self, span: Option<Span>, label: &'static str) -> Self {
+        match span.map(|span| self.place.source.at(span)) {
+            Some(place) => self.related_at(place, label),
+            None => self,
+        }
     }
 
-    pub(crate) fn field(self, path: impl Into<String>) -> Self {
+    pub(super) fn related_at(mut self, place: Location, label: &'static str) -> Self {
+        self.related.push(Related { place, label });
+        self
+    }
+
+    pub(super) fn field(self, path: impl Into<String>) -> Self {
         Self { field: Some(path.into()), ..self }
     }
 
-    pub(crate) fn subject(self, subject: impl Into<Str>) -> Self {
-        Self { subject: subject.into(), ..self }
+    pub(super) fn culprit(self, culprit: impl Into<Str>) -> Self {
+        Self { culprit: culprit.into(), ..self }
     }
 
-    pub(crate) fn at_most(self, severity: Severity) -> Self {
+    pub(super) fn at_most(self, severity: Severity) -> Self {
         Self { severity: self.severity.min(severity), ..self }
     }
 
-    pub(crate) fn remedy(self, remedy: Vec<Toleration>) -> Self {
-        Self { remedy, ..self }
+    pub(super) fn remedy(self, list: impl Into<String>, tolerations: Vec<Toleration>) -> Self {
+        Self { remedy: Some(Box::new(Remedy { list: list.into(), tolerations })), ..self }
     }
 
-    pub(crate) fn fix(self, is_safe: bool, title: impl Into<String>, edit: Option<Edit>) -> Self {
-        Self { fix: edit.map(|edit| Box::new(Fix { title: title.into(), is_safe, edit })), ..self }
+    pub(super) fn fix(self, fix: Option<Fix>) -> Self {
+        Self { fix: fix.map(Box::new), ..self }
     }
 }

@@ -2,40 +2,68 @@
 //! come and go.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use super::{Context, Finding, Subject, listing};
+use super::{Finding, Tenant, listing};
 use crate::config::Rule;
-use crate::extract::{Object, Workload};
+use crate::deploy::helm::Probe;
+use crate::extract::{Manifest, Object, Workload};
 use crate::kube::well_known::{self, Nature};
-use crate::kube::{Controller, Str, Toleration, TolerationSet};
+use crate::kube::{Controller, Effect, Taint, Toleration, TolerationSet};
+use crate::model::{Cluster, Resident};
 
-/// What all the lasting workloads of each chart, and of each release, have in common, and the position of the first.
-pub(super) type Releases = HashMap<(Str, bool), (Vec<Toleration>, usize)>;
+const HARM: &str = "where the nodes are tainted, the release waits for it until it times out";
 
-/// The chart that an object comes from, then its release. Without Helm's comments, both are the whole stream.
-fn families(object: &Object) -> [(Str, bool); 2] {
-    let template = object.template.as_deref().unwrap_or_default();
-    let before = |separator| template.split(separator).next().unwrap_or_default().into();
-    [(before("/templates/"), false), (before("/"), true)]
+/// The objects that come from one chart, or from one release with its subcharts. Without Helm's comments, both are the
+/// whole stream.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kin<'a> {
+    Chart(&'a str),
+    Release(&'a str),
+}
+
+fn kin(object: &Object) -> [Kin<'_>; 2] {
+    let before =
+        |separator| object.template.as_deref().and_then(|path| path.split(separator).next()).unwrap_or_default();
+    [Kin::Chart(before("/templates/")), Kin::Release(before("/"))]
+}
+
+/// What the lasting workloads of a stream have in common, found when a hook first asks.
+pub(super) struct Peers<'a> {
+    manifest: &'a Manifest,
+    /// With the first of the workloads.
+    common: OnceLock<HashMap<Kin<'a>, (Vec<Toleration>, Resident<'a>)>>,
+}
+
+impl<'a> Peers<'a> {
+    pub(super) fn new(manifest: &'a Manifest) -> Self {
+        Self { manifest, common: OnceLock::new() }
+    }
+
+    fn of<'s>(&'s self, hook: &'s Object) -> Option<&'s (Vec<Toleration>, Resident<'s>)> {
+        let common: &HashMap<Kin<'s>, _> = self.common.get_or_init(|| {
+            let mut common = HashMap::new();
+            for peer in Resident::all_in(self.manifest).filter(|peer| is_lasting(peer.workload)) {
+                let own = &peer.workload.spec.tolerations;
+                let has = TolerationSet::new(own);
+                for kin in kin(peer.object) {
+                    let (shared, _) = common.entry(kin).or_insert_with(|| (own.clone(), peer));
+                    shared.retain(|toleration| has.includes(toleration) && opens_pool(toleration));
+                }
+            }
+            common
+        });
+        kin(hook).iter().find_map(|kin| common.get(kin))
+    }
+}
+
+fn is_lasting(workload: &Workload) -> bool {
+    workload.spec.controller == Controller::Replicas && !workload.is_hook && !workload.is_fragment
 }
 
 /// Whether it is a hook that an install or an upgrade waits for.
-pub(crate) fn is_blocking_hook(workload: &Workload) -> bool {
+fn is_blocking_hook(workload: &Workload) -> bool {
     workload.is_hook && !workload.is_test && matches!(workload.spec.controller, Controller::Job | Controller::Pod)
-}
-
-fn releases(cx: &Context) -> Releases {
-    let mut releases = Releases::new();
-    for (at, object) in cx.manifest.objects.iter().enumerate() {
-        let lasting = |it: &&Workload| it.spec.controller == Controller::Replicas && !it.is_hook && !it.is_fragment;
-        let Some(workload) = object.workload.as_deref().filter(lasting) else { continue };
-        let own = TolerationSet::new(&workload.spec.tolerations);
-        for family in families(object) {
-            let (common, _) = releases.entry(family).or_insert_with(|| (workload.spec.tolerations.clone(), at));
-            common.retain(|it| own.includes(it) && opens_pool(it));
-        }
-    }
-    releases
 }
 
 fn opens_pool(toleration: &Toleration) -> bool {
@@ -44,23 +72,46 @@ fn opens_pool(toleration: &Toleration) -> bool {
         && !matches!(well_known::nature(&toleration.key), Nature::Passing | Nature::Startup)
 }
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let Some(hook) = it.workload().filter(|workload| is_blocking_hook(workload)) else { return };
-    let releases = it.cx.releases.get_or_init(|| releases(it.cx));
-    let Some((common, first)) = families(it.object).iter().find_map(|family| releases.get(family)) else { return };
-    let Some(candidate) = it.candidate() else { return };
+pub(super) fn check(hook: &Tenant, peers: &Peers, out: &mut Vec<Finding>) {
+    if !is_blocking_hook(hook.workload) {
+        return;
+    }
+    let Some(((common, peer), candidate)) = peers.of(hook.subject.object).zip(hook.candidate()) else { return };
     let has = TolerationSet::new(&candidate.admitted.tolerations.list);
     let missing: Vec<_> = common.iter().filter(|toleration| !has.includes(toleration)).cloned().collect();
-    let peer = &it.cx.manifest.objects[*first];
     // A hook that selects other nodes than its release does has its own needs.
-    let goes_elsewhere = hook.spec.selector.is_aimed()
-        && peer.workload.as_ref().is_some_and(|it| it.spec.selector != hook.spec.selector);
+    let goes_elsewhere = hook.pod().selector.is_aimed() && peer.workload.spec.selector != hook.pod().selector;
     if !missing.is_empty() && !goes_elsewhere {
         let fault =
             format!("is a hook that lacks {}, which the rest of its release tolerates; {HARM}", listing(&missing));
-        let finding = it.lacking(Rule::InconsistentTolerations, missing, &fault);
-        out.push(finding.related(peer.pod_list().map(|list| list.key), "tolerated here"));
+        let finding = hook.lacking(Rule::InconsistentTolerations, missing, &fault);
+        out.push(finding.related(peer.list().map(|list| list.key), "tolerated here"));
     }
 }
 
-pub(crate) const HARM: &str = "where the nodes are tainted, the release waits for it until it times out";
+/// The hooks in a chart's `output` that no tolerations value reaches, though `example` reaches other workloads.
+/// `known` holds the findings of that output.
+pub(crate) fn check_probes(output: &Manifest, probes: &[Probe], example: &Probe, known: &[Finding]) -> Vec<Finding> {
+    let any_taint = Taint::new("taintlint/any", Effect::NoSchedule);
+    let is_reported = |hook: Resident| {
+        known
+            .iter()
+            .any(|finding| finding.rule == Rule::InconsistentTolerations && finding.resource() == hook.identity())
+    };
+    let is_left_out = |hook: &Resident| {
+        is_blocking_hook(hook.workload)
+            && !hook.workload.is_fragment
+            && !hook.workload.spec.tolerations.iter().any(|own| own.tolerates(&any_taint))
+            // A probe that failed might have reached it.
+            && !probes.iter().any(|probe| probe.reaches(hook.object) || probe.output.is_err())
+            && !is_reported(*hook)
+    };
+    let name = example.setting.name();
+    let fault = format!("is a hook that no tolerations value reaches, though `{name}` reaches the rest; {HARM}");
+    let finding = |hook| {
+        let finding =
+            Tenant::new(hook, &output.settings, &Cluster::default()).finding(Rule::InconsistentTolerations, &fault);
+        finding.label("left out").help(format!("give it `{name}` too, or a value of its own"))
+    };
+    Resident::all_in(output).filter(is_left_out).map(finding).collect()
+}

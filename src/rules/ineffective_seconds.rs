@@ -2,15 +2,14 @@
 
 use super::{Finding, Subject, duration};
 use crate::config::Rule;
-use crate::extract::Slot;
+use crate::extract::{List, Slot};
 use crate::kube::Effect;
 use crate::kube::eviction::{self, Decider, Timers};
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let is_daemon = it.object.workload.as_ref().is_some_and(|workload| workload.spec.is_daemon());
-    let timed =
-        it.object.lists.iter().filter(|list| list.entries.iter().any(|it| it.draft.seconds.flatten().is_some()));
-    for list in timed.filter(|list| list.dialect.is_for_pods()) {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    let is_timed = |list: &&List| list.entries.iter().any(|entry| entry.draft.seconds.flatten().is_some());
+    for list in subject.object.pod_lists().filter(is_timed) {
+        let is_daemon = subject.object.workload_of(list).is_some_and(|workload| workload.spec.is_daemon());
         let (entries, tolerations): (Vec<_>, Vec<_>) = list.tolerations().unzip();
         let timers = Timers::new(&tolerations, is_daemon);
         for (at, own) in tolerations.iter().enumerate().filter(|(_, own)| own.effect == Some(Effect::NoExecute)) {
@@ -32,8 +31,8 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
                 continue;
             };
             let finding = match entries[at].field(Slot::Seconds) {
-                Some(seconds) => it.on_field(Rule::IneffectiveSeconds, (list, entries[at]), seconds, &fault),
-                None => it.on_entry(Rule::IneffectiveSeconds, (list, entries[at]), &fault),
+                Some(seconds) => subject.on_field(Rule::IneffectiveSeconds, (list, entries[at]), seconds, &fault),
+                None => subject.on_entry(Rule::IneffectiveSeconds, (list, entries[at]), &fault),
             };
             let hider = hider.map(|first| entries[first].head());
             out.push(finding.label("does not count").related(hider, "this matches first").help(help));

@@ -7,15 +7,16 @@ use crate::config::kinds::Form;
 use crate::extract::{Role, Slot, Trust};
 use crate::syntax::spelling::Spelling;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for (list, entry) in it.object.entries() {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    for (list, entry) in subject.object.entries() {
         let (dialect, names) = (list.dialect, list.dialect.effects.names());
         let field = entry.field(Slot::Effect);
-        if let Some((field, text)) = field.and_then(|field| Some((field, field.string().filter(|it| !it.is_empty())?)))
+        if let Some((field, text)) =
+            field.and_then(|field| Some((field, field.string().filter(|text| !text.is_empty())?)))
         {
             if !matches!(Spelling::of(text, names), Spelling::Exact(_)) {
                 let fault = format!("has a {} with the invalid effect {}", dialect.role.noun(), quote(text));
-                let finding = it.on_field(Rule::InvalidEffect, (list, entry), field, &fault);
+                let finding = subject.on_field(Rule::InvalidEffect, (list, entry), field, &fault);
                 out.push(finding.label("not an effect").suggest(&field.value, names));
             }
             continue;
@@ -24,7 +25,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
         let is_optional =
             dialect.role == Role::Tolerations || (dialect.form, dialect.trust) == (Form::Strings, Trust::Unverified);
         if !is_optional && entry.draft.effect == Some(None) && !entry.fields.is_empty() {
-            let finding = it.on_entry(Rule::InvalidEffect, (list, entry), "has a taint without an effect");
+            let finding = subject.on_entry(Rule::InvalidEffect, (list, entry), "has a taint without an effect");
             out.push(finding.label("no effect").help(format!("give it the effect {}", choices(names))));
         }
     }

@@ -6,8 +6,8 @@ use crate::extract::{Role, Slot};
 
 const HELP: &str = "a key is an optional lower-case DNS prefix and `/`, then up to 63 letters, digits, `-`, `_` or `.`";
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for (list, entry) in it.object.entries() {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    for (list, entry) in subject.object.entries() {
         if let Some((error, field)) = entry.draft.key_error().zip(entry.field(Slot::Key)) {
             let text = &field.value.text;
             let fault = format!("has a {} whose key {} {error}", list.dialect.role.noun(), quote(text));
@@ -18,9 +18,11 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
             } else {
                 HELP
             };
-            out.push(it.on_field(Rule::InvalidKey, (list, entry), field, &fault).label("not a label key").help(help));
+            out.push(
+                subject.on_field(Rule::InvalidKey, (list, entry), field, &fault).label("not a label key").help(help),
+            );
         } else if list.dialect.role != Role::Tolerations && entry.draft.lacks_key() {
-            let finding = it.on_entry(Rule::InvalidKey, (list, entry), "has a taint without a key");
+            let finding = subject.on_entry(Rule::InvalidKey, (list, entry), "has a taint without a key");
             out.push(finding.label("no key").help("every taint needs a key and an effect"));
         }
     }

@@ -5,14 +5,14 @@ use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::validation::SyntaxError;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for (list, entry) in it.object.entries() {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    for (list, entry) in subject.object.entries() {
         let Some(error) = entry.draft.value_error() else { continue };
         let text = entry.text(Slot::Value);
         let fault = format!("has a {} whose value {} {error}", list.dialect.role.noun(), quote(text));
         let finding = match entry.field(Slot::Value) {
-            Some(field) => it.on_field(Rule::InvalidValue, (list, entry), field, &fault),
-            None => it.on_entry(Rule::InvalidValue, (list, entry), &fault),
+            Some(field) => subject.on_field(Rule::InvalidValue, (list, entry), field, &fault),
+            None => subject.on_entry(Rule::InvalidValue, (list, entry), &fault),
         };
         out.push(finding.label("the API server refuses this").help(match error {
             SyntaxError::NotInteger => "Gt and Lt compare integers: write one in quotes, with no `+` or leading zero",

@@ -3,13 +3,14 @@
 
 use std::cell::LazyCell;
 
-use super::{Finding, Subject, listing, quote};
+use super::{Finding, Fix, Subject, listing, quote};
 use crate::config::Rule;
 use crate::extract::Slot;
 use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
+use crate::model::Cluster;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for list in it.object.lists.iter().filter(|list| list.dialect.is_for_pods()) {
+pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
+    for list in subject.object.pod_lists() {
         let widest = LazyCell::new(|| list.widest());
         let has = LazyCell::new(|| TolerationSet::new(&widest));
         for (entry, own) in list.tolerations().filter(|(_, own)| !own.key.is_empty()) {
@@ -17,7 +18,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
             let Some(effects) = &known.effects else { continue };
             let odd_effect = own.effect.filter(|effect| !effects.contains(effect));
             let has_odd_value =
-                own.operator.is_equal() && known.values.as_ref().is_some_and(|it| !it.contains(&own.value));
+                own.operator.is_equal() && known.values.as_ref().is_some_and(|values| !values.contains(&own.value));
             let value = known.values.iter().flatten().next().cloned().unwrap_or_default();
             let meant =
                 effects.iter().filter(|effect| odd_effect.is_some() || own.effect.is_none_or(|own| own == **effect));
@@ -27,7 +28,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
                 |taint: &Taint| has.includes(&Toleration::of(taint)) || !has_odd_value && has.tolerates(taint);
             if odd_effect.is_none() && !has_odd_value
                 || real.iter().any(is_covered)
-                || it.cx.known().taints_with(&own.key).iter().any(|taint| own.tolerates(taint))
+                || cluster.taints_with(&own.key).iter().any(|taint| own.tolerates(taint))
             {
                 continue;
             }
@@ -44,17 +45,18 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
             let fault =
                 format!("tolerates {} with {oddity}, which that taint never has, so it matches nothing{harm}", own.key);
             let Some(field) = entry.field(slot) else { continue };
-            let can_fix = slot == Slot::Effect && effects.len() == 1 && own.seconds.is_none();
+            let has_one_cure = slot == Slot::Effect && effects.len() == 1 && own.seconds.is_none();
+            let change = if has_one_cure { field.value.reword(effects[0].name()) } else { None };
             out.push(
-                it.on_field(Rule::NeverMatches, (list, entry), field, &fault)
+                subject
+                    .on_field(Rule::NeverMatches, (list, entry), field, &fault)
                     .label("never matches")
                     .help(help)
-                    .fix(
-                        false,
-                        format!("Write {}", effects[0]),
-                        field.value.reword(effects[0].name()).filter(|_| can_fix),
-                    )
-                    .remedy(vec![Toleration { key: own.key, operator: Operator::Exists, ..Toleration::default() }]),
+                    .fix(Fix::unsafe_edit(format!("Write {}", effects[0]), change))
+                    .remedy(
+                        &list.path,
+                        vec![Toleration { key: own.key, operator: Operator::Exists, ..Toleration::default() }],
+                    ),
             );
         }
     }

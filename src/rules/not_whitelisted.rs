@@ -1,23 +1,25 @@
 //! A toleration, written or injected, that the Namespace's whitelist does not cover.
 
-use super::{Finding, Subject, listing};
+use super::{Finding, Tenant, listing};
 use crate::config::Rule;
 use crate::kube::Plugin;
 use crate::kube::admission::Origin;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let restricted = it.cx.options.features.plugin(Plugin::PodTolerationRestriction);
-    let Some(workload) = it.workload().filter(|_| restricted) else { return };
-    let admitted = it.cx.admit(&workload.spec);
-    let namespace = workload.spec.namespace.as_deref().unwrap_or("default");
+pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
+    if !tenant.subject.settings.features.plugin(Plugin::PodTolerationRestriction) {
+        return;
+    }
+    let admitted = tenant.admit(tenant.pod());
+    let namespace = tenant.pod().namespace.as_deref().unwrap_or("default");
     let refusal = format!("which the whitelist of namespace {namespace} does not cover, so its pods are rejected");
     let mut injected = Vec::new();
     for &at in &admitted.not_whitelisted {
         let (toleration, origin) = (&admitted.tolerations.list[at], admitted.tolerations.origins[at]);
         if let Origin::Added(by) = origin {
             injected.push(format!("{toleration} (from {by})"));
-        } else if let Some(entry) = it.entry(origin) {
-            let finding = it.on_entry(Rule::NotWhitelisted, entry, &format!("tolerates {toleration}, {refusal}"));
+        } else if let Some(entry) = tenant.entry(origin) {
+            let finding =
+                tenant.subject.on_entry(Rule::NotWhitelisted, entry, &format!("tolerates {toleration}, {refusal}"));
             out.push(finding.label("not in the whitelist").help(
                 "remove it, or add it to the tolerationsWhitelist annotation; there, Equal covers only a toleration \
                  that spells out Equal",
@@ -25,7 +27,7 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
         }
     }
     if !injected.is_empty() {
-        let finding = it.on_workload(Rule::NotWhitelisted, &format!("is given {}, {refusal}", listing(injected)));
+        let finding = tenant.finding(Rule::NotWhitelisted, &format!("is given {}, {refusal}", listing(injected)));
         out.push(
             finding.help("add them to the tolerationsWhitelist annotation: injected tolerations must be covered too"),
         );

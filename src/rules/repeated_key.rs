@@ -3,12 +3,14 @@
 use super::{Finding, Subject, quote};
 use crate::config::Rule;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for list in &it.object.lists {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    for list in &subject.object.lists {
         for repeat in &list.repeats {
             let fault = format!("has the key {} twice, so the first is lost", quote(&repeat.name));
             out.push(
-                it.on_list(Rule::RepeatedKey, list, repeat.kept, &fault)
+                subject
+                    .on_list(Rule::RepeatedKey, list, &fault)
+                    .at(repeat.kept)
                     .field(&repeat.path)
                     .label("this one wins")
                     .related(Some(repeat.lost), "this one is lost")

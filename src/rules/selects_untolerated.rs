@@ -1,60 +1,65 @@
 //! A workload that asks for nodes whose taints keep it out. Known nodes decide; where none is selected, a well-known
 //! label stands for its usual taint.
 
-use super::{Finding, Subject, listing};
+use super::tenant::NEARLY;
+use super::{Finding, Tenant, listing};
 use crate::config::Rule;
-use crate::extract::Workload;
 use crate::kube::{Effect, Relation, Requirement, Taint, Toleration, well_known};
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let Some(workload) = it.workload() else { return };
-    let pod = &workload.spec;
-    if !pod.selector.is_aimed() && pod.node_name.is_none() {
+pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
+    if !tenant.pod().selector.is_aimed() && tenant.pod().node_name.is_none() {
         return;
     }
-    let (taints, fault) = match it.reach().unwrap_or_default() {
-        [] => {
-            let Some(taint) = usual_taint(it, workload) else { return };
-            let fault = format!(
-                "requires the node label {} but does not tolerate the usual taint {taint} of such nodes",
-                taint.key
-            );
-            (vec![taint], fault)
-        }
-        reach => {
-            let Some(nearest) = reach.iter().min_by_key(|it| it.blockers.len()).filter(|it| !it.blockers.is_empty())
-            else {
-                return;
-            };
-            let (pools, taints) = (listing(reach.iter().map(|it| it.pool)), listing(&nearest.blockers));
+    let reach = tenant.reach().unwrap_or_default();
+    match reach.iter().min_by_key(|reach| reach.blockers.len()) {
+        Some(nearest) if nearest.blockers.is_empty() => {}
+        Some(nearest) => {
+            let (pools, taints) = (listing(reach.iter().map(|reach| reach.pool)), listing(&nearest.blockers));
             let fault = format!("selects {pools} but does not tolerate {taints}, so it cannot run there");
-            (nearest.blockers.iter().copied().cloned().collect(), fault)
+            out.push(tenant.with_taint(kept_out(tenant, &nearest.blockers, &fault), nearest.pool, nearest.blockers[0]));
         }
-    };
-    let finding = it.lacking(Rule::SelectsUntolerated, taints.iter().map(Toleration::of).collect(), &fault);
-    let asking = workload.selecting.iter().min_by_key(|(key, _)| *key != taints[0].key).map(|(_, span)| *span);
-    out.push(match (finding.related, asking) {
-        (Some((span, label)), _) => Finding { span, ..finding }.label(label).related(asking, "selects the nodes"),
-        (None, Some(span)) if workload.list.is_none() => Finding { span, ..finding }.label("selects tainted nodes"),
-        _ => finding.related(asking, "selects the nodes"),
-    });
+        None => {
+            let Some(taint) = usual_taint(tenant) else { return };
+            let label = &taint.key;
+            let fault =
+                format!("requires the node label {label} but does not tolerate the usual taint {taint} of such nodes");
+            out.push(kept_out(tenant, &[&taint], &fault));
+        }
+    }
 }
 
-fn usual_taint(it: &Subject, workload: &Workload) -> Option<Taint> {
-    let candidate = it.candidate().filter(|_| it.cx.whole_cluster().is_none() && workload.owner.is_none())?;
-    workload.selecting.iter().find_map(|(key, _)| {
+/// It stands on the entry that nearly matches, or else on the list, or else on the selector.
+fn kept_out(tenant: &Tenant, taints: &[&Taint], fault: &str) -> Finding {
+    let missing: Vec<_> = taints.iter().map(|taint| Toleration::of(taint)).collect();
+    let near = tenant.entry_with_key_of(&missing);
+    let mut finding = tenant.lacking(Rule::SelectsUntolerated, missing, fault);
+    finding.related.clear();
+    let asking = tenant.workload.selecting.iter().min_by_key(|(key, _)| *key != taints[0].key).map(|(_, span)| *span);
+    match (near, asking) {
+        (Some(entry), _) => finding.at(entry.head()).label(NEARLY).related(asking, "selects the nodes"),
+        (None, Some(span)) if tenant.workload.list.is_none() => finding.at(span).label("selects tainted nodes"),
+        _ => finding.related(asking, "selects the nodes"),
+    }
+}
+
+fn usual_taint(tenant: &Tenant) -> Option<Taint> {
+    if tenant.cluster.is_whole() || tenant.workload.owner.is_some() {
+        return None;
+    }
+    let candidate = tenant.candidate()?;
+    tenant.workload.selecting.iter().find_map(|(key, _)| {
         let known = well_known::find(key)?;
         let taint = Taint { value: known.labelled.clone()?, ..Taint::new(key, Effect::NoSchedule) };
-        let asks = |it: &Requirement| {
-            it.key == *key
-                && (it.relation == Relation::In && it.values == [taint.value.clone()]
-                    || it.relation == Relation::Exists && taint.value.is_empty())
+        let asks = |wanted: &Requirement| {
+            wanted.key == *key
+                && (wanted.relation == Relation::In && wanted.values == [taint.value.clone()]
+                    || wanted.relation == Relation::Exists && taint.value.is_empty())
         };
         // Where the label is given a value, the taint often has one too.
         let has_key = |own: &Toleration| {
-            taint.value.is_empty() && own.key == *key && own.effect.is_none_or(|it| it == taint.effect)
+            taint.value.is_empty() && own.key == *key && own.effect.is_none_or(|effect| effect == taint.effect)
         };
         let is_blocked = candidate.is_blocked_by(&taint) && !candidate.pod.tolerations.iter().any(has_key);
-        (workload.spec.selector.always(asks) && is_blocked).then_some(taint)
+        (tenant.pod().selector.always(asks) && is_blocked).then_some(taint)
     })
 }

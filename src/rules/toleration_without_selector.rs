@@ -1,29 +1,35 @@
 //! A workload that tolerates a known dedicated pool, yet can run outside it. Its intent cannot be proved, so this is
 //! advice.
 
-use super::{Finding, Subject};
+use super::{Finding, Tenant};
 use crate::config::Rule;
 use crate::kube::Taint;
 use crate::kube::well_known::{self, Nature};
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    let Some(workload) = it.workload().filter(|workload| !workload.prefers_nodes) else { return };
-    let pod = &workload.spec;
-    if pod.is_daemon() || pod.selector.is_aimed() || pod.node_name.is_some() || !pod.extended_resources.is_empty() {
+pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
+    let pod = tenant.pod();
+    let is_steered = tenant.workload.prefers_nodes
+        || pod.selector.is_aimed()
+        || pod.node_name.is_some()
+        || !pod.extended_resources.is_empty();
+    if pod.is_daemon() || is_steered {
         return;
     }
-    let open = || it.reach().into_iter().flatten().filter(|reach| reach.blockers.is_empty());
     let is_wanted = |taint: &&Taint| {
         taint.effect.blocks_scheduling()
             && pod.tolerations.iter().any(|own| !own.key.is_empty() && own.tolerates(taint))
             && matches!(well_known::nature(&taint.key), Nature::Dedicated | Nature::Device)
     };
-    let dedicated = open().find_map(|reach| Some((reach.pool, reach.pool.taints.iter().find(is_wanted)?)));
+    let dedicated = tenant.open_pools().find_map(|reach| Some((reach.pool, reach.pool.taints.iter().find(is_wanted)?)));
     let Some((pool, taint)) = dedicated else { return };
-    if let Some(other) = open().find(|reach| !reach.pool.taints.iter().any(|taint| is_wanted(&taint))) {
+    if let Some(other) = tenant.open_pools().find(|reach| !reach.pool.taints.iter().any(|taint| is_wanted(&taint))) {
         let fault =
             format!("tolerates {taint} of {pool}, but nothing steers it there: it can as well land on {}", other.pool);
-        let finding = it.on_workload(Rule::TolerationWithoutSelector, &fault).label("allows, but does not attract");
-        out.push(finding.help("if it belongs there, add a nodeSelector or node affinity"));
+        let finding = tenant.finding(Rule::TolerationWithoutSelector, &fault).label("allows, but does not attract");
+        out.push(tenant.with_taint(
+            finding.help("if it belongs there, add a nodeSelector or node affinity"),
+            pool,
+            taint,
+        ));
     }
 }

@@ -1,18 +1,12 @@
 //! The small pieces that messages are made of.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
-use super::Finding;
+use super::{Finding, Fix, Safety};
 use crate::extract::Datum;
 use crate::kube::Toleration;
-use crate::syntax::spelling::Spelling;
+use crate::syntax::spelling::{Spelling, clip};
 use crate::syntax::yaml::edit::Fields;
-
-/// At most `most` characters of `text`.
-pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
-    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
-}
 
 /// The user's text in quotes, cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
@@ -55,14 +49,19 @@ impl Finding {
     /// Suggests the name that `written` was meant to be, with a fix; or else all of `names`.
     pub(super) fn suggest<T: Copy>(self, written: &Datum, names: &[(&'static str, T)]) -> Self {
         match Spelling::of(&written.text, names).correction() {
-            Some((name, is_certain)) => self.rename(written, name, Some(is_certain)),
+            Some((name, is_certain)) => self.rename(written, name, Some(safety(is_certain))),
             None => self.help(format!("use {}", choices(names))),
         }
     }
 
-    /// Suggests `name` in place of `written`, with a fix if it is known whether that is safe.
-    pub(super) fn rename(self, written: &Datum, name: &str, is_safe: Option<bool>) -> Self {
-        let edit = is_safe.and_then(|_| written.reword(name));
-        self.help(format!("did you mean {name}?")).fix(is_safe == Some(true), format!("Write {name}"), edit)
+    /// Suggests `name` in place of `written`. There is a fix only if its `safety` is given.
+    pub(super) fn rename(self, written: &Datum, name: &str, safety: Option<Safety>) -> Self {
+        let fix = safety.and_then(|safety| Fix::new(safety, format!("Write {name}"), written.reword(name)));
+        self.help(format!("did you mean {name}?")).fix(fix)
     }
+}
+
+/// A correction is safe if the name that was meant is certain.
+pub(super) fn safety(is_certain: bool) -> Safety {
+    if is_certain { Safety::Safe } else { Safety::Unsafe }
 }

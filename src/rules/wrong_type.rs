@@ -1,13 +1,14 @@
 //! A list, an entry or a field of a type that the API server cannot decode.
 
-use super::{Finding, Subject, quote};
+use super::{Finding, Fix, Subject, quote};
 use crate::config::Rule;
 use crate::config::kinds::Form;
 use crate::extract::{Entry, Field, List, Slot, Trust};
+use crate::syntax::spelling::clip;
 use crate::syntax::yaml::Type;
 
-pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
-    for list in &it.object.lists {
+pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    for list in &subject.object.lists {
         let (noun, ty) = (list.dialect.role.noun(), list.whole.ty);
         if !list.has_right_type && list.dialect.trust != Trust::Lenient && !list.whole.is_placeholder() {
             let wanted = if list.dialect.form == Form::Map { "a map" } else { "a list" };
@@ -17,17 +18,17 @@ pub(super) fn check(it: &Subject, out: &mut Vec<Finding>) {
                 _ if list.path.contains(".annotations.") => "this annotation must hold a JSON list",
                 _ => "start each entry with `- `, or write `[]` for none",
             };
-            out.push(it.on_list(Rule::WrongType, list, list.key, &fault).label(format!("not {wanted}")).help(help));
+            out.push(subject.on_list(Rule::WrongType, list, &fault).label(format!("not {wanted}")).help(help));
         }
         for entry in &list.entries {
-            out.extend(of_entry(it, list, entry));
+            out.extend(of_entry(subject, list, entry));
             let known = entry.fields.iter().filter(|field| field.counts && !field.value.is_placeholder());
-            out.extend(known.filter_map(|field| of_field(it, (list, entry), field)));
+            out.extend(known.filter_map(|field| of_field(subject, (list, entry), field)));
         }
     }
 }
 
-fn of_entry(it: &Subject, list: &List, entry: &Entry) -> Option<Finding> {
+fn of_entry(subject: Subject, list: &List, entry: &Entry) -> Option<Finding> {
     let ty = entry.whole.ty;
     let (wanted, is_right) = match list.dialect.form {
         Form::Strings => ("a string", ty == Type::String),
@@ -40,11 +41,11 @@ fn of_entry(it: &Subject, list: &List, entry: &Entry) -> Option<Finding> {
             _ if list.dialect.form == Form::Strings => "write it as `key=value:Effect`",
             _ => "write it with fields, as in `- {key: dedicated, value: gpu, effect: NoSchedule}`",
         };
-        it.on_entry(Rule::WrongType, (list, entry), &fault).label(format!("not {wanted}")).help(help)
+        subject.on_entry(Rule::WrongType, (list, entry), &fault).label(format!("not {wanted}")).help(help)
     })
 }
 
-fn of_field(it: &Subject, at: (&List, &Entry), field: &Field) -> Option<Finding> {
+fn of_field(subject: Subject, at: (&List, &Entry), field: &Field) -> Option<Finding> {
     let (slot, value) = (field.slot.certain()?, &field.value);
     let wanted = match (slot, value.ty) {
         (_, Type::Null) | (Slot::Seconds, Type::Integer(_)) => return None,
@@ -56,16 +57,18 @@ fn of_field(it: &Subject, at: (&List, &Entry), field: &Field) -> Option<Finding>
     let shown = match value.ty {
         Type::List | Type::Map => String::new(),
         Type::String => format!(" {}", quote(&value.text)),
-        _ => format!(" `{}`", super::clip(&value.text, 80)),
+        _ => format!(" `{}`", clip(&value.text, 80)),
     };
     let (noun, found) = (at.0.dialect.role.noun(), value.ty.describe());
     let fault = format!("has a {noun} whose {}{shown} is {found}; it must be {wanted}", field.name.text);
-    let finding = it.on_field(Rule::WrongType, at, field, &fault).label(format!("read as {found}"));
+    let finding = subject.on_field(Rule::WrongType, at, field, &fault).label(format!("read as {found}"));
     Some(if field.only_lacks_quotes() {
         let quoted = format!("\"{}\"", value.text);
-        finding.help(format!("put it in quotes: {quoted}")).fix(true, "Put it in quotes", value.rewrite(&quoted))
+        finding
+            .help(format!("put it in quotes: {quoted}"))
+            .fix(Fix::safe_edit("Put it in quotes", value.rewrite(&quoted)))
     } else if slot == Slot::Seconds && value.quoted_integer().is_some() {
-        finding.help("remove the quotes").fix(true, "Remove the quotes", value.rewrite(&value.text))
+        finding.help("remove the quotes").fix(Fix::safe_edit("Remove the quotes", value.rewrite(&value.text)))
     } else if slot == Slot::Seconds {
         finding.help("write the seconds as a 64-bit integer with no unit, such as 300")
     } else {

@@ -1,15 +1,23 @@
 //! Where text comes from, and places in it.
 
 mod failure;
+mod file;
+mod ignores;
 mod lines;
 mod paths;
 mod patterns;
+mod sources;
 mod span;
-pub(crate) mod text;
-pub(crate) mod walk;
+mod text;
+mod walk;
+pub(crate) mod write;
 
 pub(crate) use failure::Failure;
-pub(crate) use lines::{Lines, Region};
+pub(crate) use file::{Arrival, File, is_stdin};
+pub(crate) use lines::{Region, Unit};
 pub(crate) use paths::{absolute, relative, shown, slashed};
 pub(crate) use patterns::Paths;
+pub(crate) use sources::{MAX_BYTES, ReadError, Sources};
 pub(crate) use span::{Span, line_end, line_start, trimmed_lines};
+pub(crate) use text::{Location, Source};
+pub(crate) use walk::{Found, Walk};

@@ -1,107 +1,151 @@
-//! Files to text, and text back to files.
+//! One text, and places in it.
 
-use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Failure;
+use super::lines::{LineTable, Lines, Region};
+use super::{File, Span};
 
-const MAX_MEBIBYTES: u64 = 512;
-pub(crate) const MAX_BYTES: u64 = MAX_MEBIBYTES << 20;
+/// A text as it was read, whether from the disk, a pipe, an editor or a renderer. It never changes and is cheap to
+/// clone. Two are equal only if they are the same reading.
+#[derive(Clone)]
+pub(crate) struct Source(Arc<Reading>);
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ReadError {
-    #[error("cannot read it: {0}")]
-    Io(#[from] io::Error),
-    #[error("the file is larger than the limit of {MAX_MEBIBYTES} MiB")]
-    TooLarge,
+struct Reading {
+    file: File,
+    text: String,
+    stored: Stored,
+    lines: OnceLock<LineTable>,
 }
 
-/// Whether a path stands for standard input.
-pub(crate) fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
+/// How a text was stored as bytes.
+#[derive(Clone)]
+enum Stored {
+    Utf8,
+    /// After a byte order mark.
+    Marked(&'static Encoding),
+    /// As these bytes, of which some were not valid and have been replaced, as kubectl replaces them.
+    Lossy(Arc<[u8]>),
 }
 
-/// Reads a file, or standard input, in place of what `bytes` holds.
-pub(crate) fn read_into(path: &Path, bytes: &mut Vec<u8>) -> Result<(), ReadError> {
-    /// Most files are smaller than this, and are read without asking for their size.
-    const SMALL: u64 = 64 << 10;
-    bytes.clear();
-    if is_stdin(path) {
-        io::stdin().lock().take(MAX_BYTES + 1).read_to_end(bytes)?;
-    } else {
-        let mut file = File::open(path)?;
-        bytes.reserve(SMALL as usize + 1);
-        if (&mut file).take(SMALL).read_to_end(bytes)? as u64 == SMALL {
-            let size = Some(file.metadata()?.len()).filter(|size| *size <= MAX_BYTES).ok_or(ReadError::TooLarge)?;
-            bytes.try_reserve_exact(size as usize).map_err(io::Error::from)?;
-            file.take(MAX_BYTES + 1 - SMALL).read_to_end(bytes)?;
+impl Source {
+    pub(crate) fn new(file: File, text: String) -> Self {
+        Self::stored_as(file, text, Stored::Utf8)
+    }
+
+    fn stored_as(file: File, text: String, stored: Stored) -> Self {
+        Self(Arc::new(Reading { file, text, stored, lines: OnceLock::new() }))
+    }
+
+    /// UTF-8, or what a byte order mark says.
+    pub(crate) fn decode(file: File, bytes: &[u8]) -> Self {
+        let (text, _, is_lossy) = UTF_8.decode(bytes);
+        let stored = match Encoding::for_bom(bytes) {
+            _ if is_lossy => Stored::Lossy(bytes.into()),
+            Some((encoding, _)) => Stored::Marked(encoding),
+            None => Stored::Utf8,
+        };
+        Self::stored_as(file, text.into_owned(), stored)
+    }
+
+    /// Another text for the same file, to be stored in the same way.
+    pub(crate) fn edited(&self, text: String) -> Self {
+        let stored = if self.is_lossy() { Stored::Utf8 } else { self.0.stored.clone() };
+        Self::stored_as(self.file().clone(), text, stored)
+    }
+
+    /// Whether storing an edited text would also change bytes that were not edited.
+    pub(crate) fn is_lossy(&self) -> bool {
+        matches!(self.0.stored, Stored::Lossy(_))
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let marked = || ["\u{feff}", self.text()].concat();
+        match &self.0.stored {
+            Stored::Utf8 => self.text().into(),
+            Stored::Lossy(bytes) => bytes.to_vec(),
+            Stored::Marked(form) if *form == UTF_16LE => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Stored::Marked(form) if *form == UTF_16BE => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Stored::Marked(_) => marked().into(),
         }
     }
-    if bytes.len() as u64 > MAX_BYTES { Err(ReadError::TooLarge) } else { Ok(()) }
-}
 
-pub(crate) fn read(path: &Path) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    read_into(path, &mut bytes).map_err(|error| Failure::at(path, error))?;
-    Ok(Text::decode(&bytes).text.into_owned())
-}
+    pub(crate) fn file(&self) -> &File {
+        &self.0.file
+    }
 
-/// A file's text, and how it was stored.
-pub(crate) struct Text<'b> {
-    pub text: Cow<'b, str>,
-    bytes: &'b [u8],
-    /// Some bytes were not valid and have been replaced, as kubectl replaces them.
-    is_lossy: bool,
-}
+    /// From the root.
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.file.path
+    }
 
-impl<'b> Text<'b> {
-    /// UTF-8, or what a byte order mark says.
-    pub(crate) fn decode(bytes: &'b [u8]) -> Self {
-        let (text, _, is_lossy) = UTF_8.decode(bytes);
-        Self { text, bytes, is_lossy }
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
     }
 
     pub(crate) fn is_binary(&self) -> bool {
-        memchr::memchr(0, &self.text.as_bytes()[..self.text.len().min(8192)]).is_some()
+        memchr::memchr(0, &self.text().as_bytes()[..self.text().len().min(8192)]).is_some()
     }
 
-    /// `text` stored as this was; `None` if bytes that were not edited would change.
-    pub(crate) fn encode(&self, text: &str) -> Option<Vec<u8>> {
-        let (encoding, bom) = Encoding::for_bom(self.bytes).unwrap_or((UTF_8, 0));
-        let mut bytes = self.bytes[..bom].to_vec();
-        match encoding {
-            _ if self.is_lossy => return None,
-            it if it == UTF_16LE => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-            it if it == UTF_16BE => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-            _ => bytes.extend(text.as_bytes()),
-        }
-        Some(bytes)
+    pub(crate) fn lines(&self) -> Lines<'_> {
+        self.0.lines.get_or_init(|| LineTable::new(self.text())).over(self.text())
+    }
+
+    pub(crate) fn at(&self, span: Span) -> Location {
+        Location { source: self.clone(), span }
+    }
+
+    /// The place for what is about the file as a whole.
+    pub(crate) fn start(&self) -> Location {
+        self.at(Span::default())
     }
 }
 
-/// Replaces a file, or the one that it links to, in one step, and only if it still holds `old`.
-pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let metadata = path.metadata()?;
-    if !metadata.is_file() || metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
-    let mut file = tempfile::Builder::new().prefix(".taintlint").tempfile_in(path.parent().unwrap_or(&path))?;
-    file.write_all(new)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        // Only root may give a file away, and it is root in a container that would otherwise take it over.
-        let _ = std::os::unix::fs::fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+}
+
+impl Eq for Source {}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
     }
-    file.as_file().set_permissions(metadata.permissions())?;
-    file.as_file().sync_all()?;
-    if fs::read(&path)? != old {
-        return Err(io::Error::other("it changed while it was being checked"));
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file().shown.fmt(f)
     }
-    file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// A place: a file and a span. It holds the very text that the span was measured in, so it cannot be applied to
+/// another version of the file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Location {
+    pub source: Source,
+    pub span: Span,
+}
+
+impl Location {
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text()[self.span.range()]
+    }
+
+    pub(crate) fn region(&self) -> Region {
+        self.source.lines().region(self.span)
+    }
+}
+
+/// `path:line`.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.file().name(), self.region().start.line)
+    }
 }

@@ -4,45 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::WalkDir;
 
-use super::{Failure, Paths, absolute, text};
-
-const STDIN: &str = "<stdin>";
-
-#[derive(Clone, Debug)]
-pub(crate) struct File {
-    /// As the user would write it.
-    pub path: PathBuf,
-    pub absolute: PathBuf,
-    /// The user named it; the walk did not just meet it.
-    pub is_named: bool,
-    /// It lies in a chart's `templates/`.
-    pub is_template: bool,
-}
-
-impl File {
-    pub(crate) fn named(path: &Path) -> Self {
-        let absolute = absolute(if text::is_stdin(path) { Path::new(STDIN) } else { path });
-        let is_template = absolute.ancestors().skip(1).any(is_chart_templates);
-        Self { path: path.strip_prefix(".").unwrap_or(path).to_owned(), absolute, is_named: true, is_template }
-    }
-
-    /// What findings call it.
-    pub(crate) fn name(&self) -> String {
-        if text::is_stdin(&self.path) { STDIN.into() } else { super::slashed(&self.path) }
-    }
-
-    /// Whether it is left to Helm. A template that the user names is checked if it has no actions.
-    pub(crate) fn is_unrendered(&self, text: &str) -> bool {
-        self.is_template && (!self.is_named || text.contains("{{"))
-    }
-
-    pub(crate) fn is_json(&self) -> bool {
-        has_ending(&self.path, &["json"])
-    }
-}
+use super::file::{has_ending, is_chart_templates};
+use super::ignores::Ignores;
+use super::{Arrival, Failure, File, Paths, absolute, is_stdin, shown};
 
 pub(crate) enum Found {
     File(File),
@@ -60,18 +26,12 @@ pub(crate) struct Walk {
     pub exclude_absolute: Paths,
     /// Do not honour `.gitignore`.
     pub no_ignore: bool,
-}
-
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    /// The file that standard input stands for.
+    pub stdin_name: Option<PathBuf>,
 }
 
 fn is_wanted(path: &Path) -> bool {
     has_ending(path, &["yaml", "yml", "json"])
-}
-
-fn is_chart_templates(folder: &Path) -> bool {
-    folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file()
 }
 
 /// The state of one walk. Links are followed last, so that what has two paths is read once, under its real one.
@@ -87,38 +47,58 @@ impl Walk {
     /// Calls `found` for each file, once.
     pub(crate) fn run(&self, paths: &[PathBuf], found: impl FnMut(Found)) {
         let mut walker = Walker { walk: self, found, seen: HashSet::new(), links: BTreeSet::new() };
-        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| !text::is_stdin(path) && path.is_dir());
-        for path in files {
-            let file = File::named(path);
-            let real = path.canonicalize().unwrap_or_else(|_| file.absolute.clone());
-            if !self.excludes(&file.absolute, Path::new(""), false) && walker.seen.insert(real.into()) {
-                (walker.found)(Found::File(file));
-            }
+        // Standard input comes first, since it takes the place of the file that it names.
+        if paths.iter().any(|path| is_stdin(path)) {
+            walker.file(File::piped(self.stdin_name.as_deref()));
         }
-        folders.into_iter().for_each(|folder| walker.folder(folder));
+        let (folders, files): (Vec<_>, Vec<_>) =
+            paths.iter().filter(|path| !is_stdin(path)).partition(|path| path.is_dir());
+        for path in files {
+            walker.file(File::new(path, Arrival::Named));
+        }
+        for folder in folders {
+            walker.folder(folder);
+        }
         while let Some(link) = walker.links.pop_first() {
             walker.link(&link);
         }
     }
 
+    /// Whether `--exclude` matches a file that was come by in another way than the walk over `paths`.
+    pub(crate) fn excludes_file(&self, file: &Path, paths: &[PathBuf]) -> bool {
+        let from_walked = paths.iter().filter_map(|path| file.strip_prefix(absolute(path)).ok());
+        from_walked.chain([Path::new("")]).any(|rest| self.excludes(file, rest, false))
+    }
+
     /// A pattern may be meant from the working folder, from the folder that is walked, or from the root.
-    fn excludes(&self, absolute: &Path, from_walked: &Path, is_dir: bool) -> bool {
-        let from_here =
-            || Some(super::shown(absolute)).filter(|it| it.is_relative() || from_walked.as_os_str().is_empty());
-        !self.exclude.is_empty()
-            && (from_here().into_iter().chain([from_walked]).any(|path| self.exclude.matches(path, is_dir))
-                || self.exclude_absolute.matches(absolute, is_dir))
+    fn excludes(&self, path: &Path, from_walked: &Path, is_dir: bool) -> bool {
+        if self.exclude.is_empty() {
+            return false;
+        }
+        let from_here = shown(path);
+        let is_seen_from_here = from_here.is_relative() || from_walked.as_os_str().is_empty();
+        is_seen_from_here && self.exclude.matches(from_here, is_dir)
+            || self.exclude.matches(from_walked, is_dir)
+            || self.exclude_absolute.matches(path, is_dir)
     }
 }
 
 impl<F: FnMut(Found)> Walker<'_, F> {
+    fn file(&mut self, file: File) {
+        let real = file.shown.canonicalize().unwrap_or_else(|_| file.path.clone());
+        let is_excluded = !file.is_nameless() && self.walk.excludes(&file.path, Path::new(""), false);
+        if !is_excluded && self.seen.insert(real.into()) {
+            (self.found)(Found::File(file));
+        }
+    }
+
     fn link(&mut self, link: &Path) {
-        let file = || File { is_named: false, ..File::named(link) };
-        // A link to a folder above it is a loop.
-        let is_above =
-            |real: &Path| link.parent().and_then(|it| it.canonicalize().ok()).is_some_and(|it| it.starts_with(real));
+        let file = || File::new(link, Arrival::Walked);
+        let is_loop = |target: &Path| {
+            link.parent().and_then(|parent| parent.canonicalize().ok()).is_some_and(|parent| parent.starts_with(target))
+        };
         match link.canonicalize() {
-            Ok(real) if real.is_dir() && !is_above(&real) => self.folder(link),
+            Ok(real) if real.is_dir() && !is_loop(&real) => self.folder(link),
             Ok(real) if is_wanted(link) && real.is_file() && self.seen.insert(real.clone().into()) => {
                 (self.found)(Found::File(file()));
             }
@@ -131,56 +111,54 @@ impl<F: FnMut(Found)> Walker<'_, F> {
         let top = absolute(root);
         let real_top = root.canonicalize().unwrap_or_else(|_| top.clone());
         let shown_top = root.strip_prefix(".").unwrap_or(root);
-        // Each with the depth of the first entries that it no longer holds for.
-        let mut ignores: Vec<(usize, Gitignore)> = if self.walk.no_ignore { Vec::new() } else { ignores_above(&top) };
+        let mut ignores = if self.walk.no_ignore { Ignores::default() } else { Ignores::above(&top) };
+        // The depth from which entries lie in a chart's templates.
         let mut templates = top.ancestors().skip(1).any(is_chart_templates).then_some(0);
         let mut entries = WalkDir::new(root).into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let path = error.path().unwrap_or(root).to_owned();
-                    let failure = Failure::at(
-                        &path,
-                        format!(
-                            "cannot read it: {}",
-                            error.io_error().map_or(&error as &dyn std::error::Error, |it| it)
-                        ),
-                    );
-                    (self.found)(Found::Unreadable(absolute(&path), failure));
+                    (self.found)(unreadable(&error, root));
                     continue;
                 }
             };
             let (depth, kind) = (entry.depth(), entry.file_type());
             let is_dir = kind.is_dir() || depth == 0;
-            if !(is_dir || kind.is_symlink() || kind.is_file() && is_wanted(entry.path())) {
+            let is_link = kind.is_symlink() && depth > 0;
+            if !(is_dir || is_link || kind.is_file() && is_wanted(entry.path())) {
                 continue;
             }
-            ignores.truncate(ignores.partition_point(|(from, _)| *from <= depth));
             templates = templates.filter(|from| *from <= depth);
             let rest = below(entry.path(), root);
-            let absolute = top.join(rest);
-            let verdict = ignores.iter().rev().map(|(_, it)| it.matched(&absolute, is_dir)).find(|it| !it.is_none());
-            let is_ignored = depth > 0 && (entry.file_name() == ".git" || verdict.is_some_and(|it| it.is_ignore()));
-            let is_link = depth > 0 && kind.is_symlink();
-            let is_left = is_ignored || self.walk.excludes(&absolute, rest, is_dir);
-            if is_left || !is_link && !self.seen.insert(real_top.join(rest).into_os_string()) {
+            let path = top.join(rest);
+            let is_left_out = ignores.hide(&path, depth, is_dir)
+                || depth > 0 && entry.file_name() == ".git"
+                || self.walk.excludes(&path, rest, is_dir)
+                || !is_link && !self.seen.insert(real_top.join(rest).into_os_string());
+            if is_left_out {
                 if is_dir {
                     entries.skip_current_dir();
                 }
             } else if is_link {
                 self.links.insert(entry.into_path());
             } else if is_dir {
-                templates = templates.or_else(|| is_chart_templates(&absolute).then_some(depth + 1));
-                let own = (!self.walk.no_ignore).then(|| read_ignore(&absolute, ".gitignore")).flatten();
-                ignores.extend(own.map(|it| (depth + 1, it)));
+                templates = templates.or_else(|| is_chart_templates(&path).then_some(depth + 1));
+                if !self.walk.no_ignore {
+                    ignores.enter(&path, depth);
+                }
             } else {
-                let file =
-                    File { path: shown_top.join(rest), absolute, is_named: false, is_template: templates.is_some() };
-                (self.found)(Found::File(file));
+                let (shown, in_templates) = (shown_top.join(rest), templates.is_some());
+                (self.found)(Found::File(File { shown, path, arrival: Arrival::Walked, in_templates }));
             }
         }
     }
+}
+
+fn unreadable(error: &walkdir::Error, root: &Path) -> Found {
+    let path = error.path().unwrap_or(root);
+    let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+    Found::Unreadable(absolute(path), Failure::at(path, format!("cannot read it: {cause}")))
 }
 
 fn below<'p>(path: &'p Path, root: &Path) -> &'p Path {
@@ -190,23 +168,4 @@ fn below<'p>(path: &'p Path, root: &Path) -> &'p Path {
         || path.strip_prefix(root).unwrap_or(path),
         |rest| Path::new(rest.trim_start_matches(std::path::is_separator)),
     )
-}
-
-fn read_ignore(folder: &Path, name: &str) -> Option<Gitignore> {
-    let file = Some(folder.join(name)).filter(|file| file.is_file())?;
-    let mut builder = GitignoreBuilder::new(folder);
-    // As in git, a line that is no pattern is passed over.
-    builder.add(file);
-    builder.build().ok()
-}
-
-/// What the repository that holds `folder` ignores from above it, outermost first.
-fn ignores_above(folder: &Path) -> Vec<(usize, Gitignore)> {
-    let Some(repository) = folder.ancestors().find(|above| above.join(".git").exists()) else { return Vec::new() };
-    let above = folder.ancestors().skip(1).take_while(|above| above.starts_with(repository));
-    let mut found: Vec<_> = above.filter_map(|above| read_ignore(above, ".gitignore")).collect();
-    found.extend(read_ignore(repository, ".git/info/exclude"));
-    // A folder that the user names is read even if git ignores all of it.
-    found.retain(|it| !it.matched_path_or_any_parents(folder, true).is_ignore());
-    found.into_iter().rev().map(|it| (0, it)).collect()
 }

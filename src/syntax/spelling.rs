@@ -1,5 +1,7 @@
 //! Which known name a written one was meant to be.
 
+use std::borrow::Cow;
+
 /// Longer text is no attempt at any of our names, and comparing it would be slow.
 const MAX_LENGTH: usize = 128;
 
@@ -70,4 +72,9 @@ pub(crate) fn unknown(what: &str, text: &str, names: &[&str]) -> String {
 pub(crate) fn look_up<T: Copy>(what: &str, text: &str, names: &[(&str, T)]) -> Result<T, String> {
     let found = names.iter().find(|(name, _)| *name == text).map(|(_, meaning)| *meaning);
     found.ok_or_else(|| unknown(what, text, &names.iter().map(|(name, _)| *name).collect::<Vec<_>>()))
+}
+
+/// At most `most` characters of `text`.
+pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }

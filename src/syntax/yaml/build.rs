@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
 use super::Document;
-use super::tree::{Kind, MERGED, Slot, Style, Tree};
+use super::tree::{Kind, MERGED, Record, Style, Tree};
 use crate::source::Span;
 
 /// How deep collections may nest, through aliases too.
@@ -66,7 +66,7 @@ pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
     let tree = Tree {
         text,
         offset: document.offset,
-        slots: Vec::with_capacity(guess),
+        records: Vec::with_capacity(guess),
         links: Vec::with_capacity(guess),
         decoded: String::new(),
         aliased: HashSet::new(),
@@ -84,6 +84,11 @@ pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
     }
     builder.tree.roots = builder.pending;
     Ok(builder.tree)
+}
+
+/// The first of `documents`, if there is one and it can be read.
+pub(crate) fn parse_first<'t>(documents: &[Document<'t>]) -> Option<Tree<'t>> {
+    parse(documents.first()?).ok()
 }
 
 fn cause(error: &ScanError, text: &str) -> Cause {
@@ -125,9 +130,9 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn push(&mut self, slot: Slot) -> u32 {
-        self.tree.slots.push(slot);
-        self.tree.slots.len() as u32 - 1
+    fn push(&mut self, record: Record) -> u32 {
+        self.tree.records.push(record);
+        self.tree.records.len() as u32 - 1
     }
 
     #[expect(clippy::ptr_arg, reason = "a borrowed value is a slice of the text, and is stored as a range of it")]
@@ -169,7 +174,7 @@ impl Builder<'_> {
             }
         };
         self.end = span.end;
-        self.push(Slot { span, content, kind, style, is_decoded, is_marked: tag.is_some() || anchor != 0 })
+        self.push(Record { span, content, kind, style, is_decoded, is_marked: tag.is_some() || anchor != 0 })
     }
 
     fn open(&mut self, kind: Kind, style: StructureStyle, anchor: usize, span: Span) -> Result<(), Cause> {
@@ -177,8 +182,8 @@ impl Builder<'_> {
             return Err(Cause::TooDeep);
         }
         let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-        let nodes_before = self.tree.slots.len() + self.aliased_nodes;
-        let id = self.push(Slot { span, content: span, kind, style, is_decoded: false, is_marked: anchor != 0 });
+        let nodes_before = self.tree.records.len() + self.aliased_nodes;
+        let id = self.push(Record { span, content: span, kind, style, is_decoded: false, is_marked: anchor != 0 });
         self.open.push(Open {
             id,
             anchor,
@@ -192,24 +197,24 @@ impl Builder<'_> {
 
     fn close(&mut self, span: Span) -> Result<(), Cause> {
         let Some(open) = self.open.pop() else { return Ok(()) };
-        let mut slot = self.tree.slots[open.id as usize];
-        if slot.style == Style::Flow && span.start < span.end {
+        let mut record = self.tree.records[open.id as usize];
+        if record.style == Style::Flow && span.start < span.end {
             self.end = span.end;
         }
-        slot.span.end = self.end.max(slot.span.start);
+        record.span.end = self.end.max(record.span.start);
         let start = self.tree.links.len();
         if !open.has_odd_key {
             self.tree.links.extend_from_slice(&self.pending[open.first_child..]);
-        } else if self.tree.text[slot.span.range()].starts_with("{{") && slot.style == Style::Flow {
-            slot.kind = Kind::Template;
-            self.tree.template.get_or_insert(self.tree.offset.locate(slot.span));
+        } else if self.tree.text[record.span.range()].starts_with("{{") && record.style == Style::Flow {
+            record.kind = Kind::Template;
+            self.tree.template.get_or_insert(self.tree.offset.locate(record.span));
         } else {
             self.link_with_merges(open.first_child)?;
         }
         self.pending.truncate(open.first_child);
-        slot.content = Span::new(start, self.tree.links.len());
-        self.tree.slots[open.id as usize] = slot;
-        let nodes = self.tree.slots.len() + self.aliased_nodes - open.nodes_before;
+        record.content = Span::new(start, self.tree.links.len());
+        self.tree.records[open.id as usize] = record;
+        let nodes = self.tree.records.len() + self.aliased_nodes - open.nodes_before;
         self.finish(open.id, open.anchor, Extent { nodes, height: open.height + 1 });
         Ok(())
     }
@@ -219,18 +224,19 @@ impl Builder<'_> {
         let tree = &self.tree;
         let mut links = Vec::new();
         for pair in self.pending[first_child..].chunks_exact(2) {
-            if matches!(tree.slots[pair[0] as usize].kind, Kind::List | Kind::Map) {
+            if matches!(tree.records[pair[0] as usize].kind, Kind::List | Kind::Map) {
                 return Err(Cause::Syntax("a map or a list is used as a key".into()));
             } else if !self.is_merge_key(pair[0]) {
                 links.extend(pair);
                 continue;
             }
-            let is_list = tree.slots[pair[1] as usize].kind == Kind::List;
+            let is_list = tree.records[pair[1] as usize].kind == Kind::List;
             for &map in if is_list { tree.links_of(pair[1], Kind::List) } else { &pair[1..] }.iter().rev() {
-                if !matches!(tree.slots[map as usize].kind, Kind::Map | Kind::Template) {
+                if !matches!(tree.records[map as usize].kind, Kind::Map | Kind::Template) {
                     return Err(Cause::Syntax("`<<` needs a map or a list of maps".into()));
                 }
-                links.extend(tree.links_of(map, Kind::Map).chunks_exact(2).flat_map(|it| [it[0] | MERGED, it[1]]));
+                links
+                    .extend(tree.links_of(map, Kind::Map).chunks_exact(2).flat_map(|pair| [pair[0] | MERGED, pair[1]]));
             }
         }
         self.tree.links.extend(links);
@@ -238,15 +244,15 @@ impl Builder<'_> {
     }
 
     fn is_merge_key(&self, id: u32) -> bool {
-        let slot = &self.tree.slots[id as usize];
-        slot.kind == Kind::Untyped && slot.content.end - slot.content.start == 2 && self.tree.text_of(id) == "<<"
+        let record = &self.tree.records[id as usize];
+        record.kind == Kind::Untyped && record.content.end - record.content.start == 2 && self.tree.text_of(id) == "<<"
     }
 
     fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Cause> {
         let known = self.anchors.get(anchor).copied().flatten();
         let (id, extent) = known.ok_or_else(|| Cause::Syntax("an alias refers to a node that contains it".into()))?;
         self.aliased_nodes += extent.nodes;
-        if self.aliased_nodes > MAX_ALIASED_NODES.min(self.tree.slots.len().max(100) * MAX_ALIAS_RATIO) {
+        if self.aliased_nodes > MAX_ALIASED_NODES.min(self.tree.records.len().max(100) * MAX_ALIAS_RATIO) {
             return Err(Cause::TooManyAliases);
         } else if self.open.len() + extent.height > MAX_DEPTH {
             return Err(Cause::TooDeep);
@@ -267,7 +273,7 @@ impl Builder<'_> {
         if let Some(parent) = self.open.last_mut() {
             parent.height = parent.height.max(extent.height);
             let is_key = (self.pending.len() - parent.first_child).is_multiple_of(2);
-            parent.has_odd_key |= is_odd && is_key && self.tree.slots[parent.id as usize].kind == Kind::Map;
+            parent.has_odd_key |= is_odd && is_key && self.tree.records[parent.id as usize].kind == Kind::Map;
         }
         self.pending.push(id);
     }

@@ -19,6 +19,43 @@ impl Edit {
     }
 }
 
+/// What is to change, without the text that it takes to say how.
+#[derive(Clone, Debug)]
+pub(crate) enum Change {
+    Replace(Edit),
+    /// Removes an entry of a map.
+    Remove(Site),
+    /// Adds items to the list that is this entry's value.
+    Append(Site, Vec<Fields>),
+    /// Adds a list under a new key to the map that is this entry's value.
+    AddList(Site, &'static str, Vec<Fields>),
+}
+
+impl Change {
+    pub(crate) fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self::Replace(Edit::replace(span, text))
+    }
+
+    pub(crate) fn edit(&self, text: &str) -> Option<Edit> {
+        match self {
+            Self::Replace(edit) => Some(edit.clone()),
+            Self::Remove(site) => site.remove(text),
+            Self::Append(site, items) => site.append(text, items),
+            Self::AddList(site, key, items) => site.add_list(text, key, items),
+        }
+    }
+}
+
+/// `text` after `edits`, which are in order and do not overlap.
+pub(crate) fn apply(text: &str, edits: &[Edit]) -> String {
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for edit in edits {
+        result.extend([&text[copied..edit.span.start as usize], &edit.text]);
+        copied = edit.span.end as usize;
+    }
+    result + &text[copied..]
+}
+
 /// A map's entry as it stands in the text.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Site {
@@ -36,7 +73,8 @@ impl Site {
     /// `None` if the entry cannot be changed on its own.
     pub(crate) fn of(map: Node, pair: Pair) -> Option<Self> {
         let Pair { key, value, .. } = pair;
-        let first_key = value.written_pairs().next().filter(|first| !first.is_merged).map(|it| it.key.span().start);
+        let first_key =
+            value.written_pairs().next().filter(|first| !first.is_merged).map(|first| first.key.span().start);
         (!value.is_shared() && key.is_replaceable() && value.is_replaceable()).then(|| Self {
             key: key.span(),
             value: value.span(),
@@ -44,12 +82,12 @@ impl Site {
             value_style: value.style(),
             in_flow: map.style() == Style::Flow,
             first_key: first_key.unwrap_or(value.span().start),
-            is_empty: value.items().len() == 0 && value.written_pairs().len() == 0,
+            is_empty: value.is_empty(),
         })
     }
 
     /// Removes the entry from a map that has others. A comment on its line stays.
-    pub(crate) fn remove(&self, text: &str) -> Option<Edit> {
+    fn remove(&self, text: &str) -> Option<Edit> {
         let (start, end) = (self.key.start as usize, self.value.end as usize);
         let after = text[end..].trim_start();
         let up_to = |rest: &str| Some(Edit::replace(Span::new(start, text.len() - rest.len()), ""));
@@ -74,12 +112,13 @@ impl Site {
     }
 
     /// Appends `items` to the list that is this entry's value.
-    pub(crate) fn append(&self, text: &str, items: &[Fields]) -> Option<Edit> {
+    fn append(&self, text: &str, items: &[Fields]) -> Option<Edit> {
         let end = self.value.end as usize;
         match self.ty {
             Type::List if self.value_style == Style::Block => {
                 let rest = &text[line_end(text, self.key.end as usize)..];
-                let first = trimmed_lines(rest).find(|line| !line.starts_with('#')).filter(|it| it.starts_with('-'))?;
+                let first =
+                    trimmed_lines(rest).find(|line| !line.starts_with('#')).filter(|line| line.starts_with('-'))?;
                 let gap = (first.len() - first[1..].trim_start().len()).max(2);
                 let dash = column(text, Span::of(first, text).start);
                 Some(after_line(text, end, block_items(items, dash, gap)))
@@ -106,7 +145,7 @@ impl Site {
     }
 
     /// Adds `key`, holding `items`, at the top of the map that is this entry's value.
-    pub(crate) fn add_list(&self, text: &str, key: &str, items: &[Fields]) -> Option<Edit> {
+    fn add_list(&self, text: &str, key: &str, items: &[Fields]) -> Option<Edit> {
         if self.ty != Type::Map || self.is_empty {
             return None;
         } else if self.value_style == Style::Flow {
@@ -136,7 +175,7 @@ pub(crate) fn block_items(items: &[Fields], dash: usize, gap: usize) -> Vec<Stri
     items.iter().flat_map(|fields| fields.iter().enumerate().map(line)).collect()
 }
 
-pub(crate) fn flow_items(items: &[Fields], json: bool) -> String {
+fn flow_items(items: &[Fields], json: bool) -> String {
     let field = |(key, value): &(&str, String)| {
         if json { format!("\"{key}\": \"{value}\"") } else { format!("{key}: {}", scalar(value)) }
     };
@@ -160,7 +199,7 @@ fn has_comment_at_end(text: &str) -> bool {
 /// The line break that the text has at the line which ends at `end`.
 fn newline(text: &str, end: usize) -> &'static str {
     let (before, after) = (&text[..line_start(text, end)], &text[end..]);
-    let is_used = |it: &&str| if after.is_empty() { before.ends_with(it) } else { after.starts_with(it) };
+    let is_used = |ending: &&str| if after.is_empty() { before.ends_with(ending) } else { after.starts_with(ending) };
     ["\r\n", "\r"].into_iter().find(is_used).unwrap_or("\n")
 }
 

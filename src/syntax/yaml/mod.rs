@@ -9,7 +9,7 @@ mod split;
 pub(crate) mod template;
 mod tree;
 
-pub(crate) use build::{Cause, Error, parse};
+pub(crate) use build::{Cause, Error, parse, parse_first};
 use offset::Offset;
 pub(crate) use scalar::Type;
 pub(crate) use skim::is_valid_and_unwanted;

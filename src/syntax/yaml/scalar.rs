@@ -38,10 +38,10 @@ impl Type {
             ".nan" | ".NaN" | ".NAN" => Self::Number,
             _ if !text.starts_with(|first| matches!(first, '0'..='9' | '+' | '-' | '.')) => Self::String,
             _ if matches!(unsigned(text), ".inf" | ".Inf" | ".INF") => Self::Number,
+            _ if text.starts_with("._") => Self::String,
             _ => {
                 let plain = text.replace('_', "");
-                let misplaced_underscore = text.starts_with("._");
-                integer(&plain).or_else(|| float(&plain)).filter(|_| !misplaced_underscore).unwrap_or(Self::String)
+                integer(&plain).or_else(|| float(&plain)).unwrap_or(Self::String)
             }
         }
     }
@@ -61,7 +61,10 @@ fn integer(text: &str) -> Option<Type> {
         [b'0', ..] => (8, number),
         _ => (10, number),
     };
-    let size = i128::from(u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?);
+    if digits.starts_with('+') {
+        return None;
+    }
+    let size = i128::from(u64::from_str_radix(digits, radix).ok()?);
     match i64::try_from(if text.starts_with('-') { -size } else { size }) {
         Ok(integer) => Some(Type::Integer(integer)),
         Err(_) => (number == text).then_some(Type::Number),

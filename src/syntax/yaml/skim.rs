@@ -85,7 +85,9 @@ fn name_length(text: &str) -> usize {
 
 fn key_and_value(text: &str) -> Option<(&str, &str)> {
     let (key, rest) = text.split_at(Some(name_length(text)).filter(|length| (1..=MAX_KEY).contains(length))?);
-    rest.strip_prefix(':').filter(|it| it.is_empty() || it.starts_with(' ')).map(|value| (key, unindented(value)))
+    rest.strip_prefix(':')
+        .filter(|value| value.is_empty() || value.starts_with(' '))
+        .map(|value| (key, unindented(value)))
 }
 
 /// Whether all that is left of a line is one value, and perhaps a comment.

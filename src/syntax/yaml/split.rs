@@ -47,7 +47,8 @@ impl<'t> Document<'t> {
             dialect: String,
         }
         let is_json = self.text.trim_start().starts_with('{') && self.text.contains("json-schema.org");
-        is_json && serde_json::from_str::<Schema>(self.text).is_ok_and(|it| it.dialect.contains("json-schema.org"))
+        is_json
+            && serde_json::from_str::<Schema>(self.text).is_ok_and(|schema| schema.dialect.contains("json-schema.org"))
     }
 
     fn part(&self, part: &'t str) -> Self {

@@ -31,7 +31,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(super) struct Record {
     pub span: Span,
     /// A range of the text or of `Tree::decoded` for a scalar, and of `Tree::links` for a collection.
     pub content: Span,
@@ -48,7 +48,7 @@ pub(super) const MERGED: u32 = 1 << 31;
 pub(crate) struct Tree<'t> {
     pub(super) text: &'t str,
     pub(super) offset: Offset,
-    pub(super) slots: Vec<Slot>,
+    pub(super) records: Vec<Record>,
     pub(super) links: Vec<u32>,
     /// Scalars that differ from their source text.
     pub(super) decoded: String,
@@ -66,32 +66,38 @@ impl Tree<'_> {
         self.roots.iter().map(move |&id| Node { tree: self, id, shared }).filter(|root| !root.is_null())
     }
 
+    /// The root of a text that is expected to have one.
+    pub(crate) fn root(&self) -> Option<Node<'_>> {
+        self.roots().next()
+    }
+
     /// The scalars that are quoted or in a block, and so may hold what looks like a comment.
     pub(crate) fn strings(&self) -> impl Iterator<Item = (Span, Style)> {
-        let strings = self.slots.iter().filter(|it| matches!(it.style, Style::Quoted | Style::Literal | Style::Folded));
-        strings.map(|slot| (self.offset.locate(slot.span), slot.style))
+        let strings =
+            self.records.iter().filter(|record| matches!(record.style, Style::Quoted | Style::Literal | Style::Folded));
+        strings.map(|record| (self.offset.locate(record.span), record.style))
     }
 
     /// Whether any key passes `test`: far quicker than a walk.
     pub(crate) fn has_key(&self, test: impl Fn(&str) -> bool) -> bool {
-        let mut keys = (0..self.slots.len() as u32).flat_map(|id| self.links_of(id, Kind::Map).iter().step_by(2));
+        let mut keys = (0..self.records.len() as u32).flat_map(|id| self.links_of(id, Kind::Map).iter().step_by(2));
         keys.any(|link| test(self.text_of(link & !MERGED)))
     }
 
     pub(super) fn text_of(&self, id: u32) -> &str {
-        let slot = &self.slots[id as usize];
-        match slot.kind {
-            Kind::Untyped | Kind::String if slot.is_decoded => &self.decoded[slot.content.range()],
-            Kind::Untyped | Kind::String => &self.text[slot.content.range()],
-            Kind::Template => &self.text[slot.span.range()],
+        let record = &self.records[id as usize];
+        match record.kind {
+            Kind::Untyped | Kind::String if record.is_decoded => &self.decoded[record.content.range()],
+            Kind::Untyped | Kind::String => &self.text[record.content.range()],
+            Kind::Template => &self.text[record.span.range()],
             Kind::List | Kind::Map => "",
         }
     }
 
     /// The links of a node of this kind; none for any other.
     pub(super) fn links_of(&self, id: u32, kind: Kind) -> &[u32] {
-        let slot = &self.slots[id as usize];
-        if slot.kind == kind { &self.links[slot.content.range()] } else { &[] }
+        let record = &self.records[id as usize];
+        if record.kind == kind { &self.links[record.content.range()] } else { &[] }
     }
 }
 
@@ -118,32 +124,32 @@ impl<'t> Pair<'t> {
 }
 
 impl<'t> Node<'t> {
-    fn slot(self) -> &'t Slot {
-        &self.tree.slots[self.id as usize]
+    fn record(self) -> &'t Record {
+        &self.tree.records[self.id as usize]
     }
 
     fn child(self, id: u32, shared: bool) -> Self {
-        let aliased = self.tree.slots[id as usize].is_marked && self.tree.aliased.contains(&id);
+        let aliased = self.tree.records[id as usize].is_marked && self.tree.aliased.contains(&id);
         Self { tree: self.tree, id, shared: self.shared || shared || aliased }
     }
 
     pub(crate) fn span(self) -> Span {
-        self.tree.offset.locate(self.slot().span)
+        self.tree.offset.locate(self.record().span)
     }
 
     /// The span of `part`, a slice of [`Self::text`]; `None` unless the text stands in the file as it is.
     pub(crate) fn span_of(self, part: &str) -> Option<Span> {
-        let verbatim = !self.slot().is_decoded && matches!(self.tree.offset, Offset::At(_));
+        let verbatim = !self.record().is_decoded && matches!(self.tree.offset, Offset::At(_));
         verbatim.then(|| self.tree.offset.locate(Span::of(part, self.tree.text)))
     }
 
     pub(crate) fn style(self) -> Style {
-        self.slot().style
+        self.record().style
     }
 
     /// Whether its span holds just this node, so that other text can stand there without changing anything else.
     pub(crate) fn is_replaceable(self) -> bool {
-        !self.slot().is_marked && matches!(self.tree.offset, Offset::At(_))
+        !self.record().is_marked && matches!(self.tree.offset, Offset::At(_))
     }
 
     /// Whether adding to it or removing from it would show elsewhere too, or cannot be done in the file's text.
@@ -152,7 +158,7 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn ty(self) -> Type {
-        match self.slot().kind {
+        match self.record().kind {
             Kind::Untyped => Type::of_plain(self.text()),
             Kind::String => Type::String,
             Kind::List => Type::List,
@@ -166,11 +172,11 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn is_map(self) -> bool {
-        self.slot().kind == Kind::Map
+        self.record().kind == Kind::Map
     }
 
     pub(crate) fn is_list(self) -> bool {
-        self.slot().kind == Kind::List
+        self.record().kind == Kind::List
     }
 
     /// The text of a scalar of any type; empty for a collection.
@@ -211,9 +217,14 @@ impl<'t> Node<'t> {
         let links = self.tree.links_of(self.id, Kind::Map).chunks_exact(2);
         let has_key = |links: &&[u32]| {
             let id = links[0] & !MERGED;
-            self.tree.slots[id as usize].content.range().len() == key.len() && self.tree.text_of(id) == key
+            self.tree.records[id as usize].content.range().len() == key.len() && self.tree.text_of(id) == key
         };
         links.rev().find(has_key).map(|links| self.linked(links))
+    }
+
+    /// Whether it has neither items nor entries.
+    pub(crate) fn is_empty(self) -> bool {
+        self.items().len() + self.written_pairs().len() == 0
     }
 
     /// The value of `key`, unless it is null: Kubernetes treats a null field as an absent one.
@@ -241,18 +252,22 @@ impl<'t> Node<'t> {
 
     /// The documents in a string that holds YAML. Those of a `|` block are read in place, at their true lines.
     pub(crate) fn embedded(self) -> Vec<Document<'t>> {
-        let (slot, tree) = (self.slot(), self.tree);
-        if slot.style == Style::Literal && !self.text().trim().is_empty() {
-            let start = line_start(tree.text, slot.span.start as usize);
-            let indent = slot.span.start as usize - start;
+        let (record, tree) = (self.record(), self.tree);
+        if record.style == Style::Literal && !self.text().trim().is_empty() {
+            let start = line_start(tree.text, record.span.start as usize);
+            let indent = record.span.start as usize - start;
             return split::indented(
-                &tree.text[start..slot.span.end as usize],
+                &tree.text[start..record.span.end as usize],
                 indent,
                 tree.offset.advanced(start as u32),
             );
         }
         let offset = self.span_of(self.text()).map_or(Offset::Inside(self.span()), |span| Offset::At(span.start));
         // A quoted string is not edited inside, where a quote would end it.
-        split::indented(self.text(), 0, if slot.style == Style::Quoted { Offset::Inside(self.span()) } else { offset })
+        split::indented(
+            self.text(),
+            0,
+            if record.style == Style::Quoted { Offset::Inside(self.span()) } else { offset },
+        )
     }
 }

@@ -1,0 +1,92 @@
+//! `taintlint check`, with or without its fixes.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::fix::{self, Revision};
+use super::{Outcome, Progress, Request, Snapshot, Workspace};
+use crate::config::RenderMode;
+use crate::extract;
+use crate::rules::{Finding, Safety};
+use crate::source::{Arrival, Failure, File, MAX_BYTES, ReadError, Source, write};
+
+pub(crate) fn check(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Outcome {
+    let snapshot = Snapshot::load(request, workspace, progress);
+    let outcome = snapshot.check();
+    // The process is about to end, which frees a large snapshot sooner than dropping it would.
+    std::mem::forget(snapshot);
+    outcome
+}
+
+/// The findings of a text under the default settings.
+pub(crate) fn check_text(text: &str) -> Vec<Finding> {
+    let file = File::new(Path::new(""), Arrival::Named);
+    if text.len() as u64 > MAX_BYTES {
+        let manifest =
+            extract::refuse(&Source::new(file, String::new()), ReadError::TooLarge.to_string(), true, &Arc::default());
+        return Snapshot::of_manifest(manifest, Arc::default()).check().findings;
+    }
+    let source = Source::new(file, text.strip_prefix('\u{feff}').unwrap_or(text).to_owned());
+    Snapshot::of_text(&source, Arc::default()).check().findings
+}
+
+/// `--diff`: the old and the new text of each file that has fixes. The summary counts those as fixed.
+pub(crate) fn preview(
+    request: &Request,
+    workspace: &mut Workspace,
+    least: Safety,
+    progress: &dyn Progress,
+) -> (Outcome, Vec<(Source, Source)>) {
+    let snapshot = Snapshot::load(request, workspace, progress);
+    let (mut outcome, mut changes) = (snapshot.check(), Vec::new());
+    for Revision { old, new, count } in fix::fix(&snapshot, &outcome.findings, least) {
+        match new {
+            Ok(new) => {
+                outcome.summary.fixed += count;
+                changes.push((old, new));
+            }
+            Err(doubt) => outcome.notes.push(not_fixed(&old, doubt)),
+        }
+    }
+    (outcome, changes)
+}
+
+/// `--fix`: writes the fixes, and reports what is left. Fixed standard input is left in the workspace's sources.
+pub(crate) fn mend(request: &Request, workspace: &mut Workspace, least: Safety, progress: &dyn Progress) -> Outcome {
+    let snapshot = Snapshot::load(request, workspace, progress);
+    let before = snapshot.check();
+    let (mut mending, mut written) = (Outcome::default(), Vec::new());
+    for Revision { old, new, count } in fix::fix(&snapshot, &before.findings, least) {
+        match new.map(|new| store(&old, &new).map(|()| new)) {
+            Ok(Ok(new)) => {
+                mending.summary.fixed += count;
+                workspace.sources.hold(new.clone());
+                written.push(new);
+            }
+            Ok(Err(error)) => mending.failures.push(Failure(not_fixed(&old, error))),
+            Err(doubt) => mending.notes.push(not_fixed(&old, doubt)),
+        }
+    }
+    let mut outcome = if written.is_empty() {
+        before
+    } else if workspace.flags.render_mode == RenderMode::Off {
+        snapshot.with_texts(written.iter()).check()
+    } else {
+        // What is left of the rendered findings shows only when the fixed files are rendered again.
+        check(request, workspace, progress)
+    };
+    outcome.add(mending);
+    outcome.sorted()
+}
+
+fn store(old: &Source, new: &Source) -> std::io::Result<()> {
+    if old.file().arrival == Arrival::Piped {
+        Ok(())
+    } else {
+        write::replace(&old.file().shown, &old.to_bytes(), &new.to_bytes())
+    }
+}
+
+fn not_fixed(source: &Source, why: impl std::fmt::Display) -> String {
+    format!("{}: not fixed: {why}", source.file().name())
+}

@@ -1,0 +1,109 @@
+//! `taintlint diff`: whether Kubernetes takes an update, and what the change loses.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::pairing::{self, Sited};
+use super::{Outcome, Progress, Request, Snapshot, Workspace, input};
+use crate::config::Severity;
+use crate::extract::Object;
+use crate::model::{Repository, Resident};
+use crate::rules::{self, Completeness, Finding};
+use crate::source::{self, Source};
+use crate::triage::{Identity, Tally};
+
+/// One of the two snapshots.
+struct Side {
+    snapshot: Snapshot,
+    /// The file or folder that it was read from, from the root.
+    top: PathBuf,
+}
+
+impl Side {
+    fn load(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Self {
+        Self { snapshot: Snapshot::load(request, workspace, progress), top: source::absolute(&request.paths[0]) }
+    }
+
+    fn path_of<'s>(&self, source: &'s Source) -> &'s Path {
+        source.path().strip_prefix(&self.top).unwrap_or(Path::new(""))
+    }
+
+    fn objects(&self) -> Vec<Sited<'_>> {
+        let objects = self.snapshot.manifests().flat_map(|manifest| &manifest.objects);
+        objects.map(|object| Sited { object, path: self.path_of(&object.source) }).collect()
+    }
+
+    /// What Kubernetes refuses, and what cannot be read.
+    fn errors(&self) -> impl Iterator<Item = Finding> {
+        let findings = self.snapshot.inputs.iter().flat_map(|input| {
+            let cluster = Repository::FileByFile.cluster_of(&input.manifest, input.setup.cluster.as_ref());
+            rules::check(&input.manifest, &cluster, Completeness::Complete)
+        });
+        findings.filter(|finding| finding.severity == Severity::Error)
+    }
+}
+
+/// `old` and `new` each have one path, and the configuration of `new`.
+pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Outcome {
+    let (old, new) = (Side::load(old, workspace, progress), Side::load(new, workspace, progress));
+    let pairs = pairing::pair(&old.objects(), &new.objects());
+    let mut findings = new_errors(&old, &new, &pairs);
+
+    if let Some(setup) = new.snapshot.inputs.first().map(|input| &input.setup) {
+        // What the old side declares is still there unless the new side says otherwise.
+        let both =
+            Repository::one_cluster(setup.cluster.as_ref(), old.snapshot.manifests().chain(new.snapshot.manifests()));
+        let cluster = both.cluster_of(&new.snapshot.inputs[0].manifest, None);
+        for (before, after) in pairs.iter().filter(|(_, after)| after.object.target.is_none()) {
+            for resident in Resident::all_of(after.object) {
+                let was = before.object.workloads.iter().find(|workload| workload.path == resident.workload.path);
+                findings.extend(was.and_then(|was| rules::check_update(was, resident, &setup.settings, &cluster)));
+            }
+        }
+    }
+    let mut outcome = new.snapshot.triage(findings, &[]);
+    outcome.failures.extend(old.snapshot.reading.failures.iter().cloned());
+    outcome.failures.extend(old.snapshot.manifests().flat_map(input::broken));
+    outcome.sorted()
+}
+
+/// What an error of the old side is looked up by.
+#[derive(PartialEq, Eq, Hash)]
+enum Holder {
+    /// An object of the new side, which the old one has become.
+    Object(*const Object),
+    /// A file that both sides have, for what is in no object with a name.
+    File(PathBuf),
+    /// Any file that only one side has: it may have moved.
+    Moved,
+}
+
+/// The errors that `new` has and `old` had not.
+fn new_errors(old: &Side, new: &Side, pairs: &[(Sited, Sited)]) -> Vec<Finding> {
+    let paths = |side: &Side| {
+        side.snapshot.manifests().map(|manifest| side.path_of(&manifest.source).to_owned()).collect::<HashSet<_>>()
+    };
+    let in_both = &paths(old) & &paths(new);
+    let mut successors = HashMap::new();
+    for (before, after) in pairs {
+        successors.extend([before, after].map(|sited| (Arc::as_ptr(sited.object), Arc::as_ptr(after.object))));
+    }
+    let holder = |side: &Side, error: &Finding| {
+        let path = side.path_of(&error.place.source);
+        match error.object.as_ref().and_then(|object| successors.get(&Arc::as_ptr(object))) {
+            Some(successor) => Holder::Object(*successor),
+            None if in_both.contains(path) || error.resource().is_some_and(|resource| resource.name.is_some()) => {
+                Holder::File(path.to_owned())
+            }
+            None => Holder::Moved,
+        }
+    };
+    let mut had: HashMap<Holder, Tally> = HashMap::new();
+    for error in old.errors() {
+        had.entry(holder(old, &error)).or_default().add(Identity::of(&error), 1);
+    }
+    let mut is_old =
+        |error: &Finding| had.get_mut(&holder(new, error)).is_some_and(|had| had.take(&Identity::of(error)));
+    new.errors().filter(|error| !is_old(error)).collect()
+}

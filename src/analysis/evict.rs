@@ -1,0 +1,87 @@
+//! `taintlint evict`: what becomes of each workload if its node gets some taints.
+
+use rayon::prelude::*;
+
+use super::Simulation;
+use super::simulation::Applicant;
+use crate::kube::admission::Origin;
+use crate::kube::placement::Refusal;
+use crate::kube::taint_spec::{self, TaintChange};
+use crate::kube::{Effect, Node, Resource, Taint, eviction, keys, well_known};
+use crate::rules::listing;
+use crate::source::Failure;
+
+/// When one workload would be evicted.
+pub(crate) struct Fate<'s> {
+    pub resource: &'s Resource,
+    pub after: Option<i64>,
+    pub reason: String,
+}
+
+/// With `names`, the fates of the workloads that can run on these nodes, whose own taints then count too.
+pub(crate) fn fates<'s>(
+    simulation: &Simulation<'s>,
+    changes: &[TaintChange],
+    names: &[String],
+) -> Result<Vec<Fate<'s>>, Failure> {
+    let (nodes, chosen) = (simulation.cluster.nodes(), simulation.choose(names, changes)?);
+    let fate = |applicant: Applicant<'s>| {
+        let under = |mut taints: Vec<Taint>| {
+            taint_spec::apply(changes, &mut taints);
+            let (after, reason) = applicant.fate(&taints);
+            Fate { resource: applicant.resource, after, reason }
+        };
+        if names.is_empty() {
+            return Some(under(Vec::new()));
+        }
+        let groups = nodes.groups(&applicant.candidate);
+        let named = groups.iter().filter(|group| group.nodes.iter().any(|at| chosen.contains(at)));
+        let hosts =
+            named.map(|group| nodes.sample(group)).filter(|node| !applicant.is_invalid && applicant.can_be_on(node));
+        hosts.map(|node| under(node.taints.clone())).min_by_key(|fate| fate.after.unwrap_or(i64::MAX))
+    };
+    Ok(simulation.applicants().into_par_iter().filter_map(fate).collect())
+}
+
+impl Applicant<'_> {
+    /// Whether it could have been placed on `node`, before that was cordoned or fell ill.
+    fn can_be_on(&self, node: &Node) -> bool {
+        let is_kept_out =
+            node.taints.iter().any(|taint| !well_known::is_passing(taint) && self.candidate.is_blocked_by(taint));
+        !self.candidate.admitted.is_rejected() && self.candidate.selects(node).is_ok() && !is_kept_out
+    }
+
+    fn fate(&self, taints: &[Taint]) -> (Option<i64>, String) {
+        let (pod, tolerations) = (&self.resident.workload.spec, &self.candidate.admitted.tolerations);
+        if self.is_invalid || self.candidate.admitted.is_rejected() {
+            return (None, format!("never runs: {}", Refusal::Invalid));
+        } else if pod.is_static {
+            return (None, "a static pod: the kubelet keeps it running, though its mirror may be deleted".into());
+        }
+        let eviction = eviction::evict(&tolerations.list, taints);
+        let mut reason = match eviction.map(|eviction| (eviction.taint, eviction.toleration)) {
+            None if taints.is_empty() => "no taint is left".to_owned(),
+            None => format!("{} does not evict: only {} does", listing(taints), Effect::NoExecute),
+            Some((taint, None)) => format!("does not tolerate {taint}"),
+            Some((taint, Some(at))) => {
+                let toleration = &tolerations.list[at];
+                let source = match tolerations.origins[at] {
+                    Origin::Written(at) => format!("tolerations[{}]", self.resident.workload.entries[at]),
+                    Origin::Added(by) => format!("added by {by}"),
+                };
+                let time = toleration.seconds.map_or("without a limit".into(), |seconds| format!("for {seconds} s"));
+                let overflow =
+                    if toleration.seconds > Some(eviction::MAX_SECONDS) { ", which overflows the timer" } else { "" };
+                format!("tolerates {taint} {time}{overflow}, by {toleration} ({source})")
+            }
+        };
+        let after = eviction.and_then(|eviction| eviction.after);
+        if pod.has_volumes && taints.iter().any(|taint| taint.key == keys::OUT_OF_SERVICE) {
+            reason += match after {
+                Some(_) => "; on a node that is not Ready it is then force-deleted and its volumes detach at once",
+                None => "; until something else deletes the pod, its volumes stay attached and it does not fail over",
+            };
+        }
+        (after, reason)
+    }
+}

@@ -1,0 +1,64 @@
+//! The whole cluster that `--cluster` or `cluster:` gives.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::input;
+use crate::config::Settings;
+use crate::extract::{Declared, DeclaredNode};
+use crate::kube::Node;
+use crate::source::{Failure, File, Found, Source, Sources, Walk};
+use crate::syntax::yaml::{self, Tree};
+
+/// What the files under `paths` declare. They must be read whole, or the findings would be about another cluster.
+/// `read` collects the paths that the result rests on.
+pub(super) fn from_files(
+    paths: &[PathBuf],
+    settings: &Arc<Settings>,
+    sources: &Sources,
+    read: &mut Vec<PathBuf>,
+) -> Result<Vec<Declared>, Failure> {
+    let (mut files, mut failures) = (Vec::<File>::new(), Vec::new());
+    Walk { no_ignore: true, ..Walk::default() }.run(paths, |found| match found {
+        Found::File(file) => files.push(file),
+        Found::Unreadable(_, failure) => failures.push(failure),
+        Found::Dangling(_) => {}
+    });
+    files.sort_by(|one, other| one.shown.cmp(&other.shown));
+    read.extend(paths.iter().chain(files.iter().map(|file| &file.path)).cloned());
+
+    let mut declared = Vec::new();
+    for result in files.par_iter().map(|file| input::read(file, settings, sources)).collect::<Vec<_>>() {
+        match result {
+            Ok(Some(manifest)) => {
+                failures.extend(input::empty_pipe(&manifest).into_iter().chain(input::broken(&manifest)));
+                declared.extend(manifest.declared().cloned());
+            }
+            Ok(None) => {}
+            Err(failure) => failures.push(failure),
+        }
+    }
+    match (failures.first(), paths.first()) {
+        (Some(failure), _) => Err(Failure(format!("cannot read the cluster: {failure}"))),
+        (None, Some(path)) if declared.is_empty() => Err(Failure::at(
+            path,
+            "no nodes here; give the output of `kubectl get nodes -o yaml`, NodePools or eksctl node groups",
+        )),
+        _ => Ok(declared),
+    }
+}
+
+/// The `pools` that stand in the configuration `file`, each at its name.
+pub(super) fn from_configuration(pools: &[Node], file: &Source) -> Vec<Declared> {
+    let tree = if pools.is_empty() { None } else { yaml::parse_first(&yaml::split(file.text())) };
+    let cluster = tree.as_ref().and_then(Tree::root).and_then(|root| root.get("cluster"));
+    let written: Vec<_> = cluster.into_iter().flat_map(|cluster| cluster.items().chain([cluster])).collect();
+    let declare = |pool: &Node| {
+        let name = written.iter().filter_map(|item| item.get("name")).find(|name| name.text() == pool.name);
+        let place = file.at(name.map(yaml::Node::span).unwrap_or_default());
+        Declared::Node(Arc::new(DeclaredNode { node: pool.clone(), place, taint_spans: Vec::new() }))
+    };
+    pools.iter().map(declare).collect()
+}

@@ -1,0 +1,96 @@
+//! Reads the files of a run in parallel, and keeps those that have something to judge.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::input::{self, Input};
+use super::{Outcome, Progress, Setup};
+use crate::source::{Arrival, File, Sources};
+
+/// Files are handed to the threads this many at a time, while the walk goes on.
+const BATCH: usize = 16;
+
+/// A file to read, with the setup that holds for it.
+#[derive(Clone)]
+pub(super) struct Job {
+    pub file: File,
+    pub setup: Arc<Setup>,
+}
+
+/// What has been read so far.
+#[derive(Default)]
+pub(super) struct Haul {
+    pub inputs: Vec<Input>,
+    /// The chart templates, which only Helm can read.
+    pub templates: Vec<File>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hauler<'a> {
+    pub sources: &'a Sources,
+    pub progress: &'a dyn Progress,
+    pub verbose: bool,
+}
+
+impl Hauler<'_> {
+    /// Reads each job that `find` gives, while it goes on finding more.
+    pub(super) fn read_all(self, find: impl FnOnce(&mut dyn FnMut(Job)) + Send) -> Haul {
+        let total = Mutex::new(Haul::default());
+        let work = |batch: Vec<Job>| {
+            let (count, mut haul) = (batch.len(), Haul::default());
+            for job in batch {
+                self.read(job, &mut haul);
+            }
+            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            total.inputs.append(&mut haul.inputs);
+            total.templates.append(&mut haul.templates);
+            total.outcome.add(haul.outcome);
+            self.progress.done(count);
+        };
+        rayon::scope_fifo(|scope| {
+            let spawn = |batch: Vec<Job>| {
+                self.progress.found(batch.len());
+                scope.spawn_fifo(|_| work(batch));
+            };
+            let mut batch = Vec::new();
+            find(&mut |job| {
+                // What the user names may be large, and is worth a thread of its own.
+                let is_named = job.file.is_asked_for();
+                batch.push(job);
+                if batch.len() == BATCH || is_named {
+                    spawn(std::mem::take(&mut batch));
+                }
+            });
+            spawn(batch);
+        });
+        total.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn read(self, Job { file, setup }: Job, haul: &mut Haul) {
+        if file.in_templates && !file.is_asked_for() {
+            return haul.templates.push(file);
+        }
+        let outcome = &mut haul.outcome;
+        let manifest = match input::read(&file, &setup.settings, self.sources) {
+            Ok(Some(manifest)) => manifest,
+            Ok(None) => return,
+            Err(failure) => return outcome.failures.push(failure),
+        };
+        if input::is_left_to_helm(&manifest.source) {
+            return haul.templates.push(file);
+        }
+        outcome.summary.files += 1;
+        outcome.summary.documents += manifest.documents;
+        outcome.summary.definitions += manifest.definitions;
+        outcome.failures.extend(input::empty_pipe(&manifest));
+        if file.arrival == Arrival::Named && input::holds_nothing(&manifest) {
+            outcome.notes.push(format!("{}: holds no documents", file.name()));
+        }
+        if self.verbose {
+            outcome.log.push(format!("{}: checked, documents: {}", file.name(), manifest.documents));
+        }
+        if !manifest.is_empty() {
+            haul.inputs.push(Input::new(manifest, setup));
+        }
+    }
+}

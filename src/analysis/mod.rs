@@ -1,0 +1,26 @@
+//! One snapshot of the input, which answers `check`, `place`, `evict`, `diff` and the editor. Fixes.
+
+pub(crate) mod check;
+pub(crate) mod diff;
+pub(crate) mod evict;
+pub(crate) mod fix;
+mod given;
+mod haul;
+mod input;
+mod load;
+mod outcome;
+mod pairing;
+pub(crate) mod place;
+mod render;
+mod request;
+mod setup;
+mod simulation;
+mod snapshot;
+mod traced;
+
+pub(crate) use input::is_left_to_helm;
+pub(crate) use outcome::Outcome;
+pub(crate) use request::{Outlook, Progress, Request};
+pub(crate) use setup::{Setup, Workspace};
+pub(crate) use simulation::Simulation;
+pub(crate) use snapshot::Snapshot;

@@ -1,0 +1,81 @@
+//! What a run has found and done.
+
+use crate::config::Severity;
+use crate::rules::Finding;
+use crate::source::Failure;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    pub files: usize,
+    pub documents: usize,
+    /// Charts and overlays that were rendered.
+    pub rendered: usize,
+    /// Chart templates, which were skipped.
+    pub templates: usize,
+    /// CustomResourceDefinitions, which were skipped.
+    pub definitions: usize,
+    /// Links that lead nowhere, which were skipped.
+    pub dangling: usize,
+    /// Files that the configuration excludes.
+    pub excluded: usize,
+    pub suppressed: usize,
+    pub baselined: usize,
+    pub fixed: usize,
+}
+
+impl Summary {
+    pub(crate) fn skipped(&self) -> usize {
+        self.templates + self.definitions + self.dangling
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.files += other.files;
+        self.documents += other.documents;
+        self.rendered += other.rendered;
+        self.templates += other.templates;
+        self.definitions += other.definitions;
+        self.dangling += other.dangling;
+        self.excluded += other.excluded;
+        self.suppressed += other.suppressed;
+        self.baselined += other.baselined;
+        self.fixed += other.fixed;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    /// By file, then by position.
+    pub findings: Vec<Finding>,
+    pub summary: Summary,
+    /// What could not be done. Any makes the exit code 2.
+    pub failures: Vec<Failure>,
+    /// What the user should know besides.
+    pub notes: Vec<String>,
+    /// For `--verbose`.
+    pub log: Vec<String>,
+}
+
+impl Outcome {
+    pub(crate) fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub(super) fn add(&mut self, mut other: Self) {
+        self.findings.append(&mut other.findings);
+        self.summary.add(other.summary);
+        self.failures.append(&mut other.failures);
+        self.notes.append(&mut other.notes);
+        self.log.append(&mut other.log);
+    }
+
+    /// Makes it the same on every run, in whatever order the files were done.
+    pub(super) fn sorted(mut self) -> Self {
+        self.failures.sort();
+        self.failures.dedup();
+        for lines in [&mut self.notes, &mut self.log] {
+            lines.sort();
+            lines.dedup();
+        }
+        self
+    }
+}

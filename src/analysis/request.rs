@@ -1,0 +1,32 @@
+//! What a run is asked to read.
+
+use std::path::PathBuf;
+
+use crate::deploy::RenderOptions;
+use crate::source::Walk;
+
+/// How the files of a run belong together.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Outlook {
+    /// Each file has its nearest configuration, and its own cluster.
+    #[default]
+    FileByFile,
+    /// The configuration of this file or folder holds for all, and all go to one cluster.
+    AsOne(PathBuf),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Request {
+    pub paths: Vec<PathBuf>,
+    pub walk: Walk,
+    pub outlook: Outlook,
+    pub render: RenderOptions,
+    /// Log what is done with each file.
+    pub verbose: bool,
+}
+
+/// Told of work as it is found and as it is done.
+pub(crate) trait Progress: Sync {
+    fn found(&self, count: usize);
+    fn done(&self, count: usize);
+}

@@ -1,0 +1,130 @@
+//! Which configuration holds for a file, with the baseline and the cluster that it refers to.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::given;
+use crate::config::kinds::Row;
+use crate::config::{self, Config, Flags, GivenCluster, Settings};
+use crate::extract::Declared;
+use crate::kube::Features;
+use crate::model::{Cluster, Extent};
+use crate::source::{self, Arrival, Failure, File, Source, Sources};
+use crate::triage::Baseline;
+
+/// Everything outside a file that decides its findings.
+#[derive(Debug, Default)]
+pub(crate) struct Setup {
+    pub settings: Arc<Settings>,
+    pub cluster: Option<Cluster>,
+    pub baseline: Option<Arc<Baseline>>,
+}
+
+/// Files that give a cluster, and all that decides how they are read.
+#[derive(PartialEq)]
+struct ClusterFiles {
+    paths: Vec<PathBuf>,
+    kinds: Vec<Row>,
+    features: Features,
+}
+
+/// Finds the setup for each file: that of `--config`, or of the nearest configuration above it. What several
+/// configurations refer to is read once.
+pub(crate) struct Workspace {
+    pub flags: Flags,
+    pub sources: Arc<Sources>,
+    by_folder: HashMap<OsString, Result<Arc<Setup>, Failure>>,
+    baselines: HashMap<PathBuf, Result<Arc<Baseline>, Failure>>,
+    clusters: Vec<(ClusterFiles, Result<Cluster, Failure>)>,
+    /// Every file that any setup rests on, or would if it existed.
+    pub read: Vec<PathBuf>,
+}
+
+impl Workspace {
+    pub(crate) fn new(flags: Flags) -> Self {
+        let (sources, by_folder, baselines, clusters, read) = Default::default();
+        Self { flags, sources, by_folder, baselines, clusters, read }
+    }
+
+    /// For a file, by its absolute path.
+    pub(crate) fn of_file(&mut self, path: &Path) -> Result<Arc<Setup>, Failure> {
+        self.of_folder(if self.flags.config.is_some() { None } else { path.parent() })
+    }
+
+    /// For a file or a folder, as the user names it.
+    pub(crate) fn of_path(&mut self, path: &Path) -> Result<Arc<Setup>, Failure> {
+        let path = source::absolute(path);
+        self.of_file(&if path.is_dir() { path.join(config::FILE_NAME) } else { path })
+    }
+
+    /// `None` stands for what is above every folder: `--config`, or no configuration.
+    fn of_folder(&mut self, folder: Option<&Path>) -> Result<Arc<Setup>, Failure> {
+        let key = folder.unwrap_or(Path::new("")).as_os_str();
+        if let Some(known) = self.by_folder.get(key) {
+            return known.clone();
+        }
+        let file = folder.map(|folder| folder.join(config::FILE_NAME)).or_else(|| self.flags.config.clone());
+        self.read.extend(file.clone());
+        let setup = match folder {
+            Some(folder) if !file.as_ref().is_some_and(|file| file.is_file()) => self.of_folder(folder.parent()),
+            _ => self.load(file.as_deref()).map(Arc::new),
+        };
+        self.by_folder.insert(key.to_owned(), setup.clone());
+        setup
+    }
+
+    fn load(&mut self, path: Option<&Path>) -> Result<Setup, Failure> {
+        let file = path.map(|path| self.read_file(path)).transpose()?;
+        let parse = |file: &Source| {
+            Config::parse(file.text()).map_err(|error| Failure(format!("{}:{error}", file.file().name())))
+        };
+        let config = file.as_ref().map(parse).transpose()?.unwrap_or_default();
+        let root = source::absolute(path.and_then(Path::parent).unwrap_or(Path::new("")));
+        let settings = Arc::new(Settings::new(config, &root, &self.flags));
+        let cluster =
+            settings.cluster.as_ref().map(|given| self.cluster(given, &settings, file.as_ref())).transpose()?;
+        let baseline = settings.baseline.as_deref().map(|path| self.baseline(path)).transpose()?;
+        Ok(Setup { settings, cluster, baseline })
+    }
+
+    fn read_file(&self, path: &Path) -> Result<Source, Failure> {
+        let shown = source::shown(path);
+        let file = if source::is_stdin(path) { File::piped(None) } else { File::new(shown, Arrival::Named) };
+        self.sources.read(&file).map_err(|error| Failure::at(shown, error))
+    }
+
+    fn baseline(&mut self, path: &Path) -> Result<Arc<Baseline>, Failure> {
+        if let Some(known) = self.baselines.get(path) {
+            return known.clone();
+        }
+        self.read.push(path.to_owned());
+        let source = self.read_file(path).map_err(|failure| Failure(format!("{failure}; --write-baseline makes one")));
+        let baseline = source.and_then(|source| Baseline::parse(&source)).map(Arc::new);
+        self.baselines.insert(path.to_owned(), baseline.clone());
+        baseline
+    }
+
+    fn cluster(
+        &mut self,
+        given: &GivenCluster,
+        settings: &Arc<Settings>,
+        file: Option<&Source>,
+    ) -> Result<Cluster, Failure> {
+        let key = ClusterFiles {
+            paths: given.paths.clone(),
+            kinds: settings.kinds.clone(),
+            features: settings.features.clone(),
+        };
+        let known = self.clusters.iter().find(|(known, _)| *known == key).map(|(_, cluster)| cluster.clone());
+        let from_files = known.unwrap_or_else(|| {
+            let declared = given::from_files(&given.paths, settings, &self.sources, &mut self.read);
+            let cluster = declared.map(|declared| Cluster::new(Extent::Whole, &Vec::from_iter(&declared)));
+            self.clusters.push((key, cluster.clone()));
+            cluster
+        })?;
+        let written: Vec<Declared> = file.map(|file| given::from_configuration(&given.pools, file)).unwrap_or_default();
+        Ok(from_files.with(&Vec::from_iter(&written)))
+    }
+}

@@ -1,0 +1,136 @@
+//! Runs the rules over what was rendered, and moves each finding to the line to edit.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::config::RenderMode;
+use crate::deploy::helm::{Chart, Probe};
+use crate::deploy::{Locus, Rendering, Replacement, Trace};
+use crate::extract::Manifest;
+use crate::kube::Str;
+use crate::model::Cluster;
+use crate::rules::{self, Completeness, Finding, Fix, Sighting};
+use crate::rules::{dropped_tolerations, inconsistent_tolerations, invalid_yaml, replaced_tolerations};
+use crate::source::{Location, Span, shown};
+use crate::syntax::spelling::clip;
+use crate::syntax::yaml::edit::Change;
+
+#[derive(Default)]
+pub(super) struct Traced {
+    pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
+}
+
+type ClusterOf<'a> = &'a dyn Fn(&Manifest) -> Cluster;
+
+pub(super) fn judge(rendering: &Rendering, cluster_of: ClusterOf) -> Traced {
+    let output = rendering.output();
+    let found = rules::check(output, &cluster_of(output), Completeness::Complete);
+    match rendering {
+        Rendering::Chart(chart) => judge_chart(chart, found, cluster_of),
+        Rendering::Overlay(overlay) => {
+            let mut findings = losses(&overlay.replacements, output);
+            findings.extend(found.into_iter().map(|finding| moved(finding, output, |locus| overlay.trace(locus))));
+            Traced { findings, notes: Vec::new() }
+        }
+    }
+}
+
+fn judge_chart(chart: &Chart, found: Vec<Finding>, cluster_of: ClusterOf) -> Traced {
+    let output = &chart.output;
+    let is_probed = output.settings.render_mode == RenderMode::Probed;
+    // Probes also tell which value a finding came from.
+    let probes = if is_probed || !found.is_empty() { Probe::all(chart) } else { Vec::new() };
+    let mut traced = if is_probed { judge_probes(chart, &probes, &found, cluster_of) } else { Traced::default() };
+    let plain = found.into_iter().map(|finding| moved(finding, output, |locus| chart.trace(locus, &probes)));
+    let replaced = losses(&chart.replacements(&probes), output);
+    traced.findings.splice(..0, plain.chain(replaced));
+
+    let values = &chart.release.values;
+    if !values.is_empty() {
+        let with = rules::listing(values.iter().map(|path| shown(path).display()));
+        for finding in
+            traced.findings.iter_mut().filter(|finding| values.iter().all(|path| path != finding.place.source.path()))
+        {
+            finding.message += &format!(" (with {with})");
+        }
+    }
+    traced
+}
+
+/// What the probes show, and the plain rendering with its `known` findings does not.
+fn judge_probes(chart: &Chart, probes: &[Probe], known: &[Finding], cluster_of: ClusterOf) -> Traced {
+    let key = |finding: &Finding| (finding.rule, finding.template.clone(), finding.resource().cloned());
+    let seen: HashSet<_> = known.iter().map(key).collect();
+    let mut traced = Traced::default();
+    for probe in probes {
+        let name = probe.setting.name();
+        let faults = match (&probe.output, chart.breakage(probe)) {
+            _ if probe.went_nowhere() => {
+                traced.findings.extend(dropped_tolerations::check(chart, probe));
+                continue;
+            }
+            (Ok(output), _) => {
+                let found = rules::check(output, &cluster_of(output), Completeness::Complete).into_iter();
+                let new = found.filter(|finding| finding.rule.page().template_fault && !seen.contains(&key(finding)));
+                new.map(|finding| moved(finding, output, |locus| chart.trace_probed(locus, probe))).collect()
+            }
+            (Err(_), Some(breakage)) => vec![invalid_yaml::check_template(breakage)],
+            (Err(error), None) => {
+                traced
+                    .notes
+                    .push(format!("{}: could not probe `{name}`: {error}", shown(&chart.release.path).display()));
+                continue;
+            }
+        };
+        for finding in faults {
+            let message = format!("once `{name}` is set: {}", finding.message);
+            traced.findings.push(Finding { message, culprit: Str::default(), fix: None, ..finding });
+        }
+    }
+    let reaches_lasting =
+        |probe: &&Probe| probe.reached().flat_map(|object| &object.workloads).any(|workload| !workload.is_hook);
+    if let Some(example) = probes.iter().find(reaches_lasting) {
+        for finding in inconsistent_tolerations::check_probes(&chart.output, probes, example, known) {
+            traced.findings.push(moved(finding, &chart.output, |locus| chart.trace_probed(locus, example)));
+        }
+    }
+    traced
+}
+
+fn losses(replacements: &[Replacement], output: &Arc<Manifest>) -> Vec<Finding> {
+    let loss = |replacement: &Replacement| {
+        let sighting = Some(Sighting { output: output.clone(), object: replacement.rendered.clone() });
+        Some(Finding { sighting, ..replaced_tolerations::check(replacement, &output.settings)? })
+    };
+    replacements.iter().filter_map(loss).collect()
+}
+
+/// A finding in `output`, at the place that `trace` gives.
+fn moved(finding: Finding, output: &Arc<Manifest>, trace: impl FnOnce(&Locus) -> Trace) -> Finding {
+    let (object, path, template) = (finding.object.as_deref(), finding.field.as_deref(), finding.template.as_deref());
+    let locus = Locus::new(&finding.place, finding.rule.page().blames, object, path, template);
+    let Trace { place, is_guess, object, set } = trace(&locus);
+    let mut message = finding.message.clone();
+    if is_guess {
+        message += &format!(" (origin not certain; it renders as `{}`)", clip(locus.line(), 120));
+    }
+    if let Some(set) = set {
+        message += &format!("; --set {set} gives that value");
+    }
+    let fix = if is_guess { None } else { carried_fix(&finding, &place) };
+    let related = finding.related.into_iter().filter(|related| related.place.source != output.source).collect();
+    let sighting = Some(Sighting { output: output.clone(), object: finding.object });
+    let label = if is_guess { "somewhere from here".into() } else { finding.label };
+    Finding { place, message, label, fix, related, object, sighting, ..finding }
+}
+
+/// A fix holds at `place` too if it only changes text that stands there the same.
+fn carried_fix(finding: &Finding, place: &Location) -> Option<Box<Fix>> {
+    let ((fix, edit), from) = (finding.edit()?, finding.place.span);
+    if finding.place.text() != place.text() || !from.contains(edit.span) {
+        return None;
+    }
+    let [start, end] = [edit.span.start, edit.span.end].map(|offset| offset - from.start + place.span.start);
+    Some(Box::new(Fix { change: Change::replace(Span { start, end }, edit.text), ..fix.clone() }))
+}

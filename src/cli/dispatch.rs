@@ -1,0 +1,43 @@
+//! From the command line to a command, and from that to the exit code.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::args::{Cli, Command, Global};
+use super::present::{CLEAN, FAILED};
+use super::{check, console, requests, simulate};
+use crate::config::Config;
+use crate::report::rule_pages;
+use crate::source::Failure;
+
+pub(crate) fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    ExitCode::from(run(command, &global).unwrap_or_else(|failure| {
+        console::fail(&failure);
+        FAILED
+    }))
+}
+
+fn run(command: Command, global: &Global) -> Result<u8, Failure> {
+    if let Some(jobs) = global.jobs {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).use_current_thread();
+        pool.build_global().map_err(|error| Failure(format!("cannot start {jobs} threads: {error}")))?;
+    }
+    let print = |text: &[u8]| global.results(|_, out| out.write_all(text)).map(|()| CLEAN);
+    match command {
+        Command::Check(args) => check::check(args, global),
+        Command::Diff(args) => check::diff(args, global),
+        Command::Place(args) => simulate::run(args, global, simulate::place),
+        Command::Evict(args) => simulate::run(args, global, simulate::evict),
+        Command::Rules { format } => global.results(|_, out| rule_pages::list(format, out)).map(|()| CLEAN),
+        Command::Explain { rule } => print(rule_pages::text(rule).as_bytes()),
+        Command::Schema => print(Config::schema().as_bytes()),
+        Command::Lsp { surroundings, rules, .. } => crate::lsp::serve(requests::flags(surroundings, rules)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "taintlint", &mut script);
+            print(&script)
+        }
+    }
+}

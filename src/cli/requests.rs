@@ -1,0 +1,25 @@
+//! From the arguments that commands share to what the analysis takes.
+
+use std::path::PathBuf;
+
+use super::args::{Files, Global, RuleChoice, Surroundings};
+use crate::analysis::Request;
+use crate::config::Flags;
+use crate::kube::Features;
+use crate::source::{Failure, Walk};
+
+pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, baseline }: RuleChoice) -> Flags {
+    let Surroundings { config, cluster, feature_gate: gates, admission_plugin: plugins } = surroundings;
+    Flags { config, select, ignore, features: Features { gates, plugins }, cluster, baseline, ..Flags::default() }
+}
+
+pub(super) fn request(
+    paths: Vec<PathBuf>,
+    Files { exclude, no_ignore }: Files,
+    global: &Global,
+) -> Result<Request, Failure> {
+    let absolute = exclude.iter().filter(|pattern| pattern.starts_with('/')).cloned().collect();
+    let compile = |patterns: Vec<String>| patterns.try_into().map_err(|error| Failure(format!("--exclude: {error}")));
+    let walk = Walk { exclude: compile(exclude)?, exclude_absolute: compile(absolute)?, no_ignore, stdin_name: None };
+    Ok(Request { paths, walk, verbose: global.verbose, ..Request::default() })
+}

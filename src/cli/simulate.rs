@@ -1,0 +1,41 @@
+//! `place` and `evict`.
+
+use super::args::{Global, Question, RuleChoice, Simulate, Table};
+use super::present::{self, CLEAN};
+use super::requests;
+use crate::analysis::{self, Outlook, Request, Simulation, Snapshot, Workspace};
+use crate::report::{placement, timeline};
+use crate::source::Failure;
+
+type Answer = fn(Simulation, &Question, &Global) -> Result<(), Failure>;
+
+/// What was left out is said even if `answer` fails.
+pub(super) fn run(args: Simulate, global: &Global, answer: Answer) -> Result<u8, Failure> {
+    let workspace = &mut Workspace::new(requests::flags(args.surroundings, RuleChoice::default()));
+    workspace.of_path(&args.paths[0])?;
+    let outlook = Outlook::AsOne(args.paths[0].clone());
+    let request = Request { outlook, ..requests::request(args.paths, args.files, global)? };
+    let snapshot = Snapshot::load(&request, workspace, &global.progress());
+    let simulation = Simulation::new(&snapshot);
+    let mut outcome = simulation.caveats();
+    present::note_templates(&mut outcome);
+    outcome.failures.extend(answer(simulation, &args.question, global).err());
+    Ok(present::conclude(outcome, CLEAN, global))
+}
+
+pub(super) fn place(mut simulation: Simulation, question: &Question, global: &Global) -> Result<(), Failure> {
+    simulation.taint(&question.taint, &question.node)?;
+    let (placements, nodes) = (analysis::place::placements(&simulation), simulation.cluster.nodes());
+    global.results(|screen, out| match question.format {
+        Table::Human => placement::table(&placements, nodes, screen, out),
+        Table::Json => placement::json(&placements, nodes, out),
+    })
+}
+
+pub(super) fn evict(simulation: Simulation, question: &Question, global: &Global) -> Result<(), Failure> {
+    let fates = analysis::evict::fates(&simulation, &question.taint, &question.node)?;
+    global.results(|screen, out| match question.format {
+        Table::Human => timeline::table(&fates, screen, out),
+        Table::Json => timeline::json(&fates, out),
+    })
+}

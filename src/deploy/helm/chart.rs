@@ -1,0 +1,77 @@
+//! One release of a chart, and what it renders.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::command::Template;
+use super::family::Family;
+use super::layer::{Layers, Setting};
+use crate::config::Release;
+use crate::deploy::{Renderer, output};
+use crate::extract::Manifest;
+use crate::source::{Failure, Source, shown};
+
+pub(crate) struct Chart {
+    pub release: Release,
+    pub output: Arc<Manifest>,
+    pub(in crate::deploy) templates: BTreeMap<PathBuf, Source>,
+    /// Its `Chart.yaml`.
+    pub(super) definition: Source,
+    pub(super) family: Family,
+    pub(super) layers: Layers,
+    pub(super) command: Template,
+}
+
+impl Chart {
+    /// `None` for a library, which renders nothing.
+    pub(in crate::deploy) fn render(release: &Release, renderer: Renderer) -> Result<Option<Self>, Failure> {
+        let family = Family::load(&release.path, renderer.sources)?;
+        if family.is_library {
+            return Ok(None);
+        }
+        let definition = renderer.sources.open(&release.path.join("Chart.yaml"))?;
+        let layers = Layers::load(release, &family, renderer)?;
+        let failed = |error| Failure::at(shown(&release.path), error);
+        let command = Template::new(release, &family, renderer).map_err(failed)?;
+        let text = command.run(None).map_err(failed)?;
+        let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
+        let templates =
+            family.templates(renderer.sources).map(|template| (template.path().to_owned(), template)).collect();
+        Ok(Some(Self { release: release.clone(), output, templates, definition, family, layers, command }))
+    }
+
+    /// Reads the output of another run with more values.
+    pub(super) fn read(&self, text: String) -> Arc<Manifest> {
+        output::read(text, self.definition.path(), self.release.namespace.as_deref(), &self.output.settings)
+    }
+
+    pub(crate) fn has_pods(&self) -> bool {
+        self.output.objects.iter().any(|object| !object.workloads.is_empty())
+    }
+
+    /// The template that a `# Source:` comment names, unless it is in an archive.
+    pub(super) fn template(&self, source: Option<&str>) -> Option<&Source> {
+        let (member, path) = self.family.source(source?)?;
+        self.templates.get(&member.path.join(path))
+    }
+
+    /// The templates folder of the chart that owns `setting`, and how a template there refers to it, then to each map
+    /// above it.
+    pub(super) fn references(&self, setting: Setting) -> (PathBuf, Vec<String>) {
+        let keys = setting.keys();
+        let owners = self
+            .family
+            .members
+            .iter()
+            .filter(|member| keys.starts_with(&member.mount) && member.mount.len() < keys.len());
+        let owner = owners.max_by_key(|member| member.mount.len());
+        let own = &keys[owner.map_or(0, |owner| owner.mount.len())..];
+        let references = (1..=own.len()).rev().map(|count| format!(".Values.{}", own[..count].join(".")));
+        (owner.map_or(&self.release.path, |owner| &owner.path).join("templates"), references.collect())
+    }
+}
+
+pub(super) fn is_helper(template: &Source) -> bool {
+    template.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"))
+}

@@ -1,0 +1,91 @@
+//! The real `helm`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::family::Family;
+use crate::config::Release;
+use crate::deploy::{Renderer, process};
+use crate::source::Source;
+
+/// `helm template` for one release.
+pub(super) struct Template {
+    /// Its paths are absolute, so none is taken for a flag or a URL.
+    release: Release,
+    skips_schema: bool,
+    limit: Duration,
+    /// Holds what `release` points to in place of a file that is not saved.
+    _stage: Option<TempDir>,
+}
+
+impl Template {
+    pub(super) fn new(release: &Release, family: &Family, renderer: Renderer) -> Result<Self, process::Error> {
+        let mut release = release.clone();
+        let stage = renderer.sources.unsaved().map(|unsaved| stage(&mut release, &unsaved)).transpose()?;
+        let skips_schema = family.may_fetch_schema(renderer.sources);
+        Ok(Self { release, skips_schema, limit: renderer.options.limit, _stage: stage })
+    }
+
+    /// Renders the release, with `extra` over its values files.
+    pub(super) fn run(&self, extra: Option<&serde_json::Value>) -> Result<String, process::Error> {
+        let release = &self.release;
+        let mut command = Command::new("helm");
+        command.arg("template").args(release.values.iter().map(|path| values_flag(path)));
+        let mut file = tempfile::NamedTempFile::new()?;
+        if let Some(extra) = extra {
+            file.write_all(extra.to_string().as_bytes())?;
+            command.arg(values_flag(file.path()));
+        }
+        command.args(release.set.iter().map(|set| format!("--set={set}")));
+        command.args(release.namespace.iter().map(|namespace| format!("--namespace={namespace}")));
+        command.args(self.skips_schema.then_some("--skip-schema-validation"));
+        run(command.arg("--").arg(release.name.as_deref().unwrap_or("release-name")).arg(&release.path), self.limit)
+    }
+}
+
+/// Helm reads this flag as a line of CSV.
+fn values_flag(path: &Path) -> String {
+    format!("--values=\"{}\"", path.display().to_string().replace('"', "\"\""))
+}
+
+/// Helm reads the disk, so `release` is pointed at copies that hold the `unsaved` text.
+fn stage(release: &mut Release, unsaved: &Source) -> io::Result<TempDir> {
+    let stage = tempfile::tempdir()?;
+    for path in release.values.iter_mut().filter(|path| *path == unsaved.path()) {
+        *path = stage.path().join("values.yaml");
+        fs::write(path, unsaved.text())?;
+    }
+    if let Ok(inside) = unsaved.path().strip_prefix(&release.path) {
+        let copy = stage.path().join("chart");
+        for entry in WalkDir::new(&release.path).follow_links(true).into_iter().flatten() {
+            let target = copy.join(entry.path().strip_prefix(&release.path).map_err(io::Error::other)?);
+            if entry.file_type().is_dir() {
+                fs::create_dir_all(target)?;
+            } else if entry.file_type().is_file() && entry.path() != unsaved.path() {
+                fs::copy(entry.path(), target)?;
+            }
+        }
+        let target = copy.join(inside);
+        fs::create_dir_all(target.parent().unwrap_or(&copy))?;
+        fs::write(target, unsaved.text())?;
+        release.path = copy;
+    }
+    Ok(stage)
+}
+
+/// The default values of a packaged chart.
+pub(super) fn show_values(archive: &Path, limit: Duration) -> Result<String, process::Error> {
+    run(Command::new("helm").args(["show", "values"]).arg(archive), limit)
+}
+
+/// Runs Helm with a cache of its own, so that it leaves nothing behind.
+fn run(helm: &mut Command, limit: Duration) -> Result<String, process::Error> {
+    let cache = tempfile::tempdir()?;
+    process::output(helm.env("HELM_CACHE_HOME", cache.path()), limit)
+}

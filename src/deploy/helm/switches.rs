@@ -1,0 +1,115 @@
+//! The innocent reasons why a tolerations value may reach no pod. All but the last are guesses from the chart's text.
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::chart::is_helper;
+use super::layer::Setting;
+use super::probe::{self, MARKER};
+use super::{Chart, Probe};
+use crate::kube::Str;
+use crate::source::Source;
+
+/// How many switches are tried, one at a time.
+const MAX_SWITCHES: usize = 24;
+
+impl Probe<'_> {
+    /// Whether the value goes nowhere only because its component is off, or another value takes precedence.
+    pub(crate) fn is_switched_off(&self, chart: &Chart) -> bool {
+        let inquiry = Inquiry::new(chart, self.setting);
+        inquiry.is_under_false_switch()
+            || inquiry.is_in_unused_subchart()
+            || inquiry.has_only_idle_templates()
+            || inquiry.is_looked_up_by_name()
+            || inquiry.is_passed_on_encoded()
+            || inquiry.shows_under_other_values()
+    }
+}
+
+struct Inquiry<'a> {
+    chart: &'a Chart,
+    setting: Setting<'a>,
+    /// How a template refers to the value.
+    reference: String,
+    /// The templates that refer to it, or else to the nearest map above it.
+    users: Vec<&'a Source>,
+}
+
+impl<'a> Inquiry<'a> {
+    fn new(chart: &'a Chart, setting: Setting<'a>) -> Self {
+        let (folder, mut references) = chart.references(setting);
+        let mentioning = |reference: &String| -> Vec<_> {
+            let own = chart.templates.values().filter(|template| template.path().starts_with(&folder));
+            own.filter(|template| template.text().contains(reference)).collect()
+        };
+        let users = references.iter().map(mentioning).find(|users| !users.is_empty()).unwrap_or_default();
+        Self { chart, setting, reference: references.swap_remove(0), users }
+    }
+
+    fn is_false(&self, keys: &[Str]) -> bool {
+        self.chart.layers.get(keys).and_then(Setting::boolean) == Some(false)
+    }
+
+    /// As with `worker.enabled: false` for `worker.tolerations`.
+    fn is_under_false_switch(&self) -> bool {
+        let keys = self.setting.keys();
+        let names = ["enabled", "enable", "create", "install", "deploy"];
+        (0..keys.len())
+            .any(|depth| names.iter().any(|name| self.is_false(&[&keys[..depth], &[Str::from(*name)]].concat())))
+    }
+
+    fn is_in_unused_subchart(&self) -> bool {
+        let owners = self.chart.family.members.iter().filter(|member| self.setting.keys().starts_with(&member.mount));
+        owners.flat_map(|owner| &owner.conditions).any(|condition| self.is_false(condition))
+    }
+
+    /// Whether a template renders fewer pods than it has specs for.
+    fn is_idle(&self, template: &Source) -> bool {
+        let workloads = self.chart.output.objects.iter().filter(|object| !object.workloads.is_empty());
+        let rendered = workloads.filter(|object| self.chart.template(object.template.as_deref()) == Some(template));
+        rendered.count() < template.text().matches(" containers:").count().max(1)
+    }
+
+    fn has_only_idle_templates(&self) -> bool {
+        let mut templates = self.users.iter().filter(|template| !is_helper(template)).peekable();
+        templates.peek().is_some() && templates.all(|template| self.is_idle(template))
+    }
+
+    /// An idle template hands the component's name to a helper, which finds the value by that.
+    fn is_looked_up_by_name(&self) -> bool {
+        let [.., component, _] = self.setting.keys() else { return false };
+        let has_name = |text: &str| text.contains(" containers:") && text.contains(&format!("\"{component}\""));
+        self.users.iter().all(|template| is_helper(template))
+            && self.chart.templates.values().any(|template| has_name(template.text()) && self.is_idle(template))
+    }
+
+    fn is_passed_on_encoded(&self) -> bool {
+        self.lines().any(|line| line.contains(&self.reference) && line.contains("b64enc"))
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        self.users.iter().flat_map(|template| template.text().lines())
+    }
+
+    /// The experiment: flips each nearby boolean that a template tests, then empties all the other lists.
+    fn shows_under_other_values(&self) -> bool {
+        let is_nearby = |switch: &Setting| {
+            let Some((name, above)) = switch.keys().split_last() else { return false };
+            let is_tested = |line: &str| line.contains("if ") && line.contains(&format!(".{name}"));
+            self.setting.keys().starts_with(above) && (self.users.is_empty() || self.lines().any(is_tested))
+        };
+        let flipped = |switch: Setting<'a>| Some(vec![(switch, json!(!switch.boolean()?))]);
+        let mut trials: Vec<_> =
+            self.chart.layers.settable().filter(is_nearby).filter_map(flipped).take(MAX_SWITCHES).collect();
+
+        let is_rival =
+            |other: &Setting| !other.is(self.setting) && other.list().is_some_and(|list| !list.entries.is_empty());
+        let emptied: Vec<_> = self.chart.layers.settable().filter(is_rival).map(|rival| (rival, json!([]))).collect();
+        if !emptied.is_empty() {
+            trials.push(emptied);
+        }
+        trials
+            .par_iter()
+            .any(|others| probe::render(self.chart, self.setting, others).is_ok_and(|text| text.contains(MARKER)))
+    }
+}

@@ -1,0 +1,10 @@
+//! Kustomize overlays.
+
+mod command;
+mod file;
+mod item;
+mod overlay;
+mod trace;
+
+pub(super) use file::{FILE_NAMES, Kustomization};
+pub(crate) use overlay::Overlay;

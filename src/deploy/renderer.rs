@@ -1,0 +1,31 @@
+//! What every run of Helm or Kustomize needs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::config::Settings;
+use crate::source::Sources;
+
+/// What the command line says about rendering.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RenderOptions {
+    pub values: Vec<PathBuf>,
+    pub set: Vec<String>,
+    /// For each run of Helm or Kustomize.
+    pub limit: Duration,
+}
+
+impl RenderOptions {
+    pub(crate) fn has_values(&self) -> bool {
+        !self.values.is_empty() || !self.set.is_empty()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Renderer<'a> {
+    pub options: &'a RenderOptions,
+    pub sources: &'a Sources,
+    /// Those of the chart or the overlay.
+    pub settings: &'a Arc<Settings>,
+}

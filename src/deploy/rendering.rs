@@ -1,0 +1,30 @@
+//! One chart or overlay that has been rendered.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::helm::Chart;
+use super::kustomize::Overlay;
+use crate::extract::Manifest;
+
+pub(crate) enum Rendering {
+    Chart(Box<Chart>),
+    Overlay(Overlay),
+}
+
+impl Rendering {
+    pub(crate) fn output(&self) -> &Arc<Manifest> {
+        match self {
+            Self::Chart(chart) => &chart.output,
+            Self::Overlay(overlay) => &overlay.output,
+        }
+    }
+
+    /// The files whose objects are judged in the output, and not as they are written.
+    pub(crate) fn parts(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Chart(chart) => chart.templates.keys().cloned().collect(),
+            Self::Overlay(overlay) => overlay.parts.iter().map(|part| part.path().to_owned()).collect(),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Reads one parsed document, by the rows that the kind table has for it.
+
+use std::sync::Arc;
+
+use super::metadata::{self, group_and_kind};
+use super::names::{is_of_interest, is_relevant, mentions_lists};
+use super::{
+    Dialect, List, Manifest, Object, Obstacle, Role, Suppression, Target, Trust, Unread, json_patch, nodes, path, pod,
+    sweep,
+};
+use crate::config::kinds::{self, Form, Row};
+use crate::source::Span;
+use crate::syntax::yaml::{self, Cause, Document, Node, Tree, template};
+
+/// The annotation that switches rules off for an object.
+const IGNORE_ANNOTATION: &str = "taintlint/ignore";
+/// How deep YAML in a string may itself hold YAML in a string.
+const MAX_EMBEDDING: usize = 4;
+
+/// The state of reading one document into a manifest.
+pub(super) struct Reader<'a> {
+    manifest: &'a mut Manifest,
+    /// Helm's `# Source:` path.
+    template: Option<Arc<str>>,
+    /// What the patch that is being read is applied to.
+    target: Option<Target>,
+    /// Whether the tree that is being read has anything that [`sweep`] could find.
+    needs_sweep: bool,
+    embedding: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(manifest: &'a mut Manifest, template: Option<&str>) -> Self {
+        Self { manifest, template: template.map(Arc::from), target: None, needs_sweep: false, embedding: 0 }
+    }
+
+    /// Hands the roots of a document to `read`, or notes why it has none.
+    pub(super) fn read_parsed(
+        &mut self,
+        document: &Document,
+        parsed: &Result<Tree, yaml::Error>,
+        mut read: impl FnMut(&mut Self, Node),
+    ) {
+        let tree = match parsed {
+            Ok(tree) => tree,
+            Err(error) => return self.note_broken(document, error),
+        };
+        if let Some(span) = tree.template
+            && is_relevant(document.text)
+        {
+            self.note_unread(document, span, Obstacle::Template);
+        }
+        let outer = std::mem::replace(&mut self.needs_sweep, tree.has_key(is_of_interest));
+        for root in tree.roots() {
+            read(self, root);
+        }
+        self.needs_sweep = outer;
+    }
+
+    fn note_broken(&mut self, document: &Document, error: &yaml::Error) {
+        // What Helm has rendered is final: nothing will fill it in.
+        let could_be_template = self.template.is_none() && matches!(error.cause, Cause::Syntax(_));
+        if could_be_template && let Some(action) = template::blame(document, error) {
+            self.note_unread(document, action, Obstacle::Template);
+        } else {
+            self.note_unread(document, error.span, Obstacle::Yaml(error.cause.clone()));
+        }
+    }
+
+    fn note_unread(&mut self, document: &Document, span: Span, obstacle: Obstacle) {
+        let matters = self.manifest.source.file().is_asked_for() || is_relevant(document.text);
+        self.manifest.unread.push(Unread { span, obstacle, matters, template: self.template.clone() });
+    }
+
+    /// The same as [`Self::read_parsed`] for the YAML in a string, if that says anything about tolerations or taints.
+    fn read_embedded(&mut self, string: Node, mut read: impl FnMut(&mut Self, Node)) {
+        if self.embedding < MAX_EMBEDDING && mentions_lists(string.text()) {
+            self.embedding += 1;
+            for document in string.embedded() {
+                self.read_parsed(&document, &yaml::parse(&document), &mut read);
+            }
+            self.embedding -= 1;
+        }
+    }
+
+    pub(super) fn read_root(&mut self, root: Node) {
+        if json_patch::is_json_patch(root) {
+            self.read_json_patch(root);
+        } else {
+            self.read_object(root, group_and_kind(root));
+        }
+    }
+
+    fn read_object(&mut self, root: Node, identity: Option<(&str, &str)>) {
+        let (group, kind) = identity.map_or((None, ""), |(group, kind)| (Some(group), kind));
+        if let Some(item_kind) = kind.strip_suffix("List")
+            && let Some(items) = root.get("items").filter(|items| items.is_list())
+        {
+            // The API server leaves `apiVersion` and `kind` out of the items of a typed list.
+            let implied = if item_kind.is_empty() { None } else { group.zip(Some(item_kind)) };
+            for item in items.items() {
+                self.read_object(item, group_and_kind(item).or(implied));
+            }
+            return;
+        }
+        let settings = self.manifest.settings.clone();
+        let (rows, is_built_in) = kinds::rows(&settings.kinds, group, kind);
+        if rows.iter().any(|row| row.ignore) {
+            return;
+        }
+        let mut object = self.new_object(root);
+        object.resource = identity.map(|(group, kind)| metadata::resource(root, group, kind));
+        for row in &rows {
+            self.read_lists(root, row, &mut object);
+            self.read_strings(root, row, &mut object);
+        }
+        if self.needs_sweep && is_built_in {
+            sweep::built_in(root, rows[0], &settings, &mut object);
+        } else if self.needs_sweep {
+            sweep::lenient(root, "", &settings, &mut object);
+        }
+        if let Some(row) = rows.iter().find(|row| row.pod.is_some()) {
+            pod::read(root, row, &settings, &mut object);
+        }
+        if self.target.is_none()
+            && let Some(what) = rows.iter().find_map(|row| row.declares)
+        {
+            nodes::read(root, what, &settings, &mut object);
+        }
+        self.keep(object);
+    }
+
+    fn new_object(&self, root: Node) -> Object {
+        let kind = root.pair("kind").map(|pair| pair.key.span().to(pair.value.span()).max(pair.key.span()));
+        Object {
+            template: self.template.clone(),
+            span: root.span(),
+            kind: kind.or_else(|| Some(root.pair("metadata")?.key.span())).unwrap_or(root.span()),
+            ignores: metadata::annotation(root, IGNORE_ANNOTATION)
+                .map(|value| Box::new(Suppression::of_annotation(value))),
+            target: self.target.clone().map(Box::new),
+            ..Object::new(&self.manifest.source)
+        }
+    }
+
+    fn keep(&mut self, mut object: Object) {
+        if !object.is_empty() {
+            object.lists.shrink_to_fit();
+            object.workloads.shrink_to_fit();
+            self.manifest.objects.push(Arc::new(object));
+        }
+    }
+
+    /// The lists that `row` leads to.
+    fn read_lists(&self, root: Node, row: &Row, object: &mut Object) {
+        let of_pod = row.pod.as_ref().map(|pod| path::join(pod, "tolerations"));
+        let tolerations = of_pod.iter().chain(&row.tolerations).map(|path| (path, Role::Tolerations, Form::List));
+        let taints = row.taints.iter().map(|path| (path, Role::Taints, row.form));
+        let startup = row.startup_taints.iter().map(|path| (path, Role::StartupTaints, row.form));
+        let trust = if row.unverified { Trust::Unverified } else { Trust::Exact };
+        for (pattern, role, form) in tolerations.chain(taints).chain(startup) {
+            let plain = Dialect::new(role, trust, &self.manifest.settings);
+            for hit in path::entries(root, pattern) {
+                // A directive belongs in a patch. Kustomize leaves one in a list as it is, and there it is refused.
+                let lacks_images = hit.map.items_at("containers").all(|container| container.get("image").is_none());
+                let in_patch = self.target.is_some() || lacks_images;
+                let dialect = Dialect { effects: row.effects, form, unique: row.unique, in_patch, ..plain };
+                object.lists.push(List::read(hit, dialect, &row.extra_fields));
+            }
+        }
+    }
+
+    /// The YAML in the strings that `row` leads to.
+    fn read_strings(&mut self, root: Node, row: &Row, object: &mut Object) {
+        let at =
+            |patterns: &[String]| patterns.iter().flat_map(|pattern| path::nodes(root, pattern)).collect::<Vec<_>>();
+        for (string, path) in at(&row.values) {
+            self.read_embedded(string, |reader, values| {
+                sweep::lenient(values, &path, &reader.manifest.settings, object)
+            });
+        }
+        for (string, _) in at(&row.kubeadm) {
+            self.read_embedded(string, |reader, patch| {
+                let implied = patch.text_at("kind").map(|kind| ("kubeadm.k8s.io", kind));
+                reader.read_object(patch, group_and_kind(patch).or(implied));
+            });
+        }
+        for (patch, _) in at(&row.patches) {
+            // It is a string, or a map with `patch` and `target`.
+            let outer = self.target.replace(Target::read(patch, root.span()));
+            self.read_embedded(patch.get("patch").unwrap_or(patch), Self::read_root);
+            self.target = outer;
+        }
+    }
+
+    fn read_json_patch(&mut self, operations: Node) {
+        let settings = &self.manifest.settings;
+        if let Some(Target { group: Some(group), kind: Some(kind), .. }) = &self.target
+            && kinds::rows(&settings.kinds, Some(group), kind).0.iter().any(|row| row.ignore)
+        {
+            return;
+        }
+        let lists = operations.items().filter_map(|operation| json_patch::read_operation(operation, settings));
+        self.keep(Object { lists: lists.collect(), ..self.new_object(operations) });
+    }
+}

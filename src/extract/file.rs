@@ -1,0 +1,71 @@
+//! Reads a whole text: cuts it into documents, and parses those of interest.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::document::Reader;
+use super::{Manifest, Obstacle, Unread, interest, is_relevant, suppression};
+use crate::config::Settings;
+use crate::source::{Source, Span};
+use crate::syntax::yaml::{self, Document};
+
+/// With fewer documents or objects than this, sharing them between threads costs more than it saves.
+pub(crate) const BATCH: usize = 64;
+
+pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
+    if source.is_binary() {
+        let matters = source.file().is_asked_for() || is_relevant(&source.text().replace('\0', ""));
+        return refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), matters, settings);
+    }
+    let read_batch = |documents: &[Document]| {
+        let mut manifest = Manifest::empty(source.clone(), settings);
+        for document in documents {
+            read_document(document, &mut manifest);
+        }
+        manifest
+    };
+    let (documents, mut manifest) = (yaml::split(source.text()), read_comments(source, settings));
+    if documents.len() <= BATCH {
+        manifest.append(read_batch(&documents));
+    } else {
+        for part in documents.par_chunks(BATCH).map(read_batch).collect::<Vec<_>>() {
+            manifest.append(part);
+        }
+    }
+    manifest
+}
+
+/// Only the ignore comments, for a chart's template.
+pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Manifest {
+    Manifest { comments: suppression::comments(source), ..Manifest::empty(source.clone(), settings) }
+}
+
+/// The manifest of a file that holds no text to read.
+pub(crate) fn refuse(source: &Source, cause: String, matters: bool, settings: &Arc<Settings>) -> Manifest {
+    let unread = Unread { span: Span::default(), obstacle: Obstacle::File(cause), matters, template: None };
+    Manifest { unread: vec![unread], ..Manifest::empty(source.edited(String::new()), settings) }
+}
+
+fn read_document(document: &Document, manifest: &mut Manifest) {
+    let kind = document.peek_kind();
+    if kind == Some("CustomResourceDefinition") {
+        manifest.definitions += 1;
+        return;
+    }
+    if interest::is_dull(document, kind.is_some(), &manifest.settings) {
+        manifest.documents += 1;
+        return;
+    }
+    let parsed = yaml::parse(document);
+    if parsed.is_err()
+        && let Some(objects) = document.json_objects()
+    {
+        for object in &objects {
+            read_document(object, manifest);
+        }
+        return;
+    }
+    manifest.documents += 1;
+    Reader::new(manifest, document.helm_source()).read_parsed(document, &parsed, Reader::read_root);
+}

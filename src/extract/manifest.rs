@@ -1,0 +1,82 @@
+//! All that one file or stream says about taints and tolerations.
+
+use std::sync::Arc;
+
+use super::{Declared, Object, Suppression};
+use crate::config::Settings;
+use crate::source::{Source, Span};
+use crate::syntax::yaml::Cause;
+
+#[derive(Debug)]
+pub(crate) struct Manifest {
+    pub source: Source,
+    /// What it was read under.
+    pub settings: Arc<Settings>,
+    /// The objects and values documents that have anything to check.
+    pub objects: Vec<Arc<Object>>,
+    pub unread: Vec<Unread>,
+    /// Its ignore comments.
+    pub comments: Vec<Suppression>,
+    /// The documents that were parsed, or found to be broken.
+    pub documents: usize,
+    /// CustomResourceDefinitions, which are passed over.
+    pub definitions: usize,
+}
+
+/// A document or a file that kubectl could not read as it stands.
+#[derive(Debug)]
+pub(crate) struct Unread {
+    pub span: Span,
+    pub obstacle: Obstacle,
+    /// The user asked for its file, or it looks like a Kubernetes object, or it mentions tolerations or taints.
+    pub matters: bool,
+    /// Helm's `# Source:` path.
+    pub template: Option<Arc<str>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Obstacle {
+    #[error("it is a template")]
+    Template,
+    #[error("{0}")]
+    Yaml(Cause),
+    /// The file holds no text to read.
+    #[error("{0}")]
+    File(String),
+}
+
+impl Manifest {
+    /// One that says nothing.
+    pub(crate) fn empty(source: Source, settings: &Arc<Settings>) -> Self {
+        Self {
+            source,
+            settings: settings.clone(),
+            objects: Vec::new(),
+            unread: Vec::new(),
+            comments: Vec::new(),
+            documents: 0,
+            definitions: 0,
+        }
+    }
+
+    /// Whether no rule could have anything to say of it.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.objects.is_empty() && self.unread.is_empty() && self.comments.is_empty()
+    }
+
+    /// Its comments, then the annotations of its objects.
+    pub(crate) fn suppressions(&self) -> impl Iterator<Item = &Suppression> {
+        self.comments.iter().chain(self.objects.iter().filter_map(|object| object.ignores.as_deref()))
+    }
+
+    pub(crate) fn declared(&self) -> impl Iterator<Item = &Declared> {
+        self.objects.iter().flat_map(|object| &object.declares)
+    }
+
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.objects.append(&mut other.objects);
+        self.unread.append(&mut other.unread);
+        self.documents += other.documents;
+        self.definitions += other.definitions;
+    }
+}

@@ -1,0 +1,37 @@
+//! The formats for findings.
+
+use std::io::{self, Write};
+
+use super::{Screen, concise, github, gitlab, human, json, junit, sarif};
+use crate::analysis::Outcome;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// With the source lines and help
+    #[default]
+    Human,
+    /// One line a finding
+    Concise,
+    /// For programs
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitHub workflow annotations
+    Github,
+    /// GitLab Code Quality
+    Gitlab,
+    /// JUnit XML
+    Junit,
+}
+
+pub(crate) fn write(format: Format, outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
+    match format {
+        Format::Human => human::write(outcome, screen, out),
+        Format::Concise => concise::write(outcome, screen, out),
+        Format::Json => json::write(outcome, out),
+        Format::Sarif => sarif::write(outcome, out),
+        Format::Github => github::write(outcome, out),
+        Format::Gitlab => gitlab::write(outcome, out),
+        Format::Junit => junit::write(outcome, out),
+    }
+}

@@ -1,0 +1,35 @@
+//! What several formats say in the same way.
+
+use std::path::Path;
+
+use super::{inline, multiline};
+use crate::kube::Resource;
+use crate::rules::Finding;
+use crate::source::{self, Source};
+
+/// The message with the template that it came from, for formats that have no field for that.
+pub(super) fn full_message(finding: &Finding) -> String {
+    match finding.template.as_deref().filter(|template| !finding.place.source.file().name().ends_with(template)) {
+        Some(template) => format!("{} (template {template})", finding.message),
+        None => finding.message.clone(),
+    }
+}
+
+/// The message, then the help.
+pub(super) fn message_and_help(finding: &Finding) -> String {
+    let help = finding.help.as_ref().map(|help| format!("\nhelp: {}", multiline(help)));
+    inline(&full_message(finding)) + &help.unwrap_or_default()
+}
+
+/// The path from the working folder, which is how a CI system finds the file in its checkout.
+pub(super) fn repository_path(source: &Source) -> String {
+    source::slashed(&source::relative(source.path(), &source::absolute(Path::new(""))))
+}
+
+/// `Kind/name`, after its namespace if it names one.
+pub(super) fn workload_name(resource: &Resource) -> String {
+    match &resource.namespace {
+        Some(namespace) => inline(&format!("{namespace}/{resource}")),
+        None => inline(&resource.to_string()),
+    }
+}

@@ -1,0 +1,41 @@
+//! Users' text as it is safe to show.
+
+/// A character as it is safe to send to a terminal: one that would be obeyed, or would reorder the line, is shown.
+pub(super) fn printable(character: char) -> char {
+    match character {
+        '\t' => character,
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => character,
+    }
+}
+
+/// Text on one line, with nothing in it that a terminal would obey.
+pub(crate) fn inline(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        text.to_owned()
+    } else {
+        text.chars().map(printable).collect()
+    }
+}
+
+/// The same, but for its line breaks.
+pub(crate) fn multiline(text: &str) -> String {
+    text.split('\n').map(inline).collect::<Vec<_>>().join("\n")
+}
+
+/// What the text is shown on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Screen {
+    pub color: bool,
+    pub is_terminal: bool,
+}
+
+impl Screen {
+    /// `text` in the style of an SGR code, if there is colour.
+    pub(super) fn paint(self, code: &str, text: &str) -> String {
+        if self.color { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+    }
+}

@@ -1,0 +1,113 @@
+//! Which rule is asked about what.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::inconsistent_tolerations::Peers;
+use super::{Finding, Subject, Tenant};
+use crate::config::{Settings, Severity};
+use crate::extract::{BATCH, Manifest, Object, Workload};
+use crate::model::{Cluster, Resident};
+
+/// The rules that mirror the API server's validation.
+const VALIDATION: &[fn(Subject, &mut Vec<Finding>)] = &[
+    super::invalid_effect::check,
+    super::seconds_without_noexecute::check,
+    super::invalid_operator::check,
+    super::invalid_key::check,
+    super::invalid_value::check,
+    super::empty_key_needs_exists::check,
+    super::exists_with_value::check,
+    super::wrong_type::check,
+    super::unknown_field::check,
+    super::misplaced_tolerations::check,
+    super::duplicate_entry::check,
+];
+
+/// The other rules that need only what is written.
+const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
+    super::unresolved_placeholder::check,
+    super::repeated_key::check,
+    super::values_shape::check,
+    super::ineffective_seconds::check,
+    super::startup_taint::check_pool,
+];
+
+/// The rules that judge what is written by the taints that are known.
+const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] =
+    &[super::misspelt_key::check, super::legacy_taint::check, super::never_matches::check];
+
+/// The rules that need all of a workload, since they judge what it leaves out too.
+const ON_WORKLOAD: &[fn(&Tenant, &mut Vec<Finding>)] = &[
+    super::not_whitelisted::check,
+    super::policy::check_required,
+    super::blanket_toleration::check,
+    super::daemonset_missing_tolerations::check,
+    super::startup_taint::check,
+    super::selects_untolerated::check,
+    super::unschedulable::check,
+    super::daemonset_misses_node::check,
+    super::daemonset_on_virtual_node::check,
+    super::eviction_loop::check,
+    super::toleration_without_selector::check,
+];
+
+/// Whether a file's objects reach the cluster as they are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Completeness {
+    Complete,
+    /// It goes into something that is judged whole, so what it leaves out proves nothing.
+    Partial,
+}
+
+/// The findings of the enabled rules in one file or stream, before triage.
+pub(crate) fn check(manifest: &Manifest, cluster: &Cluster, completeness: Completeness) -> Vec<Finding> {
+    let (settings, peers) = (&*manifest.settings, Peers::new(manifest));
+    let check_object = |object: &Arc<Object>| {
+        let (subject, mut found) = (Subject { object, settings }, Vec::new());
+        for check in VALIDATION.iter().chain(ON_OBJECT) {
+            check(subject, &mut found);
+        }
+        for check in ON_KEYS {
+            check(subject, cluster, &mut found);
+        }
+        for resident in Resident::all_of(object) {
+            let tenant = Tenant::new(resident, settings, cluster);
+            super::policy::check_forbidden(&tenant, &mut found);
+            if completeness == Completeness::Complete && !tenant.workload.is_fragment {
+                for check in ON_WORKLOAD {
+                    check(&tenant, &mut found);
+                }
+                super::inconsistent_tolerations::check(&tenant, &peers, &mut found);
+            }
+        }
+        found
+    };
+    let mut findings: Vec<_> = if manifest.objects.len() <= BATCH {
+        manifest.objects.iter().flat_map(check_object).collect()
+    } else {
+        manifest.objects.par_iter().with_min_len(BATCH).flat_map_iter(check_object).collect()
+    };
+    super::invalid_yaml::check(manifest, &mut findings);
+    super::unresolved_placeholder::check_documents(manifest, &mut findings);
+    super::replaced_tolerations::check_patches(manifest, &mut findings);
+    findings.retain(|finding| settings.is_enabled(finding.rule));
+    findings
+}
+
+/// What is wrong with changing `old` into `new`. An update that is refused loses nothing.
+pub(crate) fn check_update(old: &Workload, new: Resident, settings: &Settings, cluster: &Cluster) -> Option<Finding> {
+    let tenant = Tenant::new(new, settings, cluster);
+    let refused = super::forbidden_update::check(old, &tenant).filter(|finding| settings.is_enabled(finding.rule));
+    refused.or_else(|| super::lost_toleration::check(old, &tenant))
+}
+
+/// Whether the API server would refuse the object, whichever rules are enabled.
+pub(crate) fn is_refused(subject: Subject) -> bool {
+    let mut findings = Vec::new();
+    for check in VALIDATION {
+        check(subject, &mut findings);
+    }
+    findings.iter().any(|finding| finding.severity == Severity::Error)
+}

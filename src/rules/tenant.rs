@@ -1,0 +1,145 @@
+//! A workload in a cluster, and the findings that a rule can make about it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use super::{Finding, Fix, Subject, wording};
+use crate::config::{Rule, Settings};
+use crate::extract::{Entry, List, Slot, Workload};
+use crate::kube::admission::{self, Admitted, Operation, Origin};
+use crate::kube::node_set::Pool;
+use crate::kube::placement::Candidate;
+use crate::kube::{Node, PodSpec, Str, Taint, Toleration};
+use crate::model::{Cluster, Resident};
+use crate::syntax::yaml::edit::{self, Change};
+
+/// The label for an entry that [nearly matches](Tenant::entry_with_key_of).
+pub(super) const NEARLY: &str = "has the key, but another value or effect";
+
+/// A pool that a workload asks for.
+pub(super) struct Reach<'a> {
+    pub pool: &'a Pool,
+    /// One of its nodes.
+    pub node: &'a Node,
+    /// Its lasting taints that keep the workload out.
+    pub blockers: Vec<&'a Taint>,
+}
+
+pub(super) struct Tenant<'a> {
+    pub subject: Subject<'a>,
+    pub workload: &'a Workload,
+    pub cluster: &'a Cluster,
+    widest: Cow<'a, PodSpec>,
+    reach: OnceCell<Option<Vec<Reach<'a>>>>,
+}
+
+impl<'a> Tenant<'a> {
+    pub(super) fn new(
+        Resident { object, workload }: Resident<'a>,
+        settings: &'a Settings,
+        cluster: &'a Cluster,
+    ) -> Self {
+        let subject = Subject { object, settings };
+        Self { subject, workload, cluster, widest: workload.widest_spec(), reach: OnceCell::new() }
+    }
+
+    fn resident(&self) -> Resident<'a> {
+        Resident { object: self.subject.object, workload: self.workload }
+    }
+
+    /// Its pod, with the tolerations that are known and valid.
+    pub(super) fn pod(&self) -> &'a PodSpec {
+        &self.workload.spec
+    }
+
+    pub(super) fn admit(&self, pod: &PodSpec) -> Admitted {
+        admission::admit(pod, Operation::Create, &self.subject.settings.features, &self.cluster.registry)
+    }
+
+    /// The pod with the most that it can tolerate once it is mended or filled in. A rule that says that a toleration
+    /// is missing asks this one, so that it does not repeat what another rule says of a faulty entry.
+    pub(super) fn candidate(&self) -> Option<Candidate<'_>> {
+        // A RuntimeClass that is not at hand may bring any toleration, though too late for a DaemonSet.
+        let is_unknown = |class: &Str| !self.cluster.registry.runtime_classes.contains_key(class);
+        let is_open = !self.pod().is_daemon() && self.pod().runtime_class.as_ref().is_some_and(is_unknown);
+        (!is_open).then(|| Candidate::new(&self.widest, self.admit(&self.widest)))
+    }
+
+    /// The known pools that the workload asks for; `None` if there are no known nodes, or that cannot be told.
+    pub(super) fn reach(&self) -> Option<&[Reach<'a>]> {
+        self.reach.get_or_init(|| self.survey()).as_deref()
+    }
+
+    /// Those of them that it can run on.
+    pub(super) fn open_pools(&self) -> impl Iterator<Item = &Reach<'a>> {
+        self.reach().into_iter().flatten().filter(|reach| reach.blockers.is_empty())
+    }
+
+    fn survey(&self) -> Option<Vec<Reach<'a>>> {
+        let is_placed_by_others = self.workload.owner.is_some() || self.pod().is_static;
+        if !self.cluster.has_nodes() || self.workload.has_open_selector || is_placed_by_others {
+            return None;
+        }
+        let candidate = self.candidate().filter(|candidate| !candidate.admitted.is_rejected())?;
+        let nodes = self.cluster.nodes();
+        let mut reach: Vec<Reach> = Vec::new();
+        for group in nodes.groups(&candidate).iter() {
+            let (pool, node) = (&nodes.pools[group.pool], nodes.sample(group));
+            if reach.last().is_none_or(|last| !std::ptr::eq(last.pool, pool)) && candidate.selects(node).is_ok() {
+                let blockers = pool.taints.iter().filter(|taint| candidate.is_blocked_by(taint)).collect();
+                reach.push(Reach { pool, node, blockers });
+            }
+        }
+        Some(reach)
+    }
+
+    /// The entry that one of the workload's tolerations was written as.
+    pub(super) fn entry(&self, origin: Origin) -> Option<(&'a List, &'a Entry)> {
+        let (Origin::Written(at), Some(list)) = (origin, self.resident().list()) else { return None };
+        Some((list, &list.entries[self.workload.entries[at]]))
+    }
+
+    /// A finding about something that the workload lacks, at its place.
+    pub(super) fn finding(&self, rule: Rule, predicate: &str) -> Finding {
+        self.subject.finding(rule, self.resident().place().span, self.workload.list_path(), predicate)
+    }
+
+    /// The same, with the YAML to add and a fix that adds it.
+    pub(super) fn lacking(&self, rule: Rule, missing: Vec<Toleration>, predicate: &str) -> Finding {
+        let list = self.resident().list();
+        let items: Vec<_> = missing.iter().map(wording::fields).collect();
+        self.finding(rule, predicate)
+            .label(if list.is_some() { "not tolerated here" } else { "has no tolerations" })
+            .related(self.entry_with_key_of(&missing).map(Entry::head), NEARLY)
+            .help(format!("add to its tolerations:\n{}", edit::block_items(&items, 2, 2).join("\n")))
+            .fix(Fix::unsafe_edit(format!("Tolerate {}", wording::listing(&missing)), self.adding(&missing)))
+            .remedy(self.workload.list_path(), missing)
+    }
+
+    /// Adds to `finding` the place where `pool` gets `taint`.
+    pub(super) fn with_taint(&self, finding: Finding, pool: &Pool, taint: &Taint) -> Finding {
+        finding.related_at(self.cluster.place_of(pool, taint), "the taint")
+    }
+
+    /// An entry that was perhaps meant to be one of `missing`.
+    pub(super) fn entry_with_key_of(&self, missing: &[Toleration]) -> Option<&'a Entry> {
+        let has_key =
+            |entry: &&Entry| missing.iter().any(|wanted| !wanted.key.is_empty() && wanted.key == entry.text(Slot::Key));
+        self.resident().list()?.entries.iter().find(has_key)
+    }
+
+    /// `None` if a misplaced list should be moved instead, or a policy forbids one of them.
+    fn adding(&self, tolerations: &[Toleration]) -> Option<Change> {
+        if !self.subject.object.strays.is_empty() || tolerations.iter().any(|wanted| self.subject.forbids(wanted)) {
+            return None;
+        }
+        match self.resident().list() {
+            Some(list) => self.subject.appending(list, tolerations),
+            None => Some(Change::AddList(
+                self.workload.site?,
+                "tolerations",
+                tolerations.iter().map(wording::fields).collect(),
+            )),
+        }
+    }
+}

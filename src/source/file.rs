@@ -1,0 +1,77 @@
+//! A file that is to be read, and how the run came by it.
+
+use std::path::{Path, PathBuf};
+
+use super::{absolute, slashed};
+
+/// How the run came by a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrival {
+    /// The walk met it.
+    Walked,
+    /// The user named it, or has it open in an editor.
+    Named,
+    /// It is standard input.
+    Piped,
+    /// Helm or Kustomize made it from the file at this path.
+    Rendered,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct File {
+    /// As the user would write it.
+    pub shown: PathBuf,
+    /// From the root.
+    pub path: PathBuf,
+    pub arrival: Arrival,
+    /// It lies in a chart's `templates/`.
+    pub in_templates: bool,
+}
+
+const STDIN: &str = "<stdin>";
+
+impl File {
+    pub(crate) fn new(shown: &Path, arrival: Arrival) -> Self {
+        let path = absolute(shown);
+        let in_templates = path.ancestors().skip(1).any(is_chart_templates);
+        Self { shown: shown.strip_prefix(".").unwrap_or(shown).to_owned(), path, arrival, in_templates }
+    }
+
+    /// Standard input, in the place of the file `name` if there is one.
+    pub(crate) fn piped(name: Option<&Path>) -> Self {
+        let name = name.unwrap_or(Path::new(STDIN));
+        Self { shown: name.to_owned(), ..Self::new(name, Arrival::Piped) }
+    }
+
+    /// What findings call it.
+    pub(crate) fn name(&self) -> String {
+        slashed(&self.shown)
+    }
+
+    /// Whether it is standard input with no name of its own, which no pattern is meant for.
+    pub(crate) fn is_nameless(&self) -> bool {
+        self.arrival == Arrival::Piped && self.shown == Path::new(STDIN)
+    }
+
+    /// Whether the user asked for this very text, so that every fault in it is our business.
+    pub(crate) fn is_asked_for(&self) -> bool {
+        self.arrival != Arrival::Walked
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        has_ending(&self.path, &["json"])
+    }
+}
+
+/// Whether a path on the command line stands for standard input.
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+pub(super) fn is_chart_templates(folder: &Path) -> bool {
+    folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file()
+}

@@ -1,0 +1,114 @@
+//! The one way to read text. A file, standard input and an editor's buffer look alike from here on.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use super::{Arrival, Failure, File, Source, absolute, shown};
+
+const MAX_MEBIBYTES: u64 = 512;
+pub(crate) const MAX_BYTES: u64 = MAX_MEBIBYTES << 20;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum ReadError {
+    #[error("cannot read it: {0}")]
+    Io(Arc<io::Error>),
+    #[error("the file is larger than the limit of {MAX_MEBIBYTES} MiB")]
+    TooLarge,
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(Arc::new(error))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sources {
+    /// Standard input can be read only once.
+    stdin: OnceLock<Result<Source, ReadError>>,
+    /// Texts that stand for their files, whatever is on the disk.
+    held: RwLock<HashMap<PathBuf, Source>>,
+    /// What the run already calls some files.
+    known: RwLock<HashMap<PathBuf, File>>,
+}
+
+impl Sources {
+    pub(crate) fn read(&self, file: &File) -> Result<Source, ReadError> {
+        if let Some(source) = self.held.read().unwrap_or_else(PoisonError::into_inner).get(&file.path) {
+            return Ok(source.clone());
+        }
+        if file.arrival != Arrival::Piped {
+            return from_disk(file);
+        }
+        let piped = self.stdin.get_or_init(|| from_stdin(file)).clone()?;
+        Ok(if piped.path() == file.path { piped } else { Source::decode(file.clone(), &piped.to_bytes()) })
+    }
+
+    /// Reads a file that another refers to. All who open or read it from now on get the same text.
+    pub(crate) fn open(&self, path: &Path) -> Result<Source, Failure> {
+        let path = absolute(path);
+        let known = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&path).cloned();
+        let file = known.unwrap_or_else(|| File::new(shown(&path), Arrival::Named));
+        let source = self.read(&file).map_err(|error| Failure::at(&file.shown, error))?;
+        Ok(self.held.write().unwrap_or_else(PoisonError::into_inner).entry(path).or_insert(source).clone())
+    }
+
+    /// Lets `source` stand for its file.
+    pub(crate) fn hold(&self, source: Source) {
+        self.held.write().unwrap_or_else(PoisonError::into_inner).insert(source.path().to_owned(), source);
+    }
+
+    /// Makes [`Self::open`] find `files` under these names, and standard input in the place of the file that it names.
+    pub(crate) fn introduce<'f>(&self, files: impl Iterator<Item = &'f File>) {
+        let by_path = files.map(|file| (file.path.clone(), file.clone()));
+        self.known.write().unwrap_or_else(PoisonError::into_inner).extend(by_path);
+    }
+
+    /// The piped text, if it stands for a file that holds another. A program that reads the disk would not see it.
+    pub(crate) fn unsaved(&self) -> Option<Source> {
+        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
+        let file = known.values().find(|file| file.arrival == Arrival::Piped)?;
+        let piped = self.read(file).ok()?;
+        (!from_disk(file).is_ok_and(|saved| saved.text() == piped.text())).then_some(piped)
+    }
+}
+
+fn from_stdin(file: &File) -> Result<Source, ReadError> {
+    let mut bytes = Vec::new();
+    io::stdin().lock().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    decode(file, &bytes)
+}
+
+fn from_disk(file: &File) -> Result<Source, ReadError> {
+    /// Most files are smaller than this, and are read without asking for their size.
+    const SMALL: u64 = 64 << 10;
+    /// A buffer that has grown past this is not kept for the next file.
+    const KEPT: usize = 8 << 20;
+    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+
+    let mut opened = fs::File::open(&file.shown)?;
+    let mut bytes = BUFFER.take();
+    bytes.clear();
+    bytes.reserve(SMALL as usize + 1);
+    if (&mut opened).take(SMALL).read_to_end(&mut bytes)? as u64 == SMALL {
+        let size = opened.metadata()?.len();
+        if size > MAX_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        bytes.try_reserve_exact(size as usize).map_err(io::Error::from)?;
+        opened.take(MAX_BYTES + 1 - SMALL).read_to_end(&mut bytes)?;
+    }
+    let source = decode(file, &bytes);
+    if bytes.capacity() <= KEPT {
+        BUFFER.set(bytes);
+    }
+    source
+}
+
+fn decode(file: &File, bytes: &[u8]) -> Result<Source, ReadError> {
+    if bytes.len() as u64 > MAX_BYTES { Err(ReadError::TooLarge) } else { Ok(Source::decode(file.clone(), bytes)) }
+}

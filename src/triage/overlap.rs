@@ -1,0 +1,112 @@
+//! One fault gives one finding. Of those that say the same, the most severe speaks.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::config::Judges;
+use crate::kube::{Toleration, TolerationSet};
+use crate::rules::{Completeness, Finding};
+
+fn wanted(finding: &Finding) -> &[Toleration] {
+    finding.remedy.as_ref().map_or(&[], |remedy| &remedy.tolerations)
+}
+
+/// Whether `finding` would be gone if its workload had `tolerations`.
+fn is_ended_by(finding: &Finding, tolerations: &TolerationSet) -> bool {
+    finding.remedy.is_some() && wanted(finding).iter().all(|toleration| tolerations.includes(toleration))
+}
+
+/// Drops each finding that asks for tolerations which a stronger rule has asked of the same list already.
+pub(super) fn drop_repeated_remedies(findings: &mut Vec<Finding>) {
+    let mut by_list: HashMap<_, Vec<usize>> = HashMap::new();
+    for (at, finding) in findings.iter().enumerate() {
+        if let Some((object, remedy)) = finding.final_object().zip(finding.remedy.as_ref()) {
+            by_list.entry((Arc::as_ptr(object), &remedy.list)).or_default().push(at);
+        }
+    }
+    let strength = |at: &usize| (findings[*at].severity, Reverse(findings[*at].rule.page().precedence));
+    let mut repeated = HashSet::new();
+    for mut rivals in by_list.into_values().filter(|rivals| rivals.len() > 1) {
+        rivals.sort_by_key(|at| Reverse(strength(at)));
+        let mut asked = Vec::new();
+        for equals in rivals.chunk_by(|one, other| strength(one) == strength(other)) {
+            let set = TolerationSet::new(&asked);
+            let (silent, speaking): (Vec<usize>, Vec<_>) =
+                equals.iter().partition(|at| is_ended_by(&findings[**at], &set));
+            repeated.extend(silent);
+            asked.extend(speaking.into_iter().flat_map(|at| wanted(&findings[at]).iter().cloned()));
+        }
+    }
+    let mut positions = 0..;
+    findings.retain(|_| positions.next().is_some_and(|at| !repeated.contains(&at)));
+}
+
+/// Sorts the findings of one file, and merges those that stand at one place.
+pub(super) fn merge_by_place(findings: &mut Vec<Finding>, completeness: Completeness) {
+    if completeness == Completeness::Partial {
+        drop_unconfirmed(findings);
+    }
+    if findings.iter().any(|finding| finding.sighting.is_some()) {
+        drop_consequences(findings);
+        join_twins(findings);
+    }
+    findings.sort_by(|one, other| {
+        (one.place.span, one.rule, &one.culprit, Reverse(one.severity)).cmp(&(
+            other.place.span,
+            other.rule,
+            &other.culprit,
+            Reverse(other.severity),
+        ))
+    });
+    findings.dedup_by(|one, other| {
+        (one.place.span, one.rule, &one.culprit) == (other.place.span, other.rule, &other.culprit)
+    });
+}
+
+/// In a base or a patch, a verdict on what a workload ends up with stands only if the rendered workload bears it out.
+fn drop_unconfirmed(findings: &mut Vec<Finding>) {
+    let traced = findings.iter().filter(|finding| finding.sighting.is_some());
+    let confirmed: HashSet<_> = traced.map(|finding| (finding.rule, finding.place.span)).collect();
+    findings.retain(|finding| {
+        finding.rule.page().judges == Judges::Writing || confirmed.contains(&(finding.rule, finding.place.span))
+    });
+}
+
+/// Drops what only follows from a traced finding at the same place.
+fn drop_consequences(findings: &mut Vec<Finding>) {
+    let mut traced: HashMap<_, Vec<Finding>> = HashMap::new();
+    for finding in findings.iter().filter(|finding| finding.sighting.is_some()) {
+        traced.entry(finding.place.span).or_default().push(finding.clone());
+    }
+    let follows = |finding: &Finding, cause: &Finding| {
+        let is_explained = cause.rule.page().root_cause
+            && finding.sighting.is_some()
+            && is_ended_by(finding, &TolerationSet::new(wanted(cause)));
+        cause.rule != finding.rule
+            && cause.severity >= finding.severity
+            && (is_explained || finding.rule.page().yields_to == Some(cause.rule))
+    };
+    findings
+        .retain(|finding| !traced.get(&finding.place.span).into_iter().flatten().any(|cause| follows(finding, cause)));
+}
+
+/// Where a file's own finding was also traced to it, it keeps its fix and its identity, and takes the message, which
+/// names the rendered object.
+fn join_twins(findings: &mut Vec<Finding>) {
+    let (traced, own): (Vec<_>, Vec<_>) = findings.drain(..).partition(|finding| finding.sighting.is_some());
+    let twins: HashMap<_, _> =
+        own.iter().enumerate().map(|(at, finding)| ((finding.rule, finding.place.span), at)).collect();
+    *findings = own;
+    for finding in traced {
+        let Some(&at) = twins.get(&(finding.rule, finding.place.span)) else {
+            findings.push(finding);
+            continue;
+        };
+        let own = &mut findings[at];
+        if own.sighting.is_none() || finding.severity > own.severity {
+            own.severity = own.severity.max(finding.severity);
+            (own.message, own.sighting, own.template) = (finding.message, finding.sighting, finding.template);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Hides the findings that are switched off, ignored by the configuration, or named by a comment or an annotation.
+
+use std::collections::HashSet;
+
+use super::Sheet;
+use crate::config::{Rule, Trial};
+use crate::extract::{Cover, Manifest, Suppression};
+use crate::kube::Str;
+use crate::rules::{Finding, unused_suppression};
+use crate::source::{Location, Source};
+
+/// One rule that a suppression names; `None` for all.
+type Claim = (Source, Cover, Option<Rule>);
+
+pub(super) struct Suppressor {
+    /// Those of the comments.
+    claims: HashSet<Claim>,
+    used: HashSet<Claim>,
+    /// A fault that several renderings share counts once.
+    hidden: HashSet<(Location, Rule, Str)>,
+}
+
+impl Suppressor {
+    pub(super) fn new(sheets: &[Sheet]) -> Self {
+        let mut claims = HashSet::new();
+        for Sheet { manifest, .. } in sheets {
+            for comment in &manifest.comments {
+                claims.extend(comment.rules.iter().map(|rule| (manifest.source.clone(), comment.cover, *rule)));
+            }
+        }
+        Self { claims, used: HashSet::new(), hidden: HashSet::new() }
+    }
+
+    pub(super) fn hides(&mut self, finding: &Finding, sheet: &Sheet) -> bool {
+        let manifests =
+            || [sheet.manifest].into_iter().chain(finding.sighting.iter().map(|sighting| &*sighting.output));
+        if !manifests().all(|manifest| manifest.settings.is_enabled(finding.rule)) {
+            return true;
+        }
+        let mut claims = self.comments_on(finding, sheet.manifest);
+        claims.extend(annotations_on(finding));
+        let is_hidden = !claims.is_empty() || manifests().any(|manifest| is_ignored(finding, manifest));
+        self.used.extend(claims);
+        if is_hidden {
+            self.hidden.insert((finding.place.clone(), finding.rule, finding.culprit.clone()));
+        }
+        is_hidden
+    }
+
+    /// How many findings it has hidden, those of rules that are off aside.
+    pub(super) fn count(&self) -> usize {
+        self.hidden.len()
+    }
+
+    /// The findings about the suppressions of a file that have hidden nothing so far.
+    pub(super) fn unused(&self, sheet: &Sheet) -> Vec<Finding> {
+        let Some(evidence) = sheet.evidence else { return Vec::new() };
+        let source = &sheet.manifest.source;
+        let is_used =
+            |suppression: &Suppression, rule| self.used.contains(&(source.clone(), suppression.cover, Some(rule)));
+        unused_suppression::check(sheet.manifest, evidence, is_used)
+    }
+
+    fn comments_on(&self, finding: &Finding, manifest: &Manifest) -> Vec<Claim> {
+        if manifest.comments.is_empty() {
+            return Vec::new();
+        }
+        let Location { source, span } = &finding.place;
+        let covers = [Cover::File, Cover::Line(source.lines().line_of(span.start))];
+        let possible = covers.map(|cover| [Some(finding.rule), None].map(|rule| (source.clone(), cover, rule)));
+        possible.into_iter().flatten().filter(|claim| self.claims.contains(claim)).collect()
+    }
+}
+
+/// Those of the object that is written at the finding's place, and of the one that was rendered from it.
+fn annotations_on(finding: &Finding) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for object in finding.object.iter().chain(finding.final_object()) {
+        let Some(annotation) = &object.ignores else { continue };
+        let matching = annotation.rules.iter().filter(|rule| rule.is_none_or(|rule| rule == finding.rule));
+        claims.extend(matching.map(|rule| (object.source.clone(), annotation.cover, *rule)));
+    }
+    claims
+}
+
+/// Whether the configuration of `manifest` ignores the finding, taken as one of that file.
+fn is_ignored(finding: &Finding, manifest: &Manifest) -> bool {
+    let trial = || Trial {
+        path: manifest.settings.relative(manifest.source.path()),
+        resource: finding.resource(),
+        labels: finding.final_object().map_or(&[], |object| object.labels()),
+    };
+    manifest.settings.ignores(finding.rule, trial)
+}
