@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pairing::{self, Sited};
-use super::{Outcome, Progress, Request, Snapshot, Workspace, input};
+use super::{Outcome, Progress, Request, Snapshot, Workspace, reading};
 use crate::config::Severity;
 use crate::extract::Object;
 use crate::model::{Repository, Resident};
@@ -64,7 +64,7 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
     }
     let mut outcome = new.snapshot.triage(findings, &[]);
     outcome.failures.extend(old.snapshot.reading.failures.iter().cloned());
-    outcome.failures.extend(old.snapshot.manifests().flat_map(input::broken));
+    outcome.failures.extend(old.snapshot.manifests().flat_map(reading::broken));
     outcome.sorted()
 }
 

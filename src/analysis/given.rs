@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::input;
+use super::reading;
 use crate::config::Settings;
 use crate::extract::{Declared, DeclaredNode};
 use crate::kube::Node;
@@ -30,10 +30,10 @@ pub(super) fn from_files(
     read.extend(paths.iter().chain(files.iter().map(|file| &file.path)).cloned());
 
     let mut declared = Vec::new();
-    for result in files.par_iter().map(|file| input::read(file, settings, sources)).collect::<Vec<_>>() {
+    for result in files.par_iter().map(|file| reading::read(file, settings, sources)).collect::<Vec<_>>() {
         match result {
             Ok(Some(manifest)) => {
-                failures.extend(input::empty_pipe(&manifest).into_iter().chain(input::broken(&manifest)));
+                failures.extend(reading::empty_pipe(&manifest).into_iter().chain(reading::broken(&manifest)));
                 declared.extend(manifest.declared().cloned());
             }
             Ok(None) => {}

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::input::{self, Input};
-use super::{Outcome, Progress, Setup};
+use super::input::Input;
+use super::{Outcome, Progress, Setup, reading};
 use crate::source::{Arrival, File, Sources};
 
 /// Files are handed to the threads this many at a time, while the walk goes on.
@@ -71,19 +71,19 @@ impl Hauler<'_> {
             return haul.templates.push(file);
         }
         let outcome = &mut haul.outcome;
-        let manifest = match input::read(&file, &setup.settings, self.sources) {
+        let manifest = match reading::read(&file, &setup.settings, self.sources) {
             Ok(Some(manifest)) => manifest,
             Ok(None) => return,
             Err(failure) => return outcome.failures.push(failure),
         };
-        if input::is_left_to_helm(&manifest.source) {
+        if reading::is_left_to_helm(&manifest.source) {
             return haul.templates.push(file);
         }
         outcome.summary.files += 1;
         outcome.summary.documents += manifest.documents;
         outcome.summary.definitions += manifest.definitions;
-        outcome.failures.extend(input::empty_pipe(&manifest));
-        if file.arrival == Arrival::Named && input::holds_nothing(&manifest) {
+        outcome.failures.extend(reading::empty_pipe(&manifest));
+        if file.arrival == Arrival::Named && reading::holds_nothing(&manifest) {
             outcome.notes.push(format!("{}: holds no documents", file.name()));
         }
         if self.verbose {

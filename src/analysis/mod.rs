@@ -11,6 +11,7 @@ mod load;
 mod outcome;
 mod pairing;
 pub(crate) mod place;
+mod reading;
 mod render;
 mod request;
 mod setup;
@@ -18,8 +19,8 @@ mod simulation;
 mod snapshot;
 mod traced;
 
-pub(crate) use input::is_left_to_helm;
 pub(crate) use outcome::Outcome;
+pub(crate) use reading::is_left_to_helm;
 pub(crate) use request::{Outlook, Progress, Request};
 pub(crate) use setup::{Setup, Workspace};
 pub(crate) use simulation::Simulation;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::haul::{Haul, Hauler, Job};
-use super::input::{self, Input};
-use super::{Request, Workspace, traced};
+use super::input::Input;
+use super::{Request, Workspace, reading, traced};
 use crate::deploy::{self, Renderer};
 use crate::model::Repository;
 use crate::rules::{Completeness, Finding};
@@ -88,7 +88,7 @@ impl RenderStage<'_> {
         }
         let kept: HashSet<_> = haul.inputs.iter().map(|input| input.manifest.source.clone()).collect();
         for (source, setup) in admitted.into_iter().filter(|(source, _)| !kept.contains(source)) {
-            haul.inputs.push(Input::new(input::extract(&source, &setup.settings), setup));
+            haul.inputs.push(Input::new(reading::extract(&source, &setup.settings), setup));
         }
     }
 

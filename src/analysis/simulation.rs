@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Outcome, Snapshot, input};
+use super::{Outcome, Snapshot, reading};
 use crate::extract::Datum;
 use crate::kube::Resource;
 use crate::kube::admission::{self, Operation};
@@ -56,7 +56,7 @@ impl<'s> Simulation<'s> {
     /// What could not be read, and what the user should know about how far the answer holds.
     pub(crate) fn caveats(&self) -> Outcome {
         let mut outcome = self.snapshot.reading.clone();
-        outcome.failures.extend(self.snapshot.manifests().flat_map(input::broken));
+        outcome.failures.extend(self.snapshot.manifests().flat_map(reading::broken));
         let residents = self.snapshot.manifests().flat_map(Resident::all_in);
         let (patches, residents): (Vec<_>, Vec<_>) = residents.partition(|resident| resident.workload.is_fragment);
         if !patches.is_empty() {

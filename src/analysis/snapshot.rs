@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::input::{self, Input};
-use super::{Outcome, Setup};
+use super::input::Input;
+use super::{Outcome, Setup, reading};
 use crate::extract::Manifest;
 use crate::model::{Cluster, Repository};
 use crate::rules::unused_suppression::Evidence;
@@ -27,7 +27,7 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// Of one text by itself.
     pub(crate) fn of_text(source: &Source, setup: Arc<Setup>) -> Self {
-        Self::of_manifest(input::extract(source, &setup.settings), setup)
+        Self::of_manifest(reading::extract(source, &setup.settings), setup)
     }
 
     pub(super) fn of_manifest(manifest: Manifest, setup: Arc<Setup>) -> Self {
@@ -40,7 +40,7 @@ impl Snapshot {
         let texts: HashMap<_, _> = texts.map(|source| (source.path(), source)).collect();
         let renew = |old: &Input| match texts.get(old.manifest.source.path()) {
             Some(source) if **source != old.manifest.source => {
-                Input { manifest: Arc::new(input::extract(source, &old.setup.settings)), ..old.clone() }
+                Input { manifest: Arc::new(reading::extract(source, &old.setup.settings)), ..old.clone() }
             }
             _ => old.clone(),
         };
@@ -90,7 +90,8 @@ impl Snapshot {
 fn evidence(input: &Input, cluster: &Cluster) -> Option<Evidence> {
     let has_objects = input.completeness == Completeness::Complete
         && input.manifest.objects.iter().any(|object| object.resource.is_some());
-    (!input::is_left_to_helm(&input.manifest.source)).then(|| Evidence { has_objects, has_nodes: cluster.has_nodes() })
+    (!reading::is_left_to_helm(&input.manifest.source))
+        .then(|| Evidence { has_objects, has_nodes: cluster.has_nodes() })
 }
 
 /// One file, as from a hook or an editor, need not wait for threads to start.

@@ -194,3 +194,26 @@ fn eksctl_groups_are_pools_and_skipped_templates_are_named() {
     assert_eq!(output.json()["workloads"][0]["nodes"], json!(["b"]));
     assert!(output.stderr.contains("chart templates were skipped"));
 }
+
+#[test]
+fn a_piped_cluster_serves_every_configuration() {
+    let lost = workload("Deployment", "lost", "nodeSelector: {pool: absent}");
+    let project = Project::new().with("a/app.yaml", &lost).with("b/app.yaml", &lost);
+    project.write("a/.taintlint.yaml", "feature-gates: [TaintTolerationComparisonOperators]");
+    project.write("b/.taintlint.yaml", "");
+    let output = project.pipe("check --cluster - --format json", node("n", "", ""));
+    assert_eq!(output.rules(), ["unschedulable"; 2], "{output:?}");
+}
+
+/// A pipe gives its text once, so a second reading would find no nodes and no baseline.
+#[cfg(unix)]
+#[test]
+fn what_configurations_share_is_read_once() {
+    let project = Project::new().with("nodes", node("n", "", "")).with("accepted", r#"{"version": 1, "findings": []}"#);
+    for team in ["a", "b", "c"] {
+        project.write(&format!("{team}/.taintlint.yaml"), "cluster: /dev/fd/3\nbaseline: /dev/fd/4");
+        project.write(&format!("{team}/app.yaml"), workload("Deployment", "lost", "nodeSelector: {pool: absent}"));
+    }
+    let output = project.shell("cat nodes | (exec 3<&0; cat accepted | \"$0\" check --format json 4<&0)");
+    assert_eq!(output.rules(), ["unschedulable"; 3], "{output:?}");
+}

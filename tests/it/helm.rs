@@ -270,3 +270,27 @@ fn a_finding_goes_to_its_cause_in_the_release() {
     project.write("prod.yaml", "nodeSelector:\n  pool: gpuu");
     assert_eq!(project.check("--render").places(), ["prod.yaml:2 unschedulable"]);
 }
+
+#[test]
+#[ignore = "needs helm"]
+fn piped_text_is_rendered_and_fixed_in_place_of_its_file() {
+    let on_disk = format!("{}tolerations:\n  - {{key: a, effect: noschedule}}\n", "# padding\n".repeat(40));
+    let project = plain().with("chart/values.yaml", &on_disk).with("prod.yaml", &on_disk);
+    let piped = "tolerations: [{key: a}, {key: b, effect: NO_EXECUTE}]\n";
+    for arguments in ["chart/values.yaml -", "prod.yaml - chart -f prod.yaml --exclude values.yaml"] {
+        let seen = project.pipe(&format!("check --render --format json --stdin-filename {arguments}"), piped);
+        assert_eq!(seen.json()["findings"][0]["resource"]["name"], "api", "{seen:?}");
+        let output = project.pipe(&format!("check --render --fix --stdin-filename {arguments}"), piped);
+        assert_eq!((output.stdout, output.code), (piped.replace("NO_EXECUTE", "NoExecute"), 0));
+    }
+    assert_eq!([project.read("chart/values.yaml"), project.read("prod.yaml")], [on_disk.as_str(); 2]);
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn what_rendering_brings_in_can_be_excluded() {
+    let project = chart("", &deployment("api", "tolerations: [{key: a, effect: Never}]"))
+        .with("env/prod.yaml", "tolerations: [{key: a, effect: Never}]");
+    assert_eq!(project.check("chart -f env/prod.yaml").rules().len(), 2);
+    assert_eq!(project.check("chart -f env/prod.yaml --exclude env --exclude /templates/").rules(), NONE);
+}

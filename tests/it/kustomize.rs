@@ -118,3 +118,16 @@ fn what_an_overlay_mends_or_spoils_counts_and_one_baseline_serves_both_ways() {
     project.run("check --render --write-baseline baseline.json");
     assert_eq!(project.check("--baseline baseline.json").json()["summary"]["baselined"], 1);
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_excluded_base_is_rendered_but_not_reported() {
+    let project = overlay("").with("base/api.yaml", workload("DaemonSet", "api", ""));
+    assert_eq!(project.check("--render prod").rules().len(), 1);
+    for paths in ["prod", "."] {
+        assert_eq!(project.check(&format!("--render {paths} --exclude base/")).rules(), NONE);
+    }
+    let unsaved =
+        project.pipe("check --render prod - --stdin-filename base/api.yaml", workload("Deployment", "api", ""));
+    unsaved.assert_failed("Kustomize reads base/api.yaml from the disk");
+}

@@ -3,18 +3,22 @@
 mod generate;
 mod support;
 
+mod cases;
 mod cluster;
 mod config;
 mod control_plane;
 mod custom_resources;
+mod diff;
 mod docs;
 mod fixes;
 mod formats;
 mod helm;
 mod input;
 mod kustomize;
+mod layout;
 mod lsp;
 mod oracle;
 mod robustness;
 mod rules;
 mod suppression;
+mod triage;

@@ -57,19 +57,7 @@ mod unix {
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::{PermissionsExt, symlink};
 
-    use assert_cmd::Command;
-
-    use crate::support::{BINARY, Output, Project, faulty, finish, pod};
-
-    fn shell(project: &Project, script: &str) -> Output {
-        let mut command = Command::new("sh");
-        finish(
-            command
-                .args(["-c", script, BINARY])
-                .current_dir(project.path(""))
-                .timeout(std::time::Duration::from_secs(120)),
-        )
-    }
+    use crate::support::{Project, faulty, finish, pod};
 
     #[test]
     fn links_pipes_and_odd_names_in_the_tree() {
@@ -86,7 +74,7 @@ mod unix {
             symlink(target, project.path(&format!("tree/{link}"))).unwrap();
         }
         symlink("../tree", project.path("outside/back")).unwrap();
-        assert_eq!(shell(&project, "mkfifo tree/pipe.yaml").code, 0);
+        assert_eq!(project.shell("mkfifo tree/pipe.yaml").code, 0);
         project.write("tree/-世界 1.yaml", faulty());
         let output = project.check("tree");
         assert_eq!(
@@ -106,14 +94,14 @@ mod unix {
         let project = Project::new().with("a.yaml", faulty());
         let script =
             "(head -c 200000 /dev/zero | tr '\\0' '\\n'; rm a.yaml; echo 'a: 1') | \"$0\" check --jobs 1 a.yaml -";
-        shell(&project, script).assert_failed("a.yaml: cannot read it");
+        project.shell(script).assert_failed("a.yaml: cannot read it");
     }
 
     #[test]
     fn a_closed_pipe_ends_the_run_quietly() {
         let project = Project::new().with("a.yaml", pod(&"- {key: a, effect: Never}\n".repeat(3000)));
         for format in ["human", "concise", "json", "junit"] {
-            let output = shell(&project, &format!("\"$0\" check --format {format} | head -c 1"));
+            let output = project.shell(&format!("\"$0\" check --format {format} | head -c 1"));
             assert_eq!((output.stdout.len(), output.stderr.as_str()), (1, ""), "{format}");
         }
     }
@@ -127,7 +115,7 @@ mod unix {
             .with("bomb.yaml", format!("a0: &a0 {{tolerations: []}}\n{aliases}"))
             .with("deep.yaml", "{a: ".repeat(1 << 20));
         fs::File::create(project.path("huge.yaml")).unwrap().set_len(3 << 30).unwrap();
-        let output = shell(&project, "ulimit -v 200000; ulimit -t 20; \"$0\" check --jobs 1 --format json *.yaml");
+        let output = project.shell("ulimit -v 200000; ulimit -t 20; \"$0\" check --jobs 1 --format json *.yaml");
         assert_eq!(output.rules(), ["invalid-yaml"; 3]);
     }
 
@@ -136,7 +124,7 @@ mod unix {
         let text = pod("- {key: a, effect: noschedule}") + &"# padding\n".repeat(1000);
         let project = Project::new().with("a.yaml", &text);
         // A limit on the size of files fails a write as a full disk does.
-        shell(&project, "trap '' XFSZ; ulimit -f 1; \"$0\" check --fix").assert_failed("a.yaml: not fixed");
+        project.shell("trap '' XFSZ; ulimit -f 1; \"$0\" check --fix").assert_failed("a.yaml: not fixed");
         fs::set_permissions(project.path("a.yaml"), Permissions::from_mode(0o444)).unwrap();
         project.run("check --fix").assert_failed("a.yaml: not fixed: it is read-only");
         assert_eq!(project.read("a.yaml"), text);
@@ -160,7 +148,7 @@ mod unix {
             .with("a.yaml", faulty())
             .with("bin/helm", "#!/bin/sh\nexec sleep 600\n");
         finish(project.command("check --render").env("PATH", "")).assert_failed("`helm` is not on PATH");
-        let output = shell(&project, "chmod +x bin/helm; PATH=$PWD/bin:$PATH \"$0\" check --render --render-timeout 1");
+        let output = project.shell("chmod +x bin/helm; PATH=$PWD/bin:$PATH \"$0\" check --render --render-timeout 1");
         output.assert_failed("`helm` timed out after 1 s");
         assert!(output.stdout.contains("invalid-effect"));
     }

@@ -102,6 +102,27 @@ impl Project {
         Self(tempfile::Builder::new().prefix("taintlint").tempdir().unwrap())
     }
 
+    pub fn copy_of(folder: &Path) -> Self {
+        let project = Self::new();
+        for entry in
+            walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|entry| entry.path().is_file())
+        {
+            project
+                .write(entry.path().strip_prefix(folder).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
+        project
+    }
+
+    pub fn git(&self, arguments: &str) {
+        let output = finish(Command::new("git").args(arguments.split_whitespace()).current_dir(self.0.path()));
+        assert_eq!(output.code, 0, "{output:?}");
+    }
+
+    pub fn in_git(self) -> Self {
+        self.git("init --quiet");
+        self
+    }
+
     pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
         self.write(path, content);
         self
@@ -134,6 +155,16 @@ impl Project {
 
     pub fn pipe(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Output {
         finish(self.command(arguments).write_stdin(input))
+    }
+
+    /// In `script`, `$0` is the binary.
+    pub fn shell(&self, script: &str) -> Output {
+        finish(
+            Command::new("sh")
+                .args(["-c", script, BINARY])
+                .current_dir(self.0.path())
+                .timeout(Duration::from_secs(120)),
+        )
     }
 
     pub fn check(&self, arguments: &str) -> Output {

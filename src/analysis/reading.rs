@@ -1,0 +1,60 @@
+//! Whether a file is read at all, and what it says.
+
+use std::sync::Arc;
+
+use crate::config::Settings;
+use crate::extract::{self, Manifest, Obstacle};
+use crate::source::{Arrival, Failure, File, ReadError, Source, Sources};
+
+/// Whether a text is a chart's template that only Helm can read. One that the user names is checked if it has no
+/// actions.
+pub(crate) fn is_left_to_helm(source: &Source) -> bool {
+    source.file().in_templates && (!source.file().is_asked_for() || source.text().contains("{{"))
+}
+
+/// Of a template, only the comments are read.
+pub(super) fn extract(source: &Source, settings: &Arc<Settings>) -> Manifest {
+    if is_left_to_helm(source) { extract::read_comments(source, settings) } else { extract::read(source, settings) }
+}
+
+/// `None` for JSON that the walk merely met and that is nothing of ours.
+pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> Result<Option<Manifest>, Failure> {
+    let source = match sources.read(file) {
+        Ok(source) => source,
+        Err(error @ ReadError::TooLarge) => {
+            return Ok(Some(extract::refuse(
+                &Source::new(file.clone(), String::new()),
+                error.to_string(),
+                true,
+                settings,
+            )));
+        }
+        Err(error) => return Err(Failure::at(&file.shown, error)),
+    };
+    let may_be_ours =
+        || source.is_binary() || source.text().contains("apiVersion") || source.text().contains("olerations");
+    if file.is_json() && !file.is_asked_for() && !may_be_ours() {
+        return Ok(None);
+    }
+    Ok(Some(extract(&source, settings)))
+}
+
+/// A pipe that gives nothing is no clean input.
+pub(super) fn empty_pipe(manifest: &Manifest) -> Option<Failure> {
+    (manifest.source.file().arrival == Arrival::Piped && holds_nothing(manifest))
+        .then(|| Failure("standard input holds no documents; did the command before the pipe fail?".into()))
+}
+
+pub(super) fn holds_nothing(manifest: &Manifest) -> bool {
+    manifest.documents + manifest.definitions + manifest.unread.len() == 0
+}
+
+/// A failure for each document that matters and is broken, for the commands that have no findings to say so with.
+pub(super) fn broken(manifest: &Manifest) -> impl Iterator<Item = Failure> {
+    let broken =
+        manifest.unread.iter().filter(|unread| unread.matters && !matches!(unread.obstacle, Obstacle::Template));
+    broken.map(|unread| {
+        let place = manifest.source.at(unread.span);
+        Failure(format!("{place}:{}: not valid YAML: {}", place.region().start.column, unread.obstacle))
+    })
+}
