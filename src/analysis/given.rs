@@ -24,7 +24,7 @@ pub(super) fn from_files(
     Walk { no_ignore: true, ..Walk::default() }.run(paths, |found| match found {
         Found::File(file) => files.push(file),
         Found::Unreadable(_, failure) => failures.push(failure),
-        Found::Dangling(_) => {}
+        Found::Dangling(_) | Found::Note(_) => {}
     });
     files.sort_by(|one, other| one.shown.cmp(&other.shown));
     read.extend(paths.iter().chain(files.iter().map(|file| &file.path)).cloned());

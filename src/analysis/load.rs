@@ -81,6 +81,7 @@ fn walk(request: &Request, workspace: &mut Workspace, outcome: &mut Outcome, mut
             outcome.summary.dangling += 1;
             outcome.notes.push(format!("{}: skipped, since the link leads nowhere", file.name()));
         }
+        Found::Note(note) => outcome.notes.push(note),
         Found::Unreadable(path, failure) => {
             if !setup_of(&path).is_ok_and(|setup| setup.settings.excludes(&path, true)) {
                 outcome.failures.push(failure);

@@ -43,9 +43,9 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
-    pub(crate) fn new(flags: Flags) -> Self {
-        let (sources, by_folder, baselines, clusters, read) = Default::default();
-        Self { flags, sources, by_folder, baselines, clusters, read }
+    pub(crate) fn new(flags: Flags, sources: Sources) -> Self {
+        let (by_folder, baselines, clusters, read) = Default::default();
+        Self { flags, sources: Arc::new(sources), by_folder, baselines, clusters, read }
     }
 
     /// For a file, by its absolute path.

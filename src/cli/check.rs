@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::args::{Check, Diff, Global};
 use super::present::{self, CLEAN, FINDINGS};
-use super::requests;
+use super::{overwrite, requests};
 use crate::analysis::{self, Outcome, Outlook, Request, Workspace, check};
 use crate::config::{Flags, RenderMode};
 use crate::deploy::RenderOptions;
 use crate::report::patch;
 use crate::report::summary::counted;
 use crate::rules::Safety;
-use crate::source::{self, Failure, File, Source, write};
+use crate::source::{self, Failure, File, Source};
 use crate::triage::Baseline;
 
 pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
@@ -29,23 +29,29 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
         RenderMode::Off
     };
     let no_baseline = args.write_baseline.is_some();
-    let workspace =
-        &mut Workspace::new(Flags { render_mode, no_baseline, ..requests::flags(args.surroundings, args.rules) });
+    let workspace = &mut requests::workspace(
+        Flags { render_mode, no_baseline, ..requests::flags(args.surroundings, args.rules) },
+        global,
+    );
     let least = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
 
     let (mut outcome, code);
     if let Some(file) = &args.write_baseline {
         outcome = check::check(&request, workspace, &global.progress());
+        global.spare_inputs(workspace)?;
         code = write_baseline(file, &mut outcome, global)?;
     } else if args.diff {
         let changes;
         (outcome, changes) = check::preview(&request, workspace, least, &global.progress());
-        code = write_patch(&changes, &outcome, global)?;
+        global.spare_inputs(workspace)?;
+        code = write_patch(&changes, &mut outcome, global)?;
     } else if args.fix {
         outcome = check::mend(&request, workspace, least, &global.progress());
+        global.spare_inputs(workspace)?;
         code = present::findings(&outcome, piped_text(&request, workspace).as_deref(), &args.reporting, global)?;
     } else {
         outcome = check::check(&request, workspace, &global.progress());
+        global.spare_inputs(workspace)?;
         code = present::findings(&outcome, None, &args.reporting, global)?;
     }
     if outcome.summary.templates > 0 && render_mode == RenderMode::Off {
@@ -72,19 +78,25 @@ fn write_baseline(file: &Path, outcome: &mut Outcome, global: &Global) -> Result
         return Ok(CLEAN);
     }
     let text = Baseline::print(file, &outcome.findings);
-    let written = match std::fs::read(file) {
-        Ok(old) => write::replace(file, &old, text.as_bytes()),
-        Err(_) => std::fs::write(file, text),
-    };
-    written.map_err(|error| Failure::at(file, format!("cannot write the baseline: {error}")))?;
+    if source::is_stdin(file) {
+        global.results(|_, out| out.write_all(text.as_bytes()))?;
+    } else {
+        overwrite::write_baseline(file, &text)?;
+    }
     global.note(&format!("Wrote {} to {}.", counted(outcome.findings.len(), "finding"), file.display()));
     Ok(CLEAN)
 }
 
-fn write_patch(changes: &[(Source, Source)], outcome: &Outcome, global: &Global) -> Result<u8, Failure> {
+fn write_patch(changes: &[(Source, Source)], outcome: &mut Outcome, global: &Global) -> Result<u8, Failure> {
     global.results(|screen, out| {
         changes.iter().try_for_each(|(old, new)| out.write_all(patch::unified(old, new, screen).as_bytes()))
     })?;
+    for (old, _) in changes {
+        let name = old.file().name();
+        outcome.notes.extend(
+            patch::obstacle(old).map(|why| format!("{name}: `patch` cannot apply its diff, since {why}; use --fix")),
+        );
+    }
     global.note(&format!(
         "Would apply {} to {}.",
         counted(outcome.summary.fixed, "fix"),
@@ -94,12 +106,13 @@ fn write_patch(changes: &[(Source, Source)], outcome: &Outcome, global: &Global)
 }
 
 pub(super) fn diff(args: Diff, global: &Global) -> Result<u8, Failure> {
-    let workspace = &mut Workspace::new(requests::flags(args.surroundings, args.rules));
+    let workspace = &mut requests::workspace(requests::flags(args.surroundings, args.rules), global);
     workspace.of_path(&args.new)?;
     let new =
         Request { outlook: Outlook::AsOne(args.new.clone()), ..requests::request(vec![args.new], args.files, global)? };
     let old = Request { paths: vec![args.old], ..new.clone() };
     let mut outcome = analysis::diff::diff(&old, &new, workspace, &global.progress());
+    global.spare_inputs(workspace)?;
     present::note_templates(&mut outcome);
     let code = present::findings(&outcome, None, &args.reporting, global)?;
     Ok(present::conclude(outcome, code, global))

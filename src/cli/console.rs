@@ -11,7 +11,8 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::Global;
-use crate::analysis::Progress;
+use super::overwrite;
+use crate::analysis::{Progress, Workspace};
 use crate::report::{Screen, inline};
 use crate::source::Failure;
 
@@ -44,6 +45,11 @@ impl Global {
                 result => result.map_err(|error| Failure(format!("cannot write the results: {error}"))),
             },
         }
+    }
+
+    /// Fails if the results would be written over something that `workspace` has read.
+    pub(super) fn spare_inputs(&self, workspace: &Workspace) -> Result<(), Failure> {
+        self.output.as_ref().map_or(Ok(()), |output| overwrite::check_output(output, &workspace.sources))
     }
 
     pub(super) fn note(&self, text: &str) {

@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use super::args::{Files, Global, RuleChoice, Surroundings};
-use crate::analysis::Request;
+use crate::analysis::{Request, Workspace};
 use crate::config::Flags;
 use crate::kube::Features;
-use crate::source::{Failure, Walk};
+use crate::source::{Failure, Sources, Walk};
 
 pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, baseline }: RuleChoice) -> Flags {
     let Surroundings { config, cluster, feature_gate: gates, admission_plugin: plugins } = surroundings;
     Flags { config, select, ignore, features: Features { gates, plugins }, cluster, baseline, ..Flags::default() }
+}
+
+pub(super) fn workspace(flags: Flags, global: &Global) -> Workspace {
+    Workspace::new(flags, if global.output.is_some() { Sources::with_trail() } else { Sources::default() })
 }
 
 pub(super) fn request(

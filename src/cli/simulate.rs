@@ -3,7 +3,7 @@
 use super::args::{Global, Question, RuleChoice, Simulate, Table};
 use super::present::{self, CLEAN};
 use super::requests;
-use crate::analysis::{self, Outlook, Request, Simulation, Snapshot, Workspace};
+use crate::analysis::{self, Outlook, Request, Simulation, Snapshot};
 use crate::report::{placement, timeline};
 use crate::source::Failure;
 
@@ -11,11 +11,12 @@ type Answer = fn(Simulation, &Question, &Global) -> Result<(), Failure>;
 
 /// What was left out is said even if `answer` fails.
 pub(super) fn run(args: Simulate, global: &Global, answer: Answer) -> Result<u8, Failure> {
-    let workspace = &mut Workspace::new(requests::flags(args.surroundings, RuleChoice::default()));
+    let workspace = &mut requests::workspace(requests::flags(args.surroundings, RuleChoice::default()), global);
     workspace.of_path(&args.paths[0])?;
     let outlook = Outlook::AsOne(args.paths[0].clone());
     let request = Request { outlook, ..requests::request(args.paths, args.files, global)? };
     let snapshot = Snapshot::load(&request, workspace, &global.progress());
+    global.spare_inputs(workspace)?;
     let simulation = Simulation::new(&snapshot);
     let mut outcome = simulation.caveats();
     present::note_templates(&mut outcome);

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use crate::analysis::{Setup, Workspace};
 use crate::config::Flags;
-use crate::source::Failure;
+use crate::source::{Failure, Sources};
 
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -25,7 +25,7 @@ pub(super) struct Project {
 
 impl Project {
     pub(super) fn new(flags: Flags) -> Self {
-        Self { workspace: Workspace::new(flags), stamps: Vec::new(), shown: HashSet::new() }
+        Self { workspace: Workspace::new(flags, Sources::default()), stamps: Vec::new(), shown: HashSet::new() }
     }
 
     /// Forgets the settings if any of their files has changed, and says whether it did.

@@ -1,11 +1,48 @@
-//! Fixes as a unified diff.
+//! Fixes as a unified diff, for `patch -p0` or `git apply -p0`.
 
-use super::{Screen, inline, multiline};
-use crate::source::Source;
+use std::path::{Component, Path};
+
+use super::{Screen, multiline};
+use crate::source::{self, Arrival, Source};
 
 pub(crate) fn unified(old: &Source, new: &Source, screen: Screen) -> String {
-    let name = inline(&old.file().name());
-    let diff = similar::TextDiff::from_lines(old.text(), new.text()).unified_diff().header(&name, &name).to_string();
+    let name = header_name(name_of(old));
+    // To `patch`, a byte order mark is a part of the first line.
+    let [old, new] =
+        [old, new].map(|source| String::from_utf8(source.to_bytes()).unwrap_or_else(|_| source.text().into()));
+    let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string();
     // A patch must keep every byte, so it is made safe only where a terminal would obey some.
-    if screen.is_terminal { multiline(&diff.replace("\r\n", "\n")) } else { diff }
+    if screen.is_terminal { multiline(&diff.replace("\r\n", "\n").replace('\r', "\n")) } else { diff }
+}
+
+/// Why `patch` will not apply the diff of this file, if it will not.
+pub(crate) fn obstacle(old: &Source) -> Option<&'static str> {
+    let name = name_of(old);
+    if String::from_utf8(old.to_bytes()).is_err() {
+        Some("it is UTF-16")
+    } else if old.text().matches('\r').count() > old.text().matches("\r\n").count() {
+        Some("it has lines that end in a carriage return alone")
+    } else if name.is_absolute() || name.components().any(|part| part == Component::ParentDir) {
+        Some("it is not below the working folder")
+    } else if old.file().arrival != Arrival::Piped && name.ancestors().any(Path::is_symlink) {
+        Some("it is reached through a link")
+    } else {
+        None
+    }
+}
+
+fn name_of(file: &Source) -> &Path {
+    source::shown(file.path())
+}
+
+/// As git writes it: in quotes with octal escapes if it has odd bytes, and ended by a tab if it has a space.
+fn header_name(path: &Path) -> String {
+    let name = source::slashed(path);
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    if name.as_bytes().iter().all(is_plain) {
+        return if name.contains(' ') { name + "\t" } else { name };
+    }
+    let bytes = if cfg!(unix) { path.as_os_str().as_encoded_bytes() } else { name.as_bytes() };
+    let escape = |byte: &u8| if is_plain(byte) { char::from(*byte).to_string() } else { format!("\\{byte:03o}") };
+    format!("\"{}\"", bytes.iter().map(escape).collect::<String>())
 }

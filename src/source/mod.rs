@@ -2,10 +2,12 @@
 
 mod failure;
 mod file;
+mod git;
 mod ignores;
 mod lines;
 mod paths;
 mod patterns;
+mod signals;
 mod sources;
 mod span;
 mod text;

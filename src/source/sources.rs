@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+
+use same_file::Handle;
 
 use super::{Arrival, Failure, File, Source, absolute, shown};
 
@@ -34,14 +36,34 @@ pub(crate) struct Sources {
     held: RwLock<HashMap<PathBuf, Source>>,
     /// What the run already calls some files.
     known: RwLock<HashMap<PathBuf, File>>,
+    /// The paths of all that was read from the disk, if that is kept track of.
+    trail: Option<Mutex<Vec<PathBuf>>>,
 }
 
 impl Sources {
+    /// Sources that can answer [`Self::has_read`].
+    pub(crate) fn with_trail() -> Self {
+        Self { trail: Some(Mutex::default()), ..Self::default() }
+    }
+
+    /// Whether the file at `path` was read, under any of its names or as standard input.
+    pub(crate) fn has_read(&self, path: &Path) -> bool {
+        // Opening a pipe would wait for its other end.
+        let (true, Some(trail)) = (path.is_file(), &self.trail) else { return false };
+        let Ok(wanted) = Handle::from_path(path) else { return false };
+        let is_it = |read: &PathBuf| read.is_file() && Handle::from_path(read).is_ok_and(|read| read == wanted);
+        self.stdin.get().is_some() && Handle::stdin().is_ok_and(|stdin| stdin == wanted)
+            || trail.lock().unwrap_or_else(PoisonError::into_inner).iter().any(is_it)
+    }
+
     pub(crate) fn read(&self, file: &File) -> Result<Source, ReadError> {
         if let Some(source) = self.held.read().unwrap_or_else(PoisonError::into_inner).get(&file.path) {
             return Ok(source.clone());
         }
         if file.arrival != Arrival::Piped {
+            if let Some(trail) = &self.trail {
+                trail.lock().unwrap_or_else(PoisonError::into_inner).push(file.shown.clone());
+            }
             return from_disk(file);
         }
         let piped = self.stdin.get_or_init(|| from_stdin(file)).clone()?;

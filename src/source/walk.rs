@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::file::{has_ending, is_chart_templates};
+use super::git::Tracked;
 use super::ignores::Ignores;
 use super::{Arrival, Failure, File, Paths, absolute, is_stdin, shown};
 
@@ -16,6 +17,8 @@ pub(crate) enum Found {
     Dangling(File),
     /// A path that cannot be read, from the root, and why.
     Unreadable(PathBuf, Failure),
+    /// Something that the user should know.
+    Note(String),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,12 +44,14 @@ struct Walker<'a, F> {
     /// Real paths.
     seen: HashSet<OsString>,
     links: BTreeSet<PathBuf>,
+    tracked: Tracked,
 }
 
 impl Walk {
     /// Calls `found` for each file, once.
     pub(crate) fn run(&self, paths: &[PathBuf], found: impl FnMut(Found)) {
-        let mut walker = Walker { walk: self, found, seen: HashSet::new(), links: BTreeSet::new() };
+        let mut walker =
+            Walker { walk: self, found, seen: HashSet::new(), links: BTreeSet::new(), tracked: Tracked::default() };
         // Standard input comes first, since it takes the place of the file that it names.
         if paths.iter().any(|path| is_stdin(path)) {
             walker.file(File::piped(self.stdin_name.as_deref()));
@@ -61,6 +66,9 @@ impl Walk {
         }
         while let Some(link) = walker.links.pop_first() {
             walker.link(&link);
+        }
+        for note in walker.tracked.notes {
+            (walker.found)(Found::Note(note));
         }
     }
 
@@ -132,9 +140,9 @@ impl<F: FnMut(Found)> Walker<'_, F> {
             templates = templates.filter(|from| *from <= depth);
             let rest = below(entry.path(), root);
             let path = top.join(rest);
-            let is_left_out = ignores.hide(&path, depth, is_dir)
-                || depth > 0 && entry.file_name() == ".git"
+            let is_left_out = depth > 0 && entry.file_name() == ".git"
                 || self.walk.excludes(&path, rest, is_dir)
+                || ignores.hide(&path, depth, is_dir, &mut self.tracked)
                 || !is_link && !self.seen.insert(real_top.join(rest).into_os_string());
             if is_left_out {
                 if is_dir {

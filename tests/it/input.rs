@@ -208,3 +208,19 @@ fn comparison_operators_need_their_gate() {
     assert_eq!(project.check("").rules(), ["invalid-operator"; 2]);
     assert_eq!(project.check("--feature-gate TaintTolerationComparisonOperators").places(), ["a.yaml:8 invalid-value"]);
 }
+
+#[test]
+fn what_git_tracks_is_checked_though_it_is_ignored() {
+    let project = Project::new().with(".gitignore", "build/\n*.gen.yaml\n").in_git();
+    let names = ["a.gen.yaml", "b.gen.yaml", "build/deep/c.yaml", "build/deep/d.yaml", "build/other/e.yaml", "f.yaml"];
+    for name in names {
+        project.write(name, faulty());
+    }
+    project.git("add --force a.gen.yaml build/deep/c.yaml");
+    // Git must not run what the repository names.
+    project.git("config core.fsmonitor >ran");
+    assert_eq!(project.check("").places(), [0, 2, 5].map(|at| format!("{}:7 invalid-effect", names[at])));
+    assert!(!project.path("ran").exists());
+    let without_git = crate::support::finish(project.command("check").env("PATH", ""));
+    assert!(without_git.stderr.contains("tracked though ignored were not checked"), "{without_git:?}");
+}

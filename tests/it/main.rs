@@ -16,6 +16,8 @@ mod helm;
 mod input;
 mod kustomize;
 mod layout;
+#[cfg(unix)]
+mod lost_files;
 mod lsp;
 mod oracle;
 mod robustness;
