@@ -4,11 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fix::{self, Revision};
-use super::{Outcome, Progress, Request, Snapshot, Workspace};
+use super::{Outcome, Progress, Request, Snapshot, Workspace, reading};
 use crate::config::RenderMode;
-use crate::extract;
 use crate::rules::{Finding, Safety};
-use crate::source::{Arrival, Failure, File, MAX_BYTES, ReadError, Source, write};
+use crate::source::{Arrival, Failure, File, MAX_BYTES, Source, write};
 
 pub(crate) fn check(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Outcome {
     let snapshot = Snapshot::load(request, workspace, progress);
@@ -22,9 +21,7 @@ pub(crate) fn check(request: &Request, workspace: &mut Workspace, progress: &dyn
 pub(crate) fn check_text(text: &str) -> Vec<Finding> {
     let file = File::new(Path::new(""), Arrival::Named);
     if text.len() as u64 > MAX_BYTES {
-        let manifest =
-            extract::refuse(&Source::new(file, String::new()), ReadError::TooLarge.to_string(), true, &Arc::default());
-        return Snapshot::of_manifest(manifest, Arc::default()).check().findings;
+        return Snapshot::of_manifest(reading::too_large(file, &Arc::default()), Arc::default()).check().findings;
     }
     let source = Source::new(file, text.strip_prefix('\u{feff}').unwrap_or(text).to_owned());
     Snapshot::of_text(&source, Arc::default()).check().findings

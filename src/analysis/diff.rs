@@ -4,14 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::pairing::{self, Sited};
+use super::input::Input;
+use super::pairing::{self, ObjectAt};
 use super::{Outcome, Progress, Request, Snapshot, Workspace, reading};
 use crate::config::Severity;
 use crate::extract::Object;
 use crate::model::{Repository, Resident};
 use crate::rules::{self, Completeness, Finding};
 use crate::source::{self, Source};
-use crate::triage::{Identity, Tally};
+use crate::triage::{Identity, Tally, Triaged};
 
 /// One of the two snapshots.
 struct Side {
@@ -29,18 +30,23 @@ impl Side {
         source.path().strip_prefix(&self.top).unwrap_or(Path::new(""))
     }
 
-    fn objects(&self) -> Vec<Sited<'_>> {
+    fn objects(&self) -> Vec<ObjectAt<'_>> {
         let objects = self.snapshot.manifests().flat_map(|manifest| &manifest.objects);
-        objects.map(|object| Sited { object, path: self.path_of(&object.source) }).collect()
+        objects.map(|object| ObjectAt { object, path: self.path_of(&object.source) }).collect()
     }
 
-    /// What Kubernetes refuses, and what cannot be read.
-    fn errors(&self) -> impl Iterator<Item = Finding> {
-        let findings = self.snapshot.inputs.iter().flat_map(|input| {
-            let cluster = Repository::FileByFile.cluster_of(&input.manifest, input.setup.cluster.as_ref());
-            rules::check(&input.manifest, &cluster, Completeness::Complete)
-        });
-        findings.filter(|finding| finding.severity == Severity::Error)
+    /// What Kubernetes refuses, what cannot be read, and what the configuration calls an error.
+    fn errors(&self) -> Vec<Finding> {
+        let mut errors = Vec::new();
+        for Input { manifest, setup, .. } in &self.snapshot.inputs {
+            let is_error = |finding: &Finding| {
+                finding.severity == Severity::Error
+                    || !finding.has_own_severity && setup.settings.severity(finding.rule) == Some(Severity::Error)
+            };
+            let cluster = Repository::FileByFile.cluster_of(manifest, setup.cluster.as_ref());
+            errors.extend(rules::check(manifest, &cluster, Completeness::Complete).into_iter().filter(is_error));
+        }
+        errors
     }
 }
 
@@ -48,7 +54,7 @@ impl Side {
 pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Outcome {
     let (old, new) = (Side::load(old, workspace, progress), Side::load(new, workspace, progress));
     let pairs = pairing::pair(&old.objects(), &new.objects());
-    let mut findings = new_errors(&old, &new, &pairs);
+    let mut findings = new.errors();
 
     if let Some(setup) = new.snapshot.inputs.first().map(|input| &input.setup) {
         // What the old side declares is still there unless the new side says otherwise.
@@ -62,8 +68,10 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
             }
         }
     }
-    let mut outcome = new.snapshot.triage(findings, &[]);
-    outcome.failures.extend(old.snapshot.reading.failures.iter().cloned());
+    let mut triaged = new.snapshot.triage(findings, &[]);
+    drop_old_errors(&mut triaged, &old, &new, &pairs);
+    let mut outcome = new.snapshot.outcome(triaged);
+    outcome.failures.extend(old.snapshot.loaded.failures.iter().cloned());
     outcome.failures.extend(old.snapshot.manifests().flat_map(reading::broken));
     outcome.sorted()
 }
@@ -79,15 +87,15 @@ enum Holder {
     Moved,
 }
 
-/// The errors that `new` has and `old` had not.
-fn new_errors(old: &Side, new: &Side, pairs: &[(Sited, Sited)]) -> Vec<Finding> {
+/// Drops from the findings of `new` the errors that `old` had too.
+fn drop_old_errors(triaged: &mut Triaged, old: &Side, new: &Side, pairs: &[(ObjectAt, ObjectAt)]) {
     let paths = |side: &Side| {
         side.snapshot.manifests().map(|manifest| side.path_of(&manifest.source).to_owned()).collect::<HashSet<_>>()
     };
     let in_both = &paths(old) & &paths(new);
     let mut successors = HashMap::new();
     for (before, after) in pairs {
-        successors.extend([before, after].map(|sited| (Arc::as_ptr(sited.object), Arc::as_ptr(after.object))));
+        successors.extend([before, after].map(|one| (Arc::as_ptr(one.object), Arc::as_ptr(after.object))));
     }
     let holder = |side: &Side, error: &Finding| {
         let path = side.path_of(&error.place.source);
@@ -99,11 +107,22 @@ fn new_errors(old: &Side, new: &Side, pairs: &[(Sited, Sited)]) -> Vec<Finding> 
             None => Holder::Moved,
         }
     };
+    let identity = |holder: &Holder, error: &Finding| match holder {
+        Holder::Object(_) => Identity::within_object(error),
+        Holder::File(_) | Holder::Moved => Identity::of(error),
+    };
     let mut had: HashMap<Holder, Tally> = HashMap::new();
-    for error in old.errors() {
-        had.entry(holder(old, &error)).or_default().add(Identity::of(&error), 1);
+    let before = old.snapshot.triage(old.errors(), &[]);
+    for error in before.findings.iter().chain(&before.accepted) {
+        let holder = holder(old, error);
+        let identity = identity(&holder, error);
+        had.entry(holder).or_default().add(identity, 1);
     }
-    let mut is_old =
-        |error: &Finding| had.get_mut(&holder(new, error)).is_some_and(|had| had.take(&Identity::of(error)));
-    new.errors().filter(|error| !is_old(error)).collect()
+    // An old error that the baseline accepts must not excuse a second one.
+    for findings in [&mut triaged.accepted, &mut triaged.findings] {
+        findings.retain(|finding| {
+            let holder = holder(new, finding);
+            !had.get_mut(&holder).is_some_and(|had| had.take(&identity(&holder, finding)))
+        });
+    }
 }

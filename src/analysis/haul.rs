@@ -7,7 +7,7 @@ use super::{Outcome, Progress, Setup, reading};
 use crate::source::{Arrival, File, Sources};
 
 /// Files are handed to the threads this many at a time, while the walk goes on.
-const BATCH: usize = 16;
+const FILES_PER_TASK: usize = 16;
 
 /// A file to read, with the setup that holds for it.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ impl Hauler<'_> {
                 // What the user names may be large, and is worth a thread of its own.
                 let is_named = job.file.is_asked_for();
                 batch.push(job);
-                if batch.len() == BATCH || is_named {
+                if batch.len() == FILES_PER_TASK || is_named {
                     spawn(std::mem::take(&mut batch));
                 }
             });
@@ -67,6 +67,7 @@ impl Hauler<'_> {
     }
 
     pub(super) fn read(self, Job { file, setup }: Job, haul: &mut Haul) {
+        // This much is known without reading it.
         if file.in_templates && !file.is_asked_for() {
             return haul.templates.push(file);
         }

@@ -57,7 +57,7 @@ impl Snapshot {
             outcome.failures.extend(request.paths.first().and_then(|path| workspace.of_path(path).err()));
             outcome.notes.push("found no YAML or JSON manifests to check".into());
         }
-        Self { inputs, traced, repository, reading: outcome.sorted() }
+        Self { inputs, traced, repository, loaded: outcome.sorted() }
     }
 }
 

@@ -11,19 +11,19 @@ use crate::kube::Resource;
 
 /// An object, and the path of its file below the top of its side.
 #[derive(Clone, Copy)]
-pub(super) struct Sited<'a> {
+pub(super) struct ObjectAt<'a> {
     pub object: &'a Arc<Object>,
     pub path: &'a Path,
 }
 
-impl Sited<'_> {
+impl ObjectAt<'_> {
     fn identity(self) -> Option<Resource> {
         let resource = self.object.resource.as_ref().filter(|resource| resource.name.is_some())?;
         Some(Resource { namespace: Some(resource.namespace_or_default().into()), ..resource.clone() })
     }
 
     fn is_patch(self) -> bool {
-        self.object.workloads.iter().any(|workload| workload.is_fragment)
+        self.object.workloads.iter().any(|workload| workload.is_patch)
     }
 
     fn is_inline_patch(self) -> bool {
@@ -34,18 +34,18 @@ impl Sited<'_> {
 /// The objects that share an identity, as for several clusters or in a base and its patches, and are not yet paired.
 #[derive(Default)]
 struct Namesakes<'a> {
-    old: Vec<Sited<'a>>,
-    new: Vec<Sited<'a>>,
+    old: Vec<ObjectAt<'a>>,
+    new: Vec<ObjectAt<'a>>,
 }
 
 /// Pairs objects by group, kind, namespace and name, and namesakes by where they stand. The old one comes first.
-pub(super) fn pair<'a>(old: &[Sited<'a>], new: &[Sited<'a>]) -> Vec<(Sited<'a>, Sited<'a>)> {
+pub(super) fn pair<'a>(old: &[ObjectAt<'a>], new: &[ObjectAt<'a>]) -> Vec<(ObjectAt<'a>, ObjectAt<'a>)> {
     let mut by_identity: HashMap<_, Namesakes> = HashMap::new();
     for (side, is_old) in [(old, true), (new, false)] {
-        for sited in side {
-            let Some(identity) = sited.identity() else { continue };
-            let namesakes = by_identity.entry((identity, sited.is_inline_patch())).or_default();
-            if is_old { &mut namesakes.old } else { &mut namesakes.new }.push(*sited);
+        for one in side {
+            let Some(identity) = one.identity() else { continue };
+            let namesakes = by_identity.entry((identity, one.is_inline_patch())).or_default();
+            if is_old { &mut namesakes.old } else { &mut namesakes.new }.push(*one);
         }
     }
     let mut pairs = Vec::new();
@@ -54,8 +54,8 @@ pub(super) fn pair<'a>(old: &[Sited<'a>], new: &[Sited<'a>]) -> Vec<(Sited<'a>, 
             pairs.push((*old, *new));
             continue;
         }
-        // A patch is never taken for the object that it is applied to.
-        let is_patch = |sited: &mut Sited| sited.is_patch();
+        // Where there is a choice, a patch is not taken for the object that it is applied to.
+        let is_patch = |one: &mut ObjectAt| one.is_patch();
         let patches = Namesakes {
             old: namesakes.old.extract_if(.., is_patch).collect(),
             new: namesakes.new.extract_if(.., is_patch).collect(),
@@ -65,8 +65,8 @@ pub(super) fn pair<'a>(old: &[Sited<'a>], new: &[Sited<'a>]) -> Vec<(Sited<'a>, 
             if group.old.len() == 1 && group.new.len() == 1 {
                 group.pair_by(|_| (), &mut pairs);
             }
-            group.pair_by(|sited| (sited.path, sited.object.template.clone()), &mut pairs);
-            group.pair_by(|sited| sited.path, &mut pairs);
+            group.pair_by(|one| (one.path, one.object.template.clone()), &mut pairs);
+            group.pair_by(|one| one.path, &mut pairs);
             group.pair_moved(&common, &mut pairs);
         }
     }
@@ -75,8 +75,12 @@ pub(super) fn pair<'a>(old: &[Sited<'a>], new: &[Sited<'a>]) -> Vec<(Sited<'a>, 
 
 impl<'a> Namesakes<'a> {
     /// Pairs those with the same key, in their order.
-    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(Sited<'a>) -> K, pairs: &mut Vec<(Sited<'a>, Sited<'a>)>) {
-        let mut waiting: HashMap<K, Vec<Sited>> = HashMap::new();
+    fn pair_by<K: Eq + Hash>(
+        &mut self,
+        key: impl Fn(ObjectAt<'a>) -> K,
+        pairs: &mut Vec<(ObjectAt<'a>, ObjectAt<'a>)>,
+    ) {
+        let mut waiting: HashMap<K, Vec<ObjectAt>> = HashMap::new();
         for old in self.old.iter().rev() {
             waiting.entry(key(*old)).or_default().push(*old);
         }
@@ -95,7 +99,7 @@ impl<'a> Namesakes<'a> {
 
     /// Pairs those whose file has moved, by the words that their paths share. The `common` ones, such as
     /// `clusters` or `web`, say nothing.
-    fn pair_moved(&mut self, common: &HashSet<&str>, pairs: &mut Vec<(Sited<'a>, Sited<'a>)>) {
+    fn pair_moved(&mut self, common: &HashSet<&str>, pairs: &mut Vec<(ObjectAt<'a>, ObjectAt<'a>)>) {
         let mut candidates = Vec::new();
         for (old_at, old) in self.old.iter().enumerate() {
             let own = words(old.path);
@@ -118,8 +122,8 @@ impl<'a> Namesakes<'a> {
 
     /// The words that all the paths of one side have, where that side has several.
     fn common_words(&self) -> HashSet<&'a str> {
-        let of_side = |side: &[Sited<'a>]| {
-            let all = side.iter().map(|sited| words(sited.path));
+        let of_side = |side: &[ObjectAt<'a>]| {
+            let all = side.iter().map(|one| words(one.path));
             if side.len() > 1 { all.reduce(|common, own| &common & &own) } else { None }
         };
         [of_side(&self.old), of_side(&self.new)].into_iter().flatten().flatten().collect()

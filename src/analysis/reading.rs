@@ -21,14 +21,7 @@ pub(super) fn extract(source: &Source, settings: &Arc<Settings>) -> Manifest {
 pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> Result<Option<Manifest>, Failure> {
     let source = match sources.read(file) {
         Ok(source) => source,
-        Err(error @ ReadError::TooLarge) => {
-            return Ok(Some(extract::refuse(
-                &Source::new(file.clone(), String::new()),
-                error.to_string(),
-                true,
-                settings,
-            )));
-        }
+        Err(ReadError::TooLarge) => return Ok(Some(too_large(file.clone(), settings))),
         Err(error) => return Err(Failure::at(&file.shown, error)),
     };
     let may_be_ours =
@@ -37,6 +30,10 @@ pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> 
         return Ok(None);
     }
     Ok(Some(extract(&source, settings)))
+}
+
+pub(super) fn too_large(file: File, settings: &Arc<Settings>) -> Manifest {
+    extract::refuse(&Source::new(file, String::new()), ReadError::TooLarge.to_string(), settings)
 }
 
 /// A pipe that gives nothing is no clean input.

@@ -25,10 +25,7 @@ impl RenderStage<'_> {
     pub(super) fn run(mut self, jobs: &[Job], haul: &mut Haul) -> Vec<Finding> {
         let (options, Hauler { sources, progress, .. }) = (&self.request.render, self.hauler);
         // A finding must be traced into the very text that the file's own findings are in.
-        sources.introduce(jobs.iter().map(|job| &job.file));
-        for input in &haul.inputs {
-            sources.hold(input.manifest.source.clone());
-        }
+        sources.adopt(jobs.iter().map(|job| &job.file), haul.inputs.iter().map(|input| &input.manifest.source));
         let files: Vec<_> = jobs.iter().map(|job| (&job.file, &*job.setup.settings)).collect();
         let tasks = deploy::plan(&files, options, sources);
         if options.has_values() && tasks.iter().all(|(task, _)| task.values().is_none()) {

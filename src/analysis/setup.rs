@@ -39,13 +39,13 @@ pub(crate) struct Workspace {
     baselines: HashMap<PathBuf, Result<Arc<Baseline>, Failure>>,
     clusters: Vec<(ClusterFiles, Result<Cluster, Failure>)>,
     /// Every file that any setup rests on, or would if it existed.
-    pub read: Vec<PathBuf>,
+    pub depends_on: Vec<PathBuf>,
 }
 
 impl Workspace {
     pub(crate) fn new(flags: Flags, sources: Sources) -> Self {
-        let (by_folder, baselines, clusters, read) = Default::default();
-        Self { flags, sources: Arc::new(sources), by_folder, baselines, clusters, read }
+        let (by_folder, baselines, clusters, depends_on) = Default::default();
+        Self { flags, sources: Arc::new(sources), by_folder, baselines, clusters, depends_on }
     }
 
     /// For a file, by its absolute path.
@@ -66,7 +66,7 @@ impl Workspace {
             return known.clone();
         }
         let file = folder.map(|folder| folder.join(config::FILE_NAME)).or_else(|| self.flags.config.clone());
-        self.read.extend(file.clone());
+        self.depends_on.extend(file.clone());
         let setup = match folder {
             Some(folder) if !file.as_ref().is_some_and(|file| file.is_file()) => self.of_folder(folder.parent()),
             _ => self.load(file.as_deref()).map(Arc::new),
@@ -99,7 +99,7 @@ impl Workspace {
         if let Some(known) = self.baselines.get(path) {
             return known.clone();
         }
-        self.read.push(path.to_owned());
+        self.depends_on.push(path.to_owned());
         let source = self.read_file(path).map_err(|failure| Failure(format!("{failure}; --write-baseline makes one")));
         let baseline = source.and_then(|source| Baseline::parse(&source)).map(Arc::new);
         self.baselines.insert(path.to_owned(), baseline.clone());
@@ -119,7 +119,7 @@ impl Workspace {
         };
         let known = self.clusters.iter().find(|(known, _)| *known == key).map(|(_, cluster)| cluster.clone());
         let from_files = known.unwrap_or_else(|| {
-            let declared = given::from_files(&given.paths, settings, &self.sources, &mut self.read);
+            let declared = given::from_files(&given.paths, settings, &self.sources, &mut self.depends_on);
             let cluster = declared.map(|declared| Cluster::new(Extent::Whole, &Vec::from_iter(&declared)));
             self.clusters.push((key, cluster.clone()));
             cluster

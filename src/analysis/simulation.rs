@@ -42,7 +42,7 @@ impl<'s> Simulation<'s> {
         let mut applicants = Vec::new();
         for manifest in self.snapshot.manifests() {
             let settings = &*manifest.settings;
-            for resident in Resident::all_in(manifest).filter(|resident| !resident.workload.is_fragment) {
+            for resident in Resident::all_in(manifest).filter(|resident| !resident.workload.is_patch) {
                 let Some(resource) = resident.identity() else { continue };
                 let pod = &resident.workload.spec;
                 let admitted = admission::admit(pod, Operation::Create, &settings.features, &self.cluster.registry);
@@ -55,10 +55,10 @@ impl<'s> Simulation<'s> {
 
     /// What could not be read, and what the user should know about how far the answer holds.
     pub(crate) fn caveats(&self) -> Outcome {
-        let mut outcome = self.snapshot.reading.clone();
+        let mut outcome = self.snapshot.loaded.clone();
         outcome.failures.extend(self.snapshot.manifests().flat_map(reading::broken));
         let residents = self.snapshot.manifests().flat_map(Resident::all_in);
-        let (patches, residents): (Vec<_>, Vec<_>) = residents.partition(|resident| resident.workload.is_fragment);
+        let (patches, residents): (Vec<_>, Vec<_>) = residents.partition(|resident| resident.workload.is_patch);
         if !patches.is_empty() {
             let names = rules::listing(patches.iter().filter_map(|patch| patch.identity()));
             outcome.notes.push(format!("left out as patches, for want of a selector or an image: {names}"));

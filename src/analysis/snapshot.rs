@@ -9,10 +9,9 @@ use super::input::Input;
 use super::{Outcome, Setup, reading};
 use crate::extract::Manifest;
 use crate::model::{Cluster, Repository};
-use crate::rules::unused_suppression::Evidence;
-use crate::rules::{self, Completeness, Finding};
+use crate::rules::{self, Completeness, Evidence, Finding};
 use crate::source::Source;
-use crate::triage::{self, Sheet};
+use crate::triage::{self, Sheet, Triaged};
 
 pub(crate) struct Snapshot {
     /// In the order of their paths.
@@ -21,7 +20,7 @@ pub(crate) struct Snapshot {
     pub(super) traced: Vec<Finding>,
     pub(super) repository: Repository,
     /// What was read and skipped, and what failed. It has no findings.
-    pub(super) reading: Outcome,
+    pub(super) loaded: Outcome,
 }
 
 impl Snapshot {
@@ -32,7 +31,7 @@ impl Snapshot {
 
     pub(super) fn of_manifest(manifest: Manifest, setup: Arc<Setup>) -> Self {
         let inputs = vec![Input::new(manifest, setup)];
-        Self { inputs, traced: Vec::new(), repository: Repository::FileByFile, reading: Outcome::default() }
+        Self { inputs, traced: Vec::new(), repository: Repository::FileByFile, loaded: Outcome::default() }
     }
 
     /// The same files, some of them with another text. What was rendered from the old texts is dropped.
@@ -44,8 +43,8 @@ impl Snapshot {
             }
             _ => old.clone(),
         };
-        let (repository, reading) = (self.repository.clone(), self.reading.clone());
-        Self { inputs: map(&self.inputs, renew), traced: Vec::new(), repository, reading }
+        let (repository, loaded) = (self.repository.clone(), self.loaded.clone());
+        Self { inputs: map(&self.inputs, renew), traced: Vec::new(), repository, loaded }
     }
 
     pub(crate) fn manifests(&self) -> impl Iterator<Item = &Manifest> {
@@ -69,20 +68,23 @@ impl Snapshot {
             (rules::check(&input.manifest, &cluster, input.completeness), evidence(input, &cluster))
         });
         let (own, evidence): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
-        self.triage(own.into_iter().flatten().chain(self.traced.iter().cloned()).collect(), &evidence)
+        self.outcome(self.triage(own.into_iter().flatten().chain(self.traced.iter().cloned()).collect(), &evidence))
     }
 
     /// `evidence` is that of each input, where there is any.
-    pub(super) fn triage(&self, findings: Vec<Finding>, evidence: &[Option<Evidence>]) -> Outcome {
+    pub(super) fn triage(&self, findings: Vec<Finding>, evidence: &[Option<Evidence>]) -> Triaged {
         let sheets = self.inputs.iter().enumerate().map(|(at, input)| Sheet {
             manifest: &input.manifest,
             completeness: input.completeness,
             baseline: input.setup.baseline.as_deref(),
             evidence: evidence.get(at).copied().flatten(),
         });
-        let triaged = triage::run(findings, &sheets.collect::<Vec<_>>());
-        let mut outcome = Outcome { findings: triaged.findings, ..self.reading.clone() };
-        (outcome.summary.suppressed, outcome.summary.baselined) = (triaged.suppressed, triaged.baselined);
+        triage::run(findings, &sheets.collect::<Vec<_>>())
+    }
+
+    pub(super) fn outcome(&self, triaged: Triaged) -> Outcome {
+        let mut outcome = Outcome { findings: triaged.findings, ..self.loaded.clone() };
+        (outcome.summary.suppressed, outcome.summary.baselined) = (triaged.suppressed, triaged.accepted.len());
         outcome
     }
 }

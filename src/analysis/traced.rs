@@ -9,8 +9,10 @@ use crate::deploy::{Locus, Rendering, Replacement, Trace};
 use crate::extract::Manifest;
 use crate::kube::Str;
 use crate::model::Cluster;
-use crate::rules::{self, Completeness, Finding, Fix, Sighting};
-use crate::rules::{dropped_tolerations, inconsistent_tolerations, invalid_yaml, replaced_tolerations};
+use crate::rules::{
+    self, Completeness, Finding, Fix, Sighting, dropped_tolerations, inconsistent_tolerations, invalid_yaml,
+    replaced_tolerations,
+};
 use crate::source::{Location, Span, shown};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::Change;

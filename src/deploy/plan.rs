@@ -42,7 +42,7 @@ pub(crate) fn plan(files: &[(&File, &Settings)], options: &RenderOptions, source
 /// A chart is rendered if its `Chart.yaml` is among the files, or one of its templates or its values is named.
 fn chart_of(file: &File) -> Option<&Path> {
     let mut above = file.path.ancestors().skip(1);
-    let is_chart = |folder: &&Path| folder.join("Chart.yaml").is_file();
+    let is_chart = |folder: &&Path| source::is_chart(folder);
     if file.in_templates && file.is_asked_for() {
         above.find(is_chart)
     } else if file.path.ends_with("Chart.yaml") || file.path.ends_with("values.yaml") && file.is_asked_for() {

@@ -23,7 +23,7 @@ impl Rendering {
     /// The files whose objects are judged in the output, and not as they are written.
     pub(crate) fn parts(&self) -> Vec<PathBuf> {
         match self {
-            Self::Chart(chart) => chart.templates.keys().cloned().collect(),
+            Self::Chart(chart) => chart.templates.values().map(|template| template.path().to_owned()).collect(),
             Self::Overlay(overlay) => overlay.parts.iter().map(|part| part.path().to_owned()).collect(),
         }
     }

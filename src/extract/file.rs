@@ -11,12 +11,13 @@ use crate::source::{Source, Span};
 use crate::syntax::yaml::{self, Document};
 
 /// With fewer documents or objects than this, sharing them between threads costs more than it saves.
-pub(crate) const BATCH: usize = 64;
+pub(crate) const OBJECTS_PER_TASK: usize = 64;
 
 pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
     if source.is_binary() {
-        let matters = source.file().is_asked_for() || is_relevant(&source.text().replace('\0', ""));
-        return refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), matters, settings);
+        let mut manifest = refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), settings);
+        manifest.unread[0].matters = source.file().is_asked_for() || is_relevant(&source.text().replace('\0', ""));
+        return manifest;
     }
     let read_batch = |documents: &[Document]| {
         let mut manifest = Manifest::empty(source.clone(), settings);
@@ -26,10 +27,10 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
         manifest
     };
     let (documents, mut manifest) = (yaml::split(source.text()), read_comments(source, settings));
-    if documents.len() <= BATCH {
+    if documents.len() <= OBJECTS_PER_TASK {
         manifest.append(read_batch(&documents));
     } else {
-        for part in documents.par_chunks(BATCH).map(read_batch).collect::<Vec<_>>() {
+        for part in documents.par_chunks(OBJECTS_PER_TASK).map(read_batch).collect::<Vec<_>>() {
             manifest.append(part);
         }
     }
@@ -42,8 +43,8 @@ pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Manife
 }
 
 /// The manifest of a file that holds no text to read.
-pub(crate) fn refuse(source: &Source, cause: String, matters: bool, settings: &Arc<Settings>) -> Manifest {
-    let unread = Unread { span: Span::default(), obstacle: Obstacle::File(cause), matters, template: None };
+pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -> Manifest {
+    let unread = Unread { span: Span::default(), obstacle: Obstacle::File(cause), matters: true, template: None };
     Manifest { unread: vec![unread], ..Manifest::empty(source.edited(String::new()), settings) }
 }
 

@@ -29,7 +29,7 @@ pub(crate) use datum::Datum;
 pub(crate) use declared::{Declared, DeclaredNode};
 pub(crate) use dialect::{Dialect, Role, Slot, Trust};
 pub(crate) use entry::{Entry, Field};
-pub(crate) use file::{BATCH, read, read_comments, refuse};
+pub(crate) use file::{OBJECTS_PER_TASK, read, read_comments, refuse};
 pub(crate) use list::{List, Write};
 pub(crate) use manifest::{Manifest, Obstacle, Unread};
 pub(crate) use names::{is_list_name, is_relevant};

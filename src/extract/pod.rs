@@ -27,7 +27,7 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
 
     let mut workload = Workload {
         labels: [labels(root.at("metadata.labels")), labels(template.at("metadata.labels"))],
-        is_fragment: object.target.is_some() || lacks_selector || lacks_images(pod),
+        is_patch: object.target.is_some() || lacks_selector || lacks_images(pod),
         owner: template.items_at("metadata.ownerReferences").find_map(|owner| owner.text_at("kind")).map(Str::from),
         is_hook: hook.is_some(),
         is_test: hook.is_some_and(|hook| hook.text().starts_with("test")),

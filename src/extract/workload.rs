@@ -37,7 +37,7 @@ pub(crate) struct Workload {
     /// Its choice of nodes holds a placeholder.
     pub has_open_selector: bool,
     /// It is a patch, so what it leaves out proves nothing.
-    pub is_fragment: bool,
+    pub is_patch: bool,
     pub duty: Option<Duty>,
     pub priority_class: Str,
     /// It is a Pod that a controller made.

@@ -18,7 +18,7 @@ fn stamp(path: &Path) -> Stamp {
 
 pub(super) struct Project {
     workspace: Workspace,
-    /// One for each of [`Workspace::read`].
+    /// One for each of [`Workspace::depends_on`].
     stamps: Vec<Stamp>,
     shown: HashSet<String>,
 }
@@ -30,7 +30,7 @@ impl Project {
 
     /// Forgets the settings if any of their files has changed, and says whether it did.
     pub(super) fn refresh(&mut self) -> bool {
-        let is_stale = self.workspace.read.iter().zip(&self.stamps).any(|(path, old)| stamp(path) != *old);
+        let is_stale = self.workspace.depends_on.iter().zip(&self.stamps).any(|(path, old)| stamp(path) != *old);
         if is_stale {
             *self = Self::new(self.workspace.flags.clone());
         }
@@ -40,7 +40,7 @@ impl Project {
     /// The setup for `file`. Where that cannot be read, the defaults, and the first time, why.
     pub(super) fn setup(&mut self, file: &Path) -> (Arc<Setup>, Option<Failure>) {
         let resolved = self.workspace.of_file(file);
-        let unstamped = &self.workspace.read[self.stamps.len()..];
+        let unstamped = &self.workspace.depends_on[self.stamps.len()..];
         self.stamps.extend(unstamped.iter().map(|path| stamp(path)));
         match resolved {
             Ok(setup) => (setup, None),

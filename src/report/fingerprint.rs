@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use sha2::{Digest, Sha256};
 
 use super::repository_path;
-
 use crate::rules::Finding;
 use crate::triage::Identity;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::config::{Rule, Severity};
+use crate::config::{Judges, Rule, Severity};
 use crate::extract::{Manifest, Object};
 use crate::kube::{Resource, Str, Toleration};
 use crate::source::{Location, Span};
@@ -69,6 +69,7 @@ pub(crate) struct Finding {
     pub severity: Severity,
     /// The user chose `severity` for this very finding, so the level of its rule does not change it.
     pub has_own_severity: bool,
+    pub judges: Judges,
     pub place: Location,
     /// The object, the fault and its consequence.
     pub message: String,
@@ -95,6 +96,7 @@ impl Finding {
             rule,
             severity: rule.page().severity,
             has_own_severity: false,
+            judges: rule.page().judges,
             place,
             message,
             label: "".into(),

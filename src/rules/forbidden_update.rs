@@ -9,7 +9,7 @@ use crate::kube::{Controller, update};
 pub(super) fn check(old: &Workload, tenant: &Tenant) -> Option<Finding> {
     let new = tenant.workload;
     // A hook is deleted and made anew, not updated.
-    if old.is_fragment || new.is_fragment || new.widest.is_some() || new.is_hook {
+    if old.is_patch || new.is_patch || new.widest.is_some() || new.is_hook {
         return None;
     }
     let features = &tenant.subject.settings.features;

@@ -58,7 +58,7 @@ impl<'a> Peers<'a> {
 }
 
 fn is_lasting(workload: &Workload) -> bool {
-    workload.spec.controller == Controller::Replicas && !workload.is_hook && !workload.is_fragment
+    workload.spec.controller == Controller::Replicas && !workload.is_hook && !workload.is_patch
 }
 
 /// Whether it is a hook that an install or an upgrade waits for.
@@ -100,7 +100,7 @@ pub(crate) fn check_probes(output: &Manifest, probes: &[Probe], example: &Probe,
     };
     let is_left_out = |hook: &Resident| {
         is_blocking_hook(hook.workload)
-            && !hook.workload.is_fragment
+            && !hook.workload.is_patch
             && !hook.workload.spec.tolerations.iter().any(|own| own.tolerates(&any_taint))
             // A probe that failed might have reached it.
             && !probes.iter().any(|probe| probe.reaches(hook.object) || probe.output.is_err())

@@ -9,7 +9,7 @@ use crate::kube::placement::Candidate;
 pub(super) fn check(old: &Workload, tenant: &Tenant) -> Option<Finding> {
     let workload = tenant.workload;
     // A patch that has no list leaves that of its base as it is.
-    if workload.is_fragment && workload.list.is_none() {
+    if workload.is_patch && workload.list.is_none() {
         return None;
     }
     let pod = workload.widest_spec();

@@ -40,7 +40,7 @@ mod toleration_without_selector;
 mod unknown_field;
 mod unresolved_placeholder;
 mod unschedulable;
-pub(crate) mod unused_suppression;
+mod unused_suppression;
 mod values_shape;
 mod wrong_type;
 
@@ -48,5 +48,6 @@ pub(crate) use finding::{Finding, Fix, Related, Safety, Sighting};
 pub(crate) use run::{Completeness, check, check_update, is_refused};
 pub(crate) use subject::Subject;
 use tenant::Tenant;
+pub(crate) use unused_suppression::{Evidence, check as check_suppressions};
 use wording::quote;
 pub(crate) use wording::{duration, listing};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::inconsistent_tolerations::Peers;
 use super::{Finding, Subject, Tenant};
 use crate::config::{Settings, Severity};
-use crate::extract::{BATCH, Manifest, Object, Workload};
+use crate::extract::{Manifest, OBJECTS_PER_TASK, Object, Workload};
 use crate::model::{Cluster, Resident};
 
 /// The rules that mirror the API server's validation.
@@ -75,7 +75,7 @@ pub(crate) fn check(manifest: &Manifest, cluster: &Cluster, completeness: Comple
         for resident in Resident::all_of(object) {
             let tenant = Tenant::new(resident, settings, cluster);
             super::policy::check_forbidden(&tenant, &mut found);
-            if completeness == Completeness::Complete && !tenant.workload.is_fragment {
+            if completeness == Completeness::Complete && !tenant.workload.is_patch {
                 for check in ON_WORKLOAD {
                     check(&tenant, &mut found);
                 }
@@ -84,10 +84,10 @@ pub(crate) fn check(manifest: &Manifest, cluster: &Cluster, completeness: Comple
         }
         found
     };
-    let mut findings: Vec<_> = if manifest.objects.len() <= BATCH {
+    let mut findings: Vec<_> = if manifest.objects.len() <= OBJECTS_PER_TASK {
         manifest.objects.iter().flat_map(check_object).collect()
     } else {
-        manifest.objects.par_iter().with_min_len(BATCH).flat_map_iter(check_object).collect()
+        manifest.objects.par_iter().with_min_len(OBJECTS_PER_TASK).flat_map_iter(check_object).collect()
     };
     super::invalid_yaml::check(manifest, &mut findings);
     super::unresolved_placeholder::check_documents(manifest, &mut findings);

@@ -73,5 +73,9 @@ pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
 }
 
 pub(super) fn is_chart_templates(folder: &Path) -> bool {
-    folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file()
+    folder.ends_with("templates") && folder.parent().is_some_and(is_chart)
+}
+
+pub(crate) fn is_chart(folder: &Path) -> bool {
+    folder.join("Chart.yaml").is_file()
 }

@@ -34,7 +34,7 @@ pub(crate) struct Sources {
     stdin: OnceLock<Result<Source, ReadError>>,
     /// Texts that stand for their files, whatever is on the disk.
     held: RwLock<HashMap<PathBuf, Source>>,
-    /// What the run already calls some files.
+    /// What the run already calls some files, by their real paths.
     known: RwLock<HashMap<PathBuf, File>>,
     /// The paths of all that was read from the disk, if that is kept track of.
     trail: Option<Mutex<Vec<PathBuf>>>,
@@ -70,13 +70,14 @@ impl Sources {
         Ok(if piped.path() == file.path { piped } else { Source::decode(file.clone(), &piped.to_bytes()) })
     }
 
-    /// Reads a file that another refers to. All who open or read it from now on get the same text.
+    /// Reads a file that another refers to. All who open or read it from now on, by any path, get the same text.
     pub(crate) fn open(&self, path: &Path) -> Result<Source, Failure> {
         let path = absolute(path);
-        let known = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&path).cloned();
-        let file = known.unwrap_or_else(|| File::new(shown(&path), Arrival::Named));
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        let file = known.entry(real(&path)).or_insert_with(|| File::new(shown(&path), Arrival::Named)).clone();
+        drop(known);
         let source = self.read(&file).map_err(|error| Failure::at(&file.shown, error))?;
-        Ok(self.held.write().unwrap_or_else(PoisonError::into_inner).entry(path).or_insert(source).clone())
+        Ok(self.held.write().unwrap_or_else(PoisonError::into_inner).entry(file.path).or_insert(source).clone())
     }
 
     /// Lets `source` stand for its file.
@@ -84,10 +85,14 @@ impl Sources {
         self.held.write().unwrap_or_else(PoisonError::into_inner).insert(source.path().to_owned(), source);
     }
 
-    /// Makes [`Self::open`] find `files` under these names, and standard input in the place of the file that it names.
-    pub(crate) fn introduce<'f>(&self, files: impl Iterator<Item = &'f File>) {
-        let by_path = files.map(|file| (file.path.clone(), file.clone()));
+    /// Makes [`Self::open`] give what a run has come by already: `files` under their names, and the very `texts` that
+    /// it has read of them.
+    pub(crate) fn adopt<'a>(&self, files: impl Iterator<Item = &'a File>, texts: impl Iterator<Item = &'a Source>) {
+        let by_path = files.map(|file| (real(&file.path), file.clone()));
         self.known.write().unwrap_or_else(PoisonError::into_inner).extend(by_path);
+        for source in texts {
+            self.hold(source.clone());
+        }
     }
 
     /// The piped text, if it stands for a file that holds another. A program that reads the disk would not see it.
@@ -97,6 +102,10 @@ impl Sources {
         let piped = self.read(file).ok()?;
         (!from_disk(file).is_ok_and(|saved| saved.text() == piped.text())).then_some(piped)
     }
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn from_stdin(file: &File) -> Result<Source, ReadError> {

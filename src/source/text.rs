@@ -13,9 +13,9 @@ use super::{File, Span};
 /// A text as it was read, whether from the disk, a pipe, an editor or a renderer. It never changes and is cheap to
 /// clone. Two are equal only if they are the same reading.
 #[derive(Clone)]
-pub(crate) struct Source(Arc<Reading>);
+pub(crate) struct Source(Arc<Content>);
 
-struct Reading {
+struct Content {
     file: File,
     text: String,
     stored: Stored,
@@ -38,7 +38,7 @@ impl Source {
     }
 
     fn stored_as(file: File, text: String, stored: Stored) -> Self {
-        Self(Arc::new(Reading { file, text, stored, lines: OnceLock::new() }))
+        Self(Arc::new(Content { file, text, stored, lines: OnceLock::new() }))
     }
 
     /// UTF-8, or what a byte order mark says.

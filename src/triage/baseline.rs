@@ -69,11 +69,9 @@ impl Baseline {
             + "\n"
     }
 
-    /// Drops from the findings of the file at an absolute `path` those that are accepted, and counts them.
-    pub(super) fn remove_accepted(&self, path: &Path, findings: &mut Vec<Finding>) -> usize {
-        let Some(mut accepted) = self.by_path.get(&stored_path(path, &self.folder)).cloned() else { return 0 };
-        let before = findings.len();
-        findings.retain(|finding| !accepted.take(&Identity::of(finding)));
-        before - findings.len()
+    /// Takes out of the findings of the file at an absolute `path` those that are accepted.
+    pub(super) fn take_accepted(&self, path: &Path, findings: &mut Vec<Finding>) -> Vec<Finding> {
+        let Some(mut accepted) = self.by_path.get(&stored_path(path, &self.folder)).cloned() else { return Vec::new() };
+        findings.extract_if(.., |finding| accepted.take(&Identity::of(finding))).collect()
     }
 }

@@ -17,8 +17,8 @@ pub(crate) struct Identity {
     /// Without positions in lists.
     #[serde(skip_serializing_if = "String::is_empty")]
     field: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    subject: String,
+    #[serde(rename = "subject", skip_serializing_if = "String::is_empty")]
+    culprit: String,
 }
 
 impl Identity {
@@ -33,12 +33,17 @@ impl Identity {
             rule: finding.rule.name().into(),
             object: object.unwrap_or_default(),
             field: parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect(),
-            subject: finding.culprit.to_string(),
+            culprit: finding.culprit.to_string(),
         }
     }
 
+    /// Among the findings of one object, whatever that is called.
+    pub(crate) fn within_object(finding: &Finding) -> Self {
+        Self { object: String::new(), ..Self::of(finding) }
+    }
+
     pub(crate) fn parts(&self) -> [&str; 4] {
-        [&self.rule, &self.object, &self.field, &self.subject]
+        [&self.rule, &self.object, &self.field, &self.culprit]
     }
 }
 

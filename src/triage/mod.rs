@@ -10,5 +10,5 @@ mod suppress;
 
 pub(crate) use baseline::Baseline;
 pub(crate) use identity::{Identity, Tally};
-pub(crate) use run::run;
+pub(crate) use run::{Triaged, run};
 pub(crate) use sheet::Sheet;

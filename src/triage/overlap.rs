@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::config::Judges;
+use super::Sheet;
 use crate::kube::{Toleration, TolerationSet};
-use crate::rules::{Completeness, Finding};
+use crate::rules::Finding;
 
 fn wanted(finding: &Finding) -> &[Toleration] {
     finding.remedy.as_ref().map_or(&[], |remedy| &remedy.tolerations)
@@ -38,19 +38,19 @@ pub(super) fn drop_repeated_remedies(findings: &mut Vec<Finding>) {
             asked.extend(speaking.into_iter().flat_map(|at| wanted(&findings[at]).iter().cloned()));
         }
     }
-    let mut positions = 0..;
-    findings.retain(|_| positions.next().is_some_and(|at| !repeated.contains(&at)));
+    if !repeated.is_empty() {
+        let numbered = findings.drain(..).enumerate();
+        *findings = numbered.filter(|(at, _)| !repeated.contains(at)).map(|(_, finding)| finding).collect();
+    }
 }
 
-/// Sorts the findings of one file, and merges those that stand at one place.
-pub(super) fn merge_by_place(findings: &mut Vec<Finding>, completeness: Completeness) {
-    if completeness == Completeness::Partial {
-        drop_unconfirmed(findings);
-    }
+/// Sorts the findings of one file, merges those that stand at one place, and drops those that rendering did not confirm.
+pub(super) fn merge_by_place(findings: &mut Vec<Finding>, sheet: &Sheet) {
     if findings.iter().any(|finding| finding.sighting.is_some()) {
         drop_consequences(findings);
         join_twins(findings);
     }
+    findings.retain(|finding| !sheet.awaits_confirmation(finding));
     findings.sort_by(|one, other| {
         (one.place.span, one.rule, &one.culprit, Reverse(one.severity)).cmp(&(
             other.place.span,
@@ -61,15 +61,6 @@ pub(super) fn merge_by_place(findings: &mut Vec<Finding>, completeness: Complete
     });
     findings.dedup_by(|one, other| {
         (one.place.span, one.rule, &one.culprit) == (other.place.span, other.rule, &other.culprit)
-    });
-}
-
-/// In a base or a patch, a verdict on what a workload ends up with stands only if the rendered workload bears it out.
-fn drop_unconfirmed(findings: &mut Vec<Finding>) {
-    let traced = findings.iter().filter(|finding| finding.sighting.is_some());
-    let confirmed: HashSet<_> = traced.map(|finding| (finding.rule, finding.place.span)).collect();
-    findings.retain(|finding| {
-        finding.rule.page().judges == Judges::Writing || confirmed.contains(&(finding.rule, finding.place.span))
     });
 }
 

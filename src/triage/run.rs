@@ -11,10 +11,11 @@ pub(crate) struct Triaged {
     /// By file, then by position.
     pub findings: Vec<Finding>,
     pub suppressed: usize,
-    pub baselined: usize,
+    /// Those that a baseline accepts.
+    pub accepted: Vec<Finding>,
 }
 
-/// A finding in a file that has no sheet is not reported.
+/// A file that has no sheet is excluded, so a finding that was traced to it is not reported.
 pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
     let by_source: HashMap<&Source, &Sheet> = sheets.iter().map(|sheet| (&sheet.manifest.source, sheet)).collect();
     let sheet_of = |finding: &Finding| by_source[&finding.place.source];
@@ -41,18 +42,14 @@ pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
     let mut by_file: Vec<_> = by_file.into_iter().collect();
     by_file.sort_by_cached_key(|(source, _)| source.file().name());
 
-    let mut triaged = Triaged { findings: Vec::new(), suppressed, baselined: 0 };
+    let mut triaged = Triaged { findings: Vec::new(), suppressed, accepted: Vec::new() };
     for (source, mut findings) in by_file {
         let sheet = by_source[source];
-        overlap::merge_by_place(&mut findings, sheet.completeness);
+        overlap::merge_by_place(&mut findings, sheet);
         if let Some(baseline) = sheet.baseline {
-            triaged.baselined += baseline.remove_accepted(source.path(), &mut findings);
+            triaged.accepted.extend(baseline.take_accepted(source.path(), &mut findings));
         }
-        if triaged.findings.is_empty() {
-            triaged.findings = findings;
-        } else {
-            triaged.findings.append(&mut findings);
-        }
+        triaged.findings.append(&mut findings);
     }
     triaged
 }

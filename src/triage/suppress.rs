@@ -6,7 +6,7 @@ use super::Sheet;
 use crate::config::{Rule, Trial};
 use crate::extract::{Cover, Manifest, Suppression};
 use crate::kube::Str;
-use crate::rules::{Finding, unused_suppression};
+use crate::rules::{self, Finding};
 use crate::source::{Location, Source};
 
 /// One rule that a suppression names; `None` for all.
@@ -41,7 +41,7 @@ impl Suppressor {
         claims.extend(annotations_on(finding));
         let is_hidden = !claims.is_empty() || manifests().any(|manifest| is_ignored(finding, manifest));
         self.used.extend(claims);
-        if is_hidden {
+        if is_hidden && !sheet.awaits_confirmation(finding) {
             self.hidden.insert((finding.place.clone(), finding.rule, finding.culprit.clone()));
         }
         is_hidden
@@ -58,7 +58,7 @@ impl Suppressor {
         let source = &sheet.manifest.source;
         let is_used =
             |suppression: &Suppression, rule| self.used.contains(&(source.clone(), suppression.cover, Some(rule)));
-        unused_suppression::check(sheet.manifest, evidence, is_used)
+        rules::check_suppressions(sheet.manifest, evidence, is_used)
     }
 
     fn comments_on(&self, finding: &Finding, manifest: &Manifest) -> Vec<Claim> {

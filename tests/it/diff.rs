@@ -1,6 +1,6 @@
 //! How `diff` pairs the objects of its two sides.
 
-use crate::support::{NONE, Project, workload};
+use crate::support::{NONE, Project, pod, workload};
 
 const GPU: &str = "tolerations: [{key: gpu, operator: Exists}]";
 
@@ -51,4 +51,26 @@ fn a_patch_is_no_workload() {
     }
     project.write("new/moved.yaml", workload("Deployment", "web", ""));
     assert_eq!(project.run("diff old new --format json").places(), ["new/moved.yaml:2 lost-toleration"]);
+}
+
+#[test]
+fn an_old_error_excuses_only_itself() {
+    let (bad, hidden) = ("- {key: a, effect: Never}\n", "- {key: a, effect: Never} # taintlint: ignore[all]\n");
+    let project = Project::new().with("old/a.yaml", pod(bad)).with("new/a.yaml", pod(bad));
+    project.run("check new --write-baseline baseline.json");
+    project.write("new/a.yaml", pod(&bad.repeat(2)));
+    assert_eq!(project.run("diff old new --baseline baseline.json --format json").rules(), ["invalid-effect"]);
+    project.write("new/a.yaml", pod(bad).replace("name: api", "name: api, namespace: default"));
+    assert_eq!(project.run("diff old new").code, 0);
+    let project = project.with("old/a.yaml", pod(hidden)).with("new/a.yaml", pod(&[bad, hidden].concat()));
+    assert_eq!(project.run("diff old new --format json").places(), ["new/a.yaml:7 invalid-effect"]);
+}
+
+#[test]
+fn what_the_configuration_calls_an_error_is_one() {
+    let project =
+        Project::new().with("old/a.yaml", pod("")).with("new/a.yaml", pod("- key: node-role.kubernetes.io/master"));
+    assert_eq!(project.run("diff old new").code, 0);
+    let project = project.with(".taintlint.yaml", "rules: {legacy-taint: error}");
+    assert_eq!(project.run("diff old new --format json").rules(), ["legacy-taint"]);
 }

@@ -131,3 +131,14 @@ fn an_excluded_base_is_rendered_but_not_reported() {
         project.pipe("check --render prod - --stdin-filename base/api.yaml", workload("Deployment", "api", ""));
     unsaved.assert_failed("Kustomize reads base/api.yaml from the disk");
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs kustomize"]
+fn a_base_behind_a_link_is_one_file() {
+    let project = overlay("").with("prod/kustomization.yaml", "resources: [linked]");
+    project.write("base/api.yaml", workload("Deployment", "api", "tolerations: [{key: a, effect: noschedule}]"));
+    std::os::unix::fs::symlink("../base", project.path("prod/linked")).unwrap();
+    assert_eq!(project.check("--render").places(), ["base/api.yaml:10 invalid-effect"]);
+    assert_eq!(project.run("check --render --fix").code, 0);
+}

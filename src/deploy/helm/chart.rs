@@ -36,8 +36,7 @@ impl Chart {
         let command = Template::new(release, &family, renderer).map_err(failed)?;
         let text = command.run(None).map_err(failed)?;
         let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
-        let templates =
-            family.templates(renderer.sources).map(|template| (template.path().to_owned(), template)).collect();
+        let templates = family.templates(renderer.sources).collect();
         Ok(Some(Self { release: release.clone(), output, templates, definition, family, layers, command }))
     }
 

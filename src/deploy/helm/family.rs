@@ -90,13 +90,13 @@ impl Family {
     }
 
     /// The templates of those members that are folders.
-    pub(super) fn templates(&self, sources: &Sources) -> impl Iterator<Item = Source> {
+    pub(super) fn templates(&self, sources: &Sources) -> impl Iterator<Item = (PathBuf, Source)> {
         let entries =
             self.members.iter().flat_map(|member| WalkDir::new(member.path.join("templates")).follow_links(true));
         entries
             .flatten()
             .filter(|entry| entry.file_type().is_file())
-            .filter_map(|entry| sources.open(entry.path()).ok())
+            .filter_map(|entry| Some((entry.path().to_owned(), sources.open(entry.path()).ok()?)))
     }
 }
 

@@ -39,7 +39,8 @@ impl<'a> Inquiry<'a> {
     fn new(chart: &'a Chart, setting: Setting<'a>) -> Self {
         let (folder, mut references) = chart.references(setting);
         let mentioning = |reference: &String| -> Vec<_> {
-            let own = chart.templates.values().filter(|template| template.path().starts_with(&folder));
+            let own =
+                chart.templates.iter().filter(|(path, _)| path.starts_with(&folder)).map(|(_, template)| template);
             own.filter(|template| template.text().contains(reference)).collect()
         };
         let users = references.iter().map(mentioning).find(|users| !users.is_empty()).unwrap_or_default();

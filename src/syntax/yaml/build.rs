@@ -34,7 +34,7 @@ pub(crate) struct Error {
 
 /// The size and height of a node with its aliases expanded.
 #[derive(Clone, Copy)]
-struct Extent {
+struct Bulk {
     nodes: usize,
     height: usize,
 }
@@ -54,7 +54,7 @@ struct Builder<'t> {
     open: Vec<Open>,
     pending: Vec<u32>,
     /// By the parser's anchor number; `None` until the anchored node is complete.
-    anchors: Vec<Option<(u32, Extent)>>,
+    anchors: Vec<Option<(u32, Bulk)>>,
     aliased_nodes: usize,
     /// Where the last thing that was written ends.
     end: u32,
@@ -119,7 +119,7 @@ impl Builder<'_> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let id = self.scalar(&value, style, tag.as_deref(), span, anchor_id);
-                self.finish(id, anchor_id, Extent { nodes: 1, height: 0 });
+                self.finish(id, anchor_id, Bulk { nodes: 1, height: 0 });
             }
             Event::SequenceStart { style, anchor_id, .. } => self.open(Kind::List, style, anchor_id, span)?,
             Event::MappingStart { style, anchor_id, .. } => self.open(Kind::Map, style, anchor_id, span)?,
@@ -215,7 +215,7 @@ impl Builder<'_> {
         record.content = Span::new(start, self.tree.links.len());
         self.tree.records[open.id as usize] = record;
         let nodes = self.tree.records.len() + self.aliased_nodes - open.nodes_before;
-        self.finish(open.id, open.anchor, Extent { nodes, height: open.height + 1 });
+        self.finish(open.id, open.anchor, Bulk { nodes, height: open.height + 1 });
         Ok(())
     }
 
@@ -250,28 +250,28 @@ impl Builder<'_> {
 
     fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Cause> {
         let known = self.anchors.get(anchor).copied().flatten();
-        let (id, extent) = known.ok_or_else(|| Cause::Syntax("an alias refers to a node that contains it".into()))?;
-        self.aliased_nodes += extent.nodes;
+        let (id, bulk) = known.ok_or_else(|| Cause::Syntax("an alias refers to a node that contains it".into()))?;
+        self.aliased_nodes += bulk.nodes;
         if self.aliased_nodes > MAX_ALIASED_NODES.min(self.tree.records.len().max(100) * MAX_ALIAS_RATIO) {
             return Err(Cause::TooManyAliases);
-        } else if self.open.len() + extent.height > MAX_DEPTH {
+        } else if self.open.len() + bulk.height > MAX_DEPTH {
             return Err(Cause::TooDeep);
         }
         self.tree.aliased.insert(id);
         self.end = span.end;
-        self.finish(id, 0, extent);
+        self.finish(id, 0, bulk);
         Ok(())
     }
 
     /// Hands a complete node to its parent.
-    fn finish(&mut self, id: u32, anchor: usize, extent: Extent) {
+    fn finish(&mut self, id: u32, anchor: usize, bulk: Bulk) {
         if anchor != 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
-            self.anchors[anchor] = Some((id, extent));
+            self.anchors[anchor] = Some((id, bulk));
         }
-        let is_odd = extent.height > 0 || self.is_merge_key(id);
+        let is_odd = bulk.height > 0 || self.is_merge_key(id);
         if let Some(parent) = self.open.last_mut() {
-            parent.height = parent.height.max(extent.height);
+            parent.height = parent.height.max(bulk.height);
             let is_key = (self.pending.len() - parent.first_child).is_multiple_of(2);
             parent.has_odd_key |= is_odd && is_key && self.tree.records[parent.id as usize].kind == Kind::Map;
         }

@@ -25,12 +25,12 @@ impl<'t> Document<'t> {
     pub(crate) fn peek_kind(&self) -> Option<&'t str> {
         static KIND: LazyLock<[Finder; 2]> = LazyLock::new(|| ["\nkind:", "\rkind:"].map(Finder::new));
         #[derive(serde::Deserialize)]
-        struct Object<'t> {
+        struct Head<'t> {
             kind: &'t str,
         }
         let text = self.text;
         if text.trim_start().starts_with('{') {
-            return serde_json::from_str::<Object>(text).ok().map(|object| object.kind);
+            return serde_json::from_str::<Head>(text).ok().map(|object| object.kind);
         }
         // The last one counts, as where two files were joined without `---`.
         let last = KIND.iter().find_map(|finder| finder.find_iter(text.as_bytes()).last());
