@@ -25,7 +25,7 @@ pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> 
         Err(error) => return Err(Failure::at(&file.shown, error)),
     };
     let may_be_ours =
-        || source.is_binary() || source.text().contains("apiVersion") || source.text().contains("olerations");
+        || source.is_binary() || source.text().contains("apiVersion") || extract::mentions_lists(source.text());
     if file.is_json() && !file.is_asked_for() && !may_be_ours() {
         return Ok(None);
     }

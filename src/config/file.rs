@@ -13,6 +13,7 @@ use super::selection::Ignore;
 use super::{Policy, Release, Rule, Severity, parse};
 use crate::kube::{Gate, Labels, Plugin, Taint};
 use crate::source::Paths;
+use crate::syntax::yaml::{self, Cause};
 
 pub(crate) const FILE_NAME: &str = ".taintlint.yaml";
 
@@ -102,6 +103,13 @@ pub(crate) struct WrittenPool {
 impl Config {
     /// An error starts with its line and column.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        // serde_yaml takes long to find that a text is past its limits.
+        for error in yaml::split(text).iter().filter_map(|document| yaml::parse(document).err()) {
+            if !matches!(error.cause, Cause::Syntax(_)) {
+                let line = text[..error.span.start as usize].matches('\n').count() + 1;
+                return Err(format!("{line}:1: {}", error.cause));
+            }
+        }
         parse::from_yaml::<Option<Self>>(text).map(Option::unwrap_or_default)
     }
 

@@ -114,6 +114,22 @@ pub(crate) enum Declares {
 }
 
 impl Row {
+    /// The paths of its lists, but for that of its pod.
+    pub(crate) fn list_paths(&self) -> impl Iterator<Item = &str> {
+        self.tolerations.iter().chain(&self.taints).chain(&self.startup_taints).map(String::as_str)
+    }
+
+    /// Whether an object of its kinds counts even if it has no list.
+    pub(crate) fn counts_by_kind(&self) -> bool {
+        self.pod.is_some() || self.declares.is_some()
+    }
+
+    /// Whether it is for documents without a kind, and one of its paths starts with `key`.
+    pub(crate) fn starts_with(&self, key: &str) -> bool {
+        let strings = self.values.iter().chain(&self.patches).chain(&self.kubeadm).chain(&self.pod).map(String::as_str);
+        self.group.is_none() && self.list_paths().chain(strings).any(|path| path.split(['.', '[']).next() == Some(key))
+    }
+
     fn matches(&self, group: Option<&str>, kind: &str) -> bool {
         let in_group = match (self.group.as_deref(), group) {
             (Some(pattern), Some(group)) if pattern.starts_with("*.") => {
@@ -143,21 +159,7 @@ pub(crate) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<
     found.unwrap_or_else(|| (matching(&CUSTOM).unwrap_or_default(), false))
 }
 
-/// Whether an object whose `kind` is `written` may count though none of its keys names tolerations or taints: as a
-/// workload, as part of the cluster or, if its text `mentions` them, for the YAML in its strings.
-pub(crate) fn may_count(own: &[Row], written: &str, mentions: bool) -> bool {
-    static KINDS: LazyLock<[Vec<&str>; 2]> = LazyLock::new(|| {
-        let is_whole = |row: &Row| row.pod.is_some() || row.declares.is_some();
-        let has_strings = |row: &Row| row.values.len() + row.patches.len() + row.kubeadm.len() > 0;
-        [is_whole, has_strings].map(|test: fn(&Row) -> bool| {
-            let rows = BUILT_IN.iter().chain(CUSTOM.iter()).filter(|row| test(row));
-            rows.flat_map(|row| &row.kinds).map(String::as_str).collect()
-        })
-    });
-    let kind = written.split([' ']).next().unwrap_or(written).trim_matches(['"', '\'']);
-    let kind = kind.strip_suffix("List").unwrap_or(kind);
-    kind.starts_with(['|', '>'])
-        || own.iter().flat_map(|row| &row.kinds).any(|listed| listed == kind)
-        || KINDS[0].contains(&kind)
-        || mentions && KINDS[1].contains(&kind)
+/// Our own rows.
+pub(crate) fn all<'a>() -> impl Iterator<Item = &'a Row> {
+    BUILT_IN.iter().chain(CUSTOM.iter())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::metadata::{self, group_and_kind};
-use super::names::{is_of_interest, is_relevant, mentions_lists};
+use super::names::{is_of_interest, is_relevant, is_relevant_json, mentions_lists};
 use super::{
     Dialect, List, Manifest, Object, Obstacle, Role, Suppression, Target, Trust, Unread, json_patch, nodes, path, pod,
     sweep,
@@ -68,7 +68,13 @@ impl<'a> Reader<'a> {
     }
 
     fn note_unread(&mut self, document: &Document, span: Span, obstacle: Obstacle) {
-        let matters = self.manifest.source.file().is_asked_for() || is_relevant(document.text);
+        // A hook names every JSON file, and many of those are for programs that allow comments.
+        let file = self.manifest.source.file();
+        let matters = if file.is_json() {
+            is_relevant_json(document.text)
+        } else {
+            file.is_asked_for() || is_relevant(document.text)
+        };
         self.manifest.unread.push(Unread { span, obstacle, matters, template: self.template.clone() });
     }
 
@@ -105,11 +111,14 @@ impl<'a> Reader<'a> {
         }
         let settings = self.manifest.settings.clone();
         let (rows, is_built_in) = kinds::rows(&settings.kinds, group, kind);
-        if rows.iter().any(|row| row.ignore) {
-            return;
-        }
         let mut object = self.new_object(root);
         object.resource = identity.map(|(group, kind)| metadata::resource(root, group, kind));
+        if self.needs_sweep {
+            object.swallowed = metadata::swallowed(root).map(Box::new);
+        }
+        if rows.iter().any(|row| row.ignore) {
+            return self.keep(object);
+        }
         for row in &rows {
             self.read_lists(root, row, &mut object);
             self.read_strings(root, row, &mut object);

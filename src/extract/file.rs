@@ -1,6 +1,8 @@
 //! Reads a whole text: cuts it into documents, and parses those of interest.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
@@ -8,10 +10,14 @@ use super::document::Reader;
 use super::{Manifest, Obstacle, Unread, interest, is_relevant, suppression};
 use crate::config::Settings;
 use crate::source::{Source, Span};
-use crate::syntax::yaml::{self, Document};
+use crate::syntax::yaml::{self, Document, Tree};
 
 /// With fewer documents or objects than this, sharing them between threads costs more than it saves.
 pub(crate) const OBJECTS_PER_TASK: usize = 64;
+
+const DEFINITION: &str = "CustomResourceDefinition";
+/// How many objects to check one file may hold. Each costs far more memory than its text, and a run is to stay under 2 GiB.
+const MAX_OBJECTS: usize = 200_000;
 
 pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
     if source.is_binary() {
@@ -19,10 +25,14 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
         manifest.unread[0].matters = source.file().is_asked_for() || is_relevant(&source.text().replace('\0', ""));
         return manifest;
     }
+    let objects = AtomicUsize::new(0);
     let read_batch = |documents: &[Document]| {
         let mut manifest = Manifest::empty(source.clone(), settings);
-        for document in documents {
-            read_document(document, &mut manifest);
+        if objects.load(Relaxed) <= MAX_OBJECTS {
+            for document in documents {
+                read_document(document, &mut manifest);
+            }
+            objects.fetch_add(manifest.objects.len() + manifest.unread.len(), Relaxed);
         }
         manifest
     };
@@ -33,6 +43,13 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
         for part in documents.par_chunks(OBJECTS_PER_TASK).map(read_batch).collect::<Vec<_>>() {
             manifest.append(part);
         }
+    }
+    if objects.into_inner() > MAX_OBJECTS {
+        return refuse(
+            source,
+            format!("the file holds more than the limit of {MAX_OBJECTS} objects to check"),
+            settings,
+        );
     }
     manifest
 }
@@ -49,12 +66,11 @@ pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -
 }
 
 fn read_document(document: &Document, manifest: &mut Manifest) {
-    let kind = document.peek_kind();
-    if kind == Some("CustomResourceDefinition") {
+    if document.is_only(DEFINITION) {
         manifest.definitions += 1;
         return;
     }
-    if interest::is_dull(document, kind.is_some(), &manifest.settings) {
+    if interest::is_dull(document, &manifest.settings) {
         manifest.documents += 1;
         return;
     }
@@ -67,6 +83,11 @@ fn read_document(document: &Document, manifest: &mut Manifest) {
         }
         return;
     }
-    manifest.documents += 1;
+    let kinds = parsed.iter().flat_map(Tree::roots).map(|root| root.text_at("kind"));
+    if kinds.eq([Some(DEFINITION)]) {
+        manifest.definitions += 1;
+    } else {
+        manifest.documents += 1;
+    }
     Reader::new(manifest, document.helm_source()).read_parsed(document, &parsed, Reader::read_root);
 }

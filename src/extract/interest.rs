@@ -1,19 +1,65 @@
-//! Tells the documents that need not be parsed, which most are.
+//! Tells the documents that need not be parsed, which most are. To skip one takes a proof that reading it gives nothing.
+//!
+//! Reading finds something in three ways only. The sweep goes by the names of keys. A row of the kind table leads along
+//! a path, whose last name must then stand in the text, or into a string, which is read only if it mentions
+//! tolerations or taints. And a row makes a workload or a pool of its kind.
 
-use super::names::{is_list_name, is_of_interest, mentions_lists};
-use crate::config::{Settings, kinds};
+use std::sync::LazyLock;
+
+use super::names::{is_of_interest, mentions_lists};
+use super::path;
+use crate::config::Settings;
+use crate::config::kinds::{self, Row};
 use crate::syntax::yaml::{self, Document};
 
+/// What makes some rows apply to a document that mentions neither tolerations nor taints.
+#[derive(Default)]
+struct Clues<'a> {
+    /// Names on the way to a list, such as EMQX's `toleRations`.
+    words: Vec<&'a str>,
+    /// The kinds that count whatever they hold.
+    kinds: Vec<&'a str>,
+    /// A row makes a workload or a pool of every kind of its group.
+    has_any_kind: bool,
+}
+
+impl<'a> Clues<'a> {
+    fn of(rows: impl Iterator<Item = &'a Row>) -> Self {
+        let mut clues = Self::default();
+        for row in rows.filter(|row| !row.ignore) {
+            clues.words.extend(row.list_paths().map(path::telling_name).filter(|name| !mentions_lists(name)));
+            if row.counts_by_kind() {
+                clues.kinds.extend(row.kinds.iter().map(String::as_str));
+                clues.has_any_kind |= row.kinds.is_empty();
+            }
+        }
+        clues.words.sort_unstable();
+        clues.words.dedup();
+        clues
+    }
+
+    /// `written` is what follows `kind:` on its line.
+    fn has_kind(&self, written: &str) -> bool {
+        let kind = written.split(' ').next().unwrap_or(written).trim_matches(['"', '\'']);
+        self.has_any_kind
+            || kind.starts_with(['|', '>'])
+            || self.kinds.contains(&kind.strip_suffix("List").unwrap_or(kind))
+    }
+}
+
 /// Whether a document is valid, and reading it would give nothing.
-pub(super) fn is_dull(document: &Document, has_kind: bool, settings: &Settings) -> bool {
-    let mentions = mentions_lists(document.text);
-    let is_wanted = |key: &str, value: &str| match key {
-        "kind" => kinds::may_count(&settings.kinds, value, mentions),
-        _ if key == "op" || key.starts_with("patches") => mentions,
-        // The usual default in a values file.
-        _ if value.starts_with("[]") && !has_kind && is_list_name(key) => false,
-        _ => is_of_interest(key) || mentions && mentions_lists(key),
+pub(super) fn is_dull(document: &Document, settings: &Settings) -> bool {
+    static BUILT_IN: LazyLock<Clues> = LazyLock::new(|| Clues::of(kinds::all()));
+    let clues = [&*BUILT_IN, &Clues::of(settings.kinds.iter())];
+    let has_clue = |text: &str| clues.iter().flat_map(|clues| &clues.words).any(|word| text.contains(word));
+
+    // The sweep leaves a schema alone, and no path starts with its keys.
+    if let Some(keys) = document.json_schema_keys() {
+        let is_start = |key: &str| kinds::all().chain(&settings.kinds).any(|row| row.starts_with(key));
+        return !keys.iter().any(|key| key == "kind" || is_start(key));
+    }
+    let is_wanted = |key: &str, value: &str| {
+        is_of_interest(key) || key == "kind" && clues.iter().any(|clues| clues.has_kind(value))
     };
-    let could_be_any = settings.kinds.iter().any(|row| row.kinds.is_empty() && !row.ignore);
-    !could_be_any && (yaml::is_valid_and_unwanted(document.text, is_wanted) || document.is_json_schema())
+    !mentions_lists(document.text) && !has_clue(document.text) && yaml::is_valid_and_unwanted(document.text, is_wanted)
 }

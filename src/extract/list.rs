@@ -51,12 +51,10 @@ pub(crate) struct List {
 
 impl List {
     pub(super) fn read(hit: Hit, dialect: Dialect, extra: &[String]) -> Self {
-        let Hit { map, pair, path } = hit;
+        let Hit { map, pair, path, repeated } = hit;
         let mut list = Self::of(pair.value, pair.key.span(), path, dialect, extra);
         list.site = Site::of(map, pair);
-        let written = map.written_pairs().filter(|other| !other.is_merged && other.name() == pair.name());
-        let keys: Vec<_> = written.map(|other| other.key.span()).collect();
-        for keys in keys.windows(2) {
+        for keys in repeated.windows(2) {
             list.repeats.push(Repeat {
                 name: pair.name().into(),
                 path: list.path.clone(),

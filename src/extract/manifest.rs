@@ -28,7 +28,7 @@ pub(crate) struct Manifest {
 pub(crate) struct Unread {
     pub span: Span,
     pub obstacle: Obstacle,
-    /// The user asked for its file, or it looks like a Kubernetes object, or it mentions tolerations or taints.
+    /// It looks like a Kubernetes object, or mentions tolerations or taints, or is YAML that the user asked for.
     pub matters: bool,
     /// Helm's `# Source:` path.
     pub template: Option<Arc<str>>,

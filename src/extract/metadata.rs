@@ -2,6 +2,7 @@
 
 use serde::de::IgnoredAny;
 
+use super::list::Repeat;
 use super::{Datum, Dialect, List, Trust};
 use crate::kube::{Resource, Str};
 use crate::syntax::yaml::{self, Node, Tree};
@@ -18,6 +19,14 @@ pub(super) fn resource(root: Node, group: &str, kind: &str) -> Resource {
     let text = |path| root.text_at(path).map(Str::from);
     let name = text("metadata.name").or_else(|| text("metadata.generateName"));
     Resource { group: group.into(), kind: kind.into(), name, namespace: text("metadata.namespace") }
+}
+
+/// The two `kind` keys of two objects that have run together, of which kubectl reads only the last.
+pub(super) fn swallowed(root: Node) -> Option<Repeat> {
+    let written = |name| root.written_pairs().filter(move |pair| pair.name() == name && !pair.is_merged);
+    written("apiVersion").nth(1)?;
+    let (lost, kept) = (written("kind").rev().nth(1)?, written("kind").next_back()?);
+    Some(Repeat { name: "kind".into(), path: "kind".into(), lost: lost.key.span(), kept: kept.key.span() })
 }
 
 pub(super) fn labels<L: FromIterator<(Str, Str)>>(map: Option<Node>) -> L {

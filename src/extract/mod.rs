@@ -32,7 +32,7 @@ pub(crate) use entry::{Entry, Field};
 pub(crate) use file::{OBJECTS_PER_TASK, read, read_comments, refuse};
 pub(crate) use list::{List, Write};
 pub(crate) use manifest::{Manifest, Obstacle, Unread};
-pub(crate) use names::{is_list_name, is_relevant};
+pub(crate) use names::{is_list_name, is_relevant, mentions_lists};
 pub(crate) use object::Object;
 pub(crate) use stray::{Stray, StrayKind};
 pub(crate) use suppression::{Cover, Suppression};

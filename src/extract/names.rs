@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use crate::source::{line_end, line_start};
 use crate::syntax::spelling;
 
 /// `tolerations`, `defaultTolerations`, `web_tolerations` and the like.
@@ -35,12 +36,31 @@ pub(crate) fn is_relevant(text: &str) -> bool {
     text.contains("apiVersion") && text.contains("kind") || mentions_lists(text)
 }
 
-/// Whether a text has the word toleration or taint, but for a maintainer or a constraint.
-pub(super) fn mentions_lists(text: &str) -> bool {
+/// The same for JSON, where Azure's templates have an `apiVersion` and a `kind` too.
+pub(super) fn is_relevant_json(text: &str) -> bool {
+    text.contains("apiVersion") && !text.contains("\"$schema\"") || mentions_lists(text)
+}
+
+/// Whether a text has the word toleration or taint on a line that is no comment. A maintainer, a constraint and this
+/// program's own name do not count.
+pub(crate) fn mentions_lists(text: &str) -> bool {
     static FINDERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["oleration", "aint"].map(Finder::new));
     let is_taint = |at: usize| {
-        text[..at].ends_with('T')
-            || text[..at].strip_suffix('t').is_some_and(|before| !before.ends_with(char::is_lowercase))
+        let starts_word = text[..at].strip_suffix('t').is_some_and(|before| !before.ends_with(char::is_lowercase));
+        (starts_word || text[..at].ends_with('T')) && !text[at..].starts_with("aintlint")
     };
-    FINDERS[0].find(text.as_bytes()).is_some() || FINDERS[1].find_iter(text.as_bytes()).any(is_taint)
+    let has = |finder: &Finder, counts: &dyn Fn(usize) -> bool| {
+        let mut from = 0;
+        while let Some(at) = finder.find(&text.as_bytes()[from..]).map(|distance| from + distance) {
+            if !counts(at) {
+                from = at + 1;
+            } else if text[line_start(text, at)..].trim_start().starts_with('#') {
+                from = line_end(text, at);
+            } else {
+                return true;
+            }
+        }
+        false
+    };
+    has(&FINDERS[0], &|_| true) || has(&FINDERS[1], &is_taint)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::list::Repeat;
 use super::{Datum, Declared, Entry, List, Stray, Suppression, Target, Workload};
 use crate::kube::{Resource, Str};
 use crate::source::{Source, Span};
@@ -21,6 +22,8 @@ pub(crate) struct Object {
     pub ignores: Option<Box<Suppression>>,
     pub lists: Vec<List>,
     pub strays: Vec<Stray>,
+    /// Set if another object stands before it in its document, with no `---` between them.
+    pub swallowed: Option<Box<Repeat>>,
     pub workloads: Vec<Workload>,
     pub declares: Vec<Declared>,
     /// The keys of the `scheduler.alpha.kubernetes.io` annotations of its pods, or of a Node.
@@ -41,6 +44,7 @@ impl Object {
             ignores: None,
             lists: Vec::new(),
             strays: Vec::new(),
+            swallowed: None,
             workloads: Vec::new(),
             declares: Vec::new(),
             alpha_annotations: Vec::new(),
@@ -74,6 +78,10 @@ impl Object {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.lists.is_empty() && self.strays.is_empty() && self.workloads.is_empty() && self.declares.is_empty()
+        self.lists.is_empty()
+            && self.strays.is_empty()
+            && self.workloads.is_empty()
+            && self.declares.is_empty()
+            && self.swallowed.is_none()
     }
 }

@@ -1,5 +1,6 @@
 //! The paths of the kind table: keys joined by dots, `[]` for each item, `[name=x]` for some, `*` for each key.
 
+use crate::source::Span;
 use crate::syntax::yaml::{Node, Pair};
 
 /// A map's entry that a path leads to.
@@ -9,6 +10,8 @@ pub(super) struct Hit<'t> {
     pub pair: Pair<'t>,
     /// With the real keys and positions.
     pub path: String,
+    /// Each place of its key, if that is written more than once.
+    pub repeated: Vec<Span>,
 }
 
 pub(super) fn join(path: &str, key: &str) -> String {
@@ -18,7 +21,12 @@ pub(super) fn join(path: &str, key: &str) -> String {
 /// The entries at `pattern`, whose last step is a key.
 pub(super) fn entries<'t>(root: Node<'t>, pattern: &str) -> Vec<Hit<'t>> {
     let (parents, key) = pattern.rsplit_once('.').unwrap_or(("", pattern));
-    let hit = |(map, path): (Node<'t>, String)| Some(Hit { map, pair: map.pair(key)?, path: join(&path, key) });
+    let hit = |(map, path): (Node<'t>, String)| {
+        let pair = map.pair(key)?;
+        let is_repeated = map.written_pairs().filter(|other| other.name() == key).nth(1).is_some();
+        let repeated = if is_repeated { map.repeated_keys().remove(key) } else { None };
+        Some(Hit { map, pair, path: join(&path, key), repeated: repeated.unwrap_or_default() })
+    };
     nodes(root, parents).into_iter().filter_map(hit).collect()
 }
 
@@ -44,4 +52,10 @@ pub(super) fn nodes<'t>(root: Node<'t>, pattern: &str) -> Vec<(Node<'t>, String)
         found = next;
     }
     found
+}
+
+/// A name that a document must hold for `pattern` to lead anywhere: the value that it picks items by, or its last key.
+pub(super) fn telling_name(pattern: &str) -> &str {
+    let picked = pattern.rsplit_once('=').and_then(|(_, rest)| rest.split(']').next());
+    picked.or_else(|| pattern.rsplit('.').next()).unwrap_or(pattern)
 }

@@ -1,7 +1,7 @@
 //! Searches a whole object for what the kind table does not lead to: lists in places that it does not know, and keys
 //! that were meant to be one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write as _;
 
 use super::metadata::group_and_kind;
@@ -10,6 +10,7 @@ use super::path::{self, Hit};
 use super::{Datum, Dialect, Entry, List, Object, Role, Stray, StrayKind, Trust};
 use crate::config::Settings;
 use crate::config::kinds::{self, Row};
+use crate::source::Span;
 use crate::syntax::spelling::Spelling;
 use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{self, Node, Pair, Tree, Type};
@@ -33,8 +34,23 @@ fn is_alone(map: Node, pair: Pair) -> bool {
     !pair.key.is_shared() && map.written_pairs().filter(is_rival).nth(1).is_none()
 }
 
-/// Calls `visit` for each entry of each map, with the map and the entry's path, and goes in where it returns true.
-fn walk<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Node<'t>, Pair<'t>, &str) -> bool) {
+/// An entry of a map, as a walk meets it.
+#[derive(Clone, Copy)]
+struct Visit<'t, 'w> {
+    map: Node<'t>,
+    pair: Pair<'t>,
+    path: &'w str,
+    repeated: &'w [Span],
+}
+
+impl<'t> Visit<'t, '_> {
+    fn hit(self) -> Hit<'t> {
+        Hit { map: self.map, pair: self.pair, path: self.path.to_owned(), repeated: self.repeated.to_vec() }
+    }
+}
+
+/// Calls `visit` for each entry of each map, and goes in where it returns true.
+fn walk<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Visit<'t, '_>) -> bool) {
     let length = path.len();
     let is_collection = |node: &Node| node.is_map() || node.is_list();
     for (at, item) in node.items().enumerate().filter(|(_, item)| is_collection(item)) {
@@ -42,9 +58,11 @@ fn walk<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Node<'t>, 
         walk(item, path, visit);
         path.truncate(length);
     }
-    for pair in node.pairs().into_iter().filter(|pair| is_collection(&pair.value) || is_of_interest(pair.name())) {
+    let pairs = node.pairs();
+    let repeats = if pairs.len() < node.written_pairs().len() { node.repeated_keys() } else { HashMap::new() };
+    for pair in pairs.into_iter().filter(|pair| is_collection(&pair.value) || is_of_interest(pair.name())) {
         path.extend([if length == 0 { "" } else { "." }, pair.name()]);
-        if visit(node, pair, path) {
+        if visit(Visit { map: node, pair, path, repeated: repeats.get(pair.name()).map_or(&[], Vec::as_slice) }) {
             walk(pair.value, path, visit);
         }
         path.truncate(length);
@@ -62,7 +80,8 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
     let parent = home.strip_suffix(name).unwrap_or_default();
     let dialect =
         Dialect { unique: row.unique, in_patch: object.target.is_some(), ..Dialect::new(role, Trust::Exact, settings) };
-    walk(root, &mut String::new(), &mut |map, pair, path| {
+    walk(root, &mut String::new(), &mut |visit| {
+        let Visit { map, pair, path, .. } = visit;
         let key = pair.name();
         let above = path[..path.len() - key.len()].trim_end_matches('.');
         if path == home || !is_of_interest(key) {
@@ -70,8 +89,7 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
         } else if FREE_FORM.iter().any(|free| above.ends_with(free)) && !pair.value.is_list() && !pair.value.is_map() {
             return false;
         }
-        let hit = Hit { map, pair, path: path.to_owned() };
-        let list = List::read(hit, dialect, &[]);
+        let list = List::read(visit.hit(), dialect, &[]);
         let mut meant = if list.whole.ty == Type::Null { Vec::new() } else { list.widest() };
         let is_renamable = path.strip_suffix(key) == Some(parent) && object.lists.is_empty() && is_alone(map, pair);
         let kind = if key == name {
@@ -104,7 +122,7 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
 
 /// In values and custom resources, takes every list with a name like `tolerations` whose entries look like them.
 pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut Object) {
-    if ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some()) {
+    if group_and_kind(root).is_none() && ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some()) {
         return;
     }
     let dialect =
@@ -114,7 +132,8 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
         let rows = group_and_kind(node).map(|(group, kind)| kinds::rows(&settings.kinds, Some(group), kind).0);
         rows.iter().flatten().any(|row| row.ignore || row.effects == kinds::Effects::Device)
     };
-    walk(root, &mut path.to_owned(), &mut |map, pair, path| {
+    walk(root, &mut path.to_owned(), &mut |visit| {
+        let Visit { map, pair, path, .. } = visit;
         let (is_named, is_near) = (is_list_name(pair.name()), resembles_tolerations(pair.name()));
         if known.contains(&pair.key.span()) || matches!(pair.name(), "openAPIV3Schema" | "managedFields") {
             return false;
@@ -123,7 +142,7 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
         {
             return !(matches!(pair.name(), "spec" | "status") && is_look_alike(map));
         }
-        let mut list = read_lenient(Hit { map, pair, path: path.to_owned() }, dialect);
+        let mut list = read_lenient(visit.hit(), dialect);
         let nested = pair.value.items().flat_map(Node::items).chain(Some(pair.value).filter(|value| value.is_map()));
         let looks_right = list.entries.iter().any(Entry::looks_right)
             || nested.into_iter().any(|node| Entry::read(0, node, &dialect, &[]).looks_right());

@@ -64,7 +64,10 @@ impl Collector {
             let value = |list| Value { keys: self.keys.clone(), datum: Datum::of(pair.value), list };
             if is_list_name(pair.name()) {
                 self.all.push(value(Some(self.lists.len())));
-                self.lists.push(sweep::read_lenient(Hit { map: node, pair, path: self.keys.join(".") }, self.dialect));
+                self.lists.push(sweep::read_lenient(
+                    Hit { map: node, pair, path: self.keys.join("."), repeated: Vec::new() },
+                    self.dialect,
+                ));
             } else if pair.value.is_map() || pair.value.is_list() {
                 self.visit(pair.value);
             } else {

@@ -1,10 +1,12 @@
-//! A placeholder in a toleration or a taint, or a whole document that is still a template.
+//! A placeholder in a toleration or a taint, or a whole document that is still a template. What SOPS has
+//! encrypted is as unknown, but needs no word.
 
 use std::collections::HashSet;
 
 use super::{Finding, Subject, quote};
 use crate::config::Rule;
 use crate::extract::{Datum, Manifest, Obstacle, Trust};
+use crate::syntax::yaml::template::is_encrypted;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
     let fault = |datum: &Datum| format!("holds the placeholder {}, which was not checked", quote(&datum.text));
@@ -18,7 +20,10 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
                 push(subject.on_entry(Rule::UnresolvedPlaceholder, (list, entry), &fault(&entry.whole)));
             }
             for field in &entry.fields {
-                if let Some(datum) = [&field.value, &field.name].into_iter().find(|datum| datum.is_placeholder()) {
+                if let Some(datum) = [&field.value, &field.name]
+                    .into_iter()
+                    .find(|datum| datum.is_placeholder() && !is_encrypted(&datum.text))
+                {
                     let finding = subject.on_field(Rule::UnresolvedPlaceholder, (list, entry), field, &fault(datum));
                     push(finding.at(datum.span));
                 }

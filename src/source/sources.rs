@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use super::{Arrival, Failure, File, Source, absolute, shown};
 
-const MAX_MEBIBYTES: u64 = 512;
+const MAX_MEBIBYTES: u64 = 256;
 pub(crate) const MAX_BYTES: u64 = MAX_MEBIBYTES << 20;
 
 #[derive(Clone, Debug, thiserror::Error)]

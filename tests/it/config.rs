@@ -97,3 +97,9 @@ fn no_rule_asks_for_what_a_policy_forbids() {
     project.write("b.yaml", workload("DaemonSet", "b", "priorityClassName: system-node-critical"));
     assert_eq!(project.check("--fix --unsafe-fixes").places(), ["b.yaml:2 daemonset-missing-tolerations"]);
 }
+
+#[test]
+fn a_configuration_past_the_limits_is_refused() {
+    let deep = format!("cluster: {}", "[".repeat(100_000));
+    Project::new().with(".taintlint.yaml", deep).run("check").assert_failed("nested more than 250 levels");
+}

@@ -224,3 +224,86 @@ fn what_git_tracks_is_checked_though_it_is_ignored() {
     let without_git = crate::support::finish(project.command("check").env("PATH", ""));
     assert!(without_git.stderr.contains("tracked though ignored were not checked"), "{without_git:?}");
 }
+
+#[test]
+fn a_placeholder_excuses_only_what_it_breaks() {
+    let with = |lines: &str| lint(&pod("- key: a").replace("spec:\n", &format!("spec:\n{}", indent(lines, 2))));
+    for broken in [
+        "a: b\n c: \"${HOME}\"",
+        "a: ${HOME}\n c: d",
+        "a: [\"echo \\'${HOME}\\'\"]",
+        "a: \"x: {{ y }}\" z",
+        "a: echo {{ y }}\n c: d",
+        "a: |\n  {{ range . }}\nb: c: d",
+        "a: |\n  ${HOME}\nb: c: d",
+        "a: 'one\n  {{ two }} three'\nb: c: d",
+        "a: \"{{\"\nb: c: d\ne: \"}}\"",
+        "a: b: c # {{ d }}",
+        "a: b: c\n{{ end }}",
+    ] {
+        assert!(with(broken).iter().any(|found| found.ends_with("invalid-yaml")), "{broken}: {:?}", with(broken));
+    }
+    for template in [
+        "%{ if a ~}\nb: c\n%{ endif ~}",
+        "a: {b: ${C}}",
+        "a: \"{{ b | default \"c\" }}\"",
+        "a: {{ include \"b\" . }}\n  c: d",
+        "a: ${indent(2, b)}\n  c: d",
+        "${more}\n  c: d",
+        "{{- /* a\n  b: c: d */}}\ne: f",
+        "{{ if a }}{{ if b }}\nc: d\n{{ end }}{{ end }}",
+        "<% if a %>\nb: c\n<% end %>",
+    ] {
+        assert!(
+            matches!(&with(template)[..], [found] if found.ends_with("unresolved-placeholder")),
+            "{template}: {:?}",
+            with(template)
+        );
+    }
+}
+
+#[test]
+fn json_is_read_as_json() {
+    for odd in [
+        "\"\u{7f}\u{92}\u{2028}\u{fffe}\": 1",
+        r#""\ud83d\ude00\ud83d\/": 1"#,
+        "\"a\"\n:\t1",
+        &format!("\"{}\": 1", "k".repeat(2000)),
+    ] {
+        let text = format!(r#"{{{odd}, "tolerations": [{{"key": "\u0061", "effect": "Never"}}]}}"#);
+        assert_eq!(
+            taintlint::check(&text).iter().map(|finding| finding.rule).collect::<Vec<_>>(),
+            ["invalid-effect"],
+            "{odd}"
+        );
+    }
+    let project = Project::new()
+        .with("settings.json", "{ // for taintlint\n\"a\": [1,, }")
+        .with("pod.json", "{\"apiVersion\": \"v1\", \"ki");
+    assert_eq!([project.check("settings.json").code, project.check("pod.json").code], [0, 1]);
+}
+
+#[test]
+fn the_line_breaks_and_directives_of_yaml_1_1_count() {
+    for odd in ['\u{85}', '\u{2028}', '\u{2029}'] {
+        assert_eq!(lint(&pod(&format!("- key: a\n  # note{odd}      effect: Never"))), ["8 invalid-effect"]);
+        assert_eq!(lint(&format!("# note{odd}tolerations: [{{key: a, effect: Never}}]")), ["1 invalid-effect"]);
+        assert_eq!(lint(&format!("a:\n  b: \"one{odd}two\"\ntolerations: []")), NONE);
+    }
+    for directives in ["...\n%YAML 1.1\n", "%YAML 1.1\n# why\n%TAG ! tag:example.com,2000:\n"] {
+        assert_eq!(lint(&format!("%YAML 1.1\n---\n{}{directives}---\na: b", pod("[]"))), NONE);
+    }
+}
+
+#[test]
+fn a_definition_hides_no_other_object() {
+    let definition =
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: a}\nspec: {}\n";
+    assert_eq!(Project::new().with("a.yaml", definition).check("").json()["summary"]["skipped"], 1);
+    for separator in ["", "--\n", "----\n", " ---\n", "...\n", "—\n"] {
+        let found = taintlint::check(&[&faulty(), separator, definition].concat());
+        assert!(found.iter().any(|finding| finding.severity != "info"), "{separator:?}");
+    }
+    let indented = format!("{}\nkind: CustomResourceDefinition\n \"", indent(&(faulty() + "a: \""), 1));
+    assert_ne!(lint(&indented), NONE);
+}

@@ -12,6 +12,7 @@ fn input_past_a_limit_is_refused_and_the_rest_is_checked() {
     for (content, cause) in [
         (format!("a0: &a0 x\n{aliases}"), "aliases expand"),
         (format!("a0: &a0 x\n{chain}"), "nested more than"),
+        (format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(3000)), "aliases expand"),
         ("a: &a [*a]".into(), "contains it"),
         ("a:\u{a0}1\nb: 2".into(), "no-break space"),
         ("[".repeat(100_000), "nested more than"),

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
-use super::Document;
+use super::json::{self, Token};
 use super::tree::{Kind, MERGED, Record, Style, Tree};
+use super::{Document, breaks};
 use crate::source::Span;
 
 /// How deep collections may nest, through aliases too.
@@ -15,6 +16,10 @@ const MAX_DEPTH: usize = 250;
 const MAX_ALIASED_NODES: usize = 1_000_000;
 /// How many times its written size a document may grow through aliases. kubectl stops at about the same ratio.
 const MAX_ALIAS_RATIO: usize = 100;
+/// How much text aliases may add to a document. The API server takes no object of more than 3 MiB.
+const MAX_ALIASED_MEBIBYTES: usize = 16;
+/// How many nodes a document may have. A dump of nodes has about 50,000 in each megabyte.
+const MAX_NODES: usize = 20_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Cause {
@@ -22,8 +27,12 @@ pub(crate) enum Cause {
     Syntax(String),
     #[error("collections are nested more than {MAX_DEPTH} levels deep")]
     TooDeep,
-    #[error("aliases expand to more than {MAX_ALIAS_RATIO} times the document or {MAX_ALIASED_NODES} nodes")]
+    #[error(
+        "aliases expand to more than {MAX_ALIAS_RATIO} times the document, {MAX_ALIASED_NODES} nodes or {MAX_ALIASED_MEBIBYTES} MiB"
+    )]
     TooManyAliases,
+    #[error("the document has more than {MAX_NODES} nodes")]
+    TooLarge,
 }
 
 #[derive(Clone, Debug)]
@@ -36,6 +45,7 @@ pub(crate) struct Error {
 #[derive(Clone, Copy)]
 struct Bulk {
     nodes: usize,
+    bytes: usize,
     height: usize,
 }
 
@@ -45,45 +55,57 @@ struct Open {
     /// Where its children start in `Builder::pending`.
     first_child: usize,
     nodes_before: usize,
+    /// The text of its scalars so far.
+    bytes: usize,
     height: usize,
     has_odd_key: bool,
 }
 
 struct Builder<'t> {
+    text: &'t str,
     tree: Tree<'t>,
     open: Vec<Open>,
     pending: Vec<u32>,
     /// By the parser's anchor number; `None` until the anchored node is complete.
     anchors: Vec<Option<(u32, Bulk)>>,
     aliased_nodes: usize,
+    aliased_bytes: usize,
     /// Where the last thing that was written ends.
     end: u32,
 }
 
 pub(crate) fn parse<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
-    let text = document.text;
-    let guess = text.len() / 16;
-    let tree = Tree {
-        text,
-        offset: document.offset,
-        records: Vec::with_capacity(guess),
-        links: Vec::with_capacity(guess),
-        decoded: String::new(),
-        aliased: HashSet::new(),
-        roots: Vec::new(),
-        template: None,
-    };
-    let (open, pending) = (Vec::with_capacity(16), Vec::with_capacity(64));
-    let mut builder = Builder { tree, open, pending, anchors: Vec::new(), aliased_nodes: 0, end: 0 };
-    let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
-    let fail = |cause, span| Error { cause, span: document.offset.locate(span) };
-    for event in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = event.map_err(|error| fail(cause(&error, text), error_span(&error, text)))?;
-        let span = span.byte_range().map_or(Span::default(), |range| Span::new(range.start, range.end));
-        builder.take(event, span).map_err(|cause| fail(cause, span))?;
+    if json::is_object(document.text) {
+        return Builder::new(document).read_json();
+    } else if !breaks::has_odd_break(document.text) {
+        return Builder::new(document).read_yaml();
     }
-    builder.tree.roots = builder.pending;
-    Ok(builder.tree)
+    let quoted: Vec<_> =
+        scalars(document.text).into_iter().filter(|(_, style)| *style == Style::Quoted).map(|(span, _)| span).collect();
+    let plain = breaks::plain(document.text, &quoted);
+    let Tree { offset, records, links, decoded, aliased, roots, template, .. } =
+        Builder::new(&Document { text: &plain, ..*document }).read_yaml()?;
+    Ok(Tree { text: Cow::Owned(plain), offset, records, links, decoded, aliased, roots, template })
+}
+
+/// Where the scalars of a text stand, as far as it parses.
+pub(super) fn scalars(text: &str) -> Vec<(Span, Style)> {
+    let scalar = |(event, span): (Event, granit_parser::Span)| match event {
+        Event::Scalar { style, .. } => {
+            span.byte_range().map(|range| (Span::new(range.start, range.end), style_of(style)))
+        }
+        _ => None,
+    };
+    Parser::new_from_str(text).map_while(Result::ok).filter_map(scalar).collect()
+}
+
+fn style_of(style: ScalarStyle) -> Style {
+    match style {
+        ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
+        ScalarStyle::Literal { .. } => Style::Literal,
+        ScalarStyle::Folded { .. } => Style::Folded,
+        _ => Style::Plain,
+    }
 }
 
 /// The first of `documents`, if there is one and it can be read.
@@ -114,15 +136,58 @@ fn error_span(error: &ScanError, text: &str) -> Span {
     Span::new(start, text.ceil_char_boundary(start + 1))
 }
 
-impl Builder<'_> {
+impl<'t> Builder<'t> {
+    fn new(document: &Document<'t>) -> Self {
+        let Document { text, offset } = *document;
+        let guess = text.len() / 16;
+        let tree = Tree {
+            text: Cow::Borrowed(text),
+            offset,
+            records: Vec::with_capacity(guess),
+            links: Vec::with_capacity(guess),
+            decoded: String::new(),
+            aliased: HashSet::new(),
+            roots: Vec::new(),
+            template: None,
+        };
+        let (open, pending) = (Vec::with_capacity(16), Vec::with_capacity(64));
+        Self { text, tree, open, pending, anchors: Vec::new(), aliased_nodes: 0, aliased_bytes: 0, end: 0 }
+    }
+
+    fn read_yaml(mut self) -> Result<Tree<'t>, Error> {
+        let (text, offset) = (self.text, self.tree.offset);
+        let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+        let fail = |cause, span| Error { cause, span: offset.locate(span) };
+        for event in Parser::new_from_str_with_options(text, options) {
+            let (event, span) = event.map_err(|error| fail(cause(&error, text), error_span(&error, text)))?;
+            let span = span.byte_range().map_or(Span::default(), |range| Span::new(range.start, range.end));
+            self.take(event, span).map_err(|cause| fail(cause, span))?;
+        }
+        Ok(Tree { roots: self.pending, ..self.tree })
+    }
+
+    fn read_json(mut self) -> Result<Tree<'t>, Error> {
+        for (token, span) in json::tokens(self.text) {
+            let taken = match token {
+                Token::OpenMap => self.open(Kind::Map, Style::Flow, 0, span),
+                Token::OpenList => self.open(Kind::List, Style::Flow, 0, span),
+                Token::Close => self.close(span),
+                Token::String(value) => self.scalar(&value, Style::Quoted, None, span, 0),
+                Token::Word(word) => self.scalar(&Cow::Borrowed(word), Style::Plain, None, span, 0),
+            };
+            taken.map_err(|cause| Error { cause, span: self.tree.offset.locate(span) })?;
+        }
+        Ok(Tree { roots: self.pending, ..self.tree })
+    }
+
     fn take(&mut self, event: Event, span: Span) -> Result<(), Cause> {
+        let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let id = self.scalar(&value, style, tag.as_deref(), span, anchor_id);
-                self.finish(id, anchor_id, Bulk { nodes: 1, height: 0 });
+                self.scalar(&value, style_of(style), tag.as_deref(), span, anchor_id)?;
             }
-            Event::SequenceStart { style, anchor_id, .. } => self.open(Kind::List, style, anchor_id, span)?,
-            Event::MappingStart { style, anchor_id, .. } => self.open(Kind::Map, style, anchor_id, span)?,
+            Event::SequenceStart { style, anchor_id, .. } => self.open(Kind::List, layout(style), anchor_id, span)?,
+            Event::MappingStart { style, anchor_id, .. } => self.open(Kind::Map, layout(style), anchor_id, span)?,
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(span)?,
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
             _ => {}
@@ -130,27 +195,24 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn push(&mut self, record: Record) -> u32 {
+    fn push(&mut self, record: Record) -> Result<u32, Cause> {
+        if self.tree.records.len() == MAX_NODES {
+            return Err(Cause::TooLarge);
+        }
         self.tree.records.push(record);
-        self.tree.records.len() as u32 - 1
+        Ok(self.tree.records.len() as u32 - 1)
     }
 
     #[expect(clippy::ptr_arg, reason = "a borrowed value is a slice of the text, and is stored as a range of it")]
     fn scalar(
         &mut self,
         value: &Cow<str>,
-        style: ScalarStyle,
+        style: Style,
         tag: Option<&Tag>,
         mut span: Span,
         anchor: usize,
-    ) -> u32 {
-        let text = self.tree.text;
-        let style = match style {
-            ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
-            ScalarStyle::Literal { .. } => Style::Literal,
-            ScalarStyle::Folded { .. } => Style::Folded,
-            _ => Style::Plain,
-        };
+    ) -> Result<(), Cause> {
+        let text = self.text;
         let omitted = style == Style::Plain && span.start == span.end;
         if omitted && text.as_bytes().get(span.start as usize) == Some(&b':') {
             span = Span { start: span.start + 1, end: span.start + 1 };
@@ -174,21 +236,24 @@ impl Builder<'_> {
             }
         };
         self.end = span.end;
-        self.push(Record { span, content, kind, style, is_decoded, is_marked: tag.is_some() || anchor != 0 })
+        let id =
+            self.push(Record { span, content, kind, style, is_decoded, is_marked: tag.is_some() || anchor != 0 })?;
+        self.finish(id, anchor, Bulk { nodes: 1, bytes: value.len(), height: 0 });
+        Ok(())
     }
 
-    fn open(&mut self, kind: Kind, style: StructureStyle, anchor: usize, span: Span) -> Result<(), Cause> {
+    fn open(&mut self, kind: Kind, style: Style, anchor: usize, span: Span) -> Result<(), Cause> {
         if self.open.len() >= MAX_DEPTH {
             return Err(Cause::TooDeep);
         }
-        let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
         let nodes_before = self.tree.records.len() + self.aliased_nodes;
-        let id = self.push(Record { span, content: span, kind, style, is_decoded: false, is_marked: anchor != 0 });
+        let id = self.push(Record { span, content: span, kind, style, is_decoded: false, is_marked: anchor != 0 })?;
         self.open.push(Open {
             id,
             anchor,
             first_child: self.pending.len(),
             nodes_before,
+            bytes: 0,
             height: 0,
             has_odd_key: false,
         });
@@ -215,7 +280,7 @@ impl Builder<'_> {
         record.content = Span::new(start, self.tree.links.len());
         self.tree.records[open.id as usize] = record;
         let nodes = self.tree.records.len() + self.aliased_nodes - open.nodes_before;
-        self.finish(open.id, open.anchor, Bulk { nodes, height: open.height + 1 });
+        self.finish(open.id, open.anchor, Bulk { nodes, bytes: open.bytes, height: open.height + 1 });
         Ok(())
     }
 
@@ -252,7 +317,10 @@ impl Builder<'_> {
         let known = self.anchors.get(anchor).copied().flatten();
         let (id, bulk) = known.ok_or_else(|| Cause::Syntax("an alias refers to a node that contains it".into()))?;
         self.aliased_nodes += bulk.nodes;
-        if self.aliased_nodes > MAX_ALIASED_NODES.min(self.tree.records.len().max(100) * MAX_ALIAS_RATIO) {
+        self.aliased_bytes += bulk.bytes;
+        let most_nodes = MAX_ALIASED_NODES.min(self.tree.records.len().max(100) * MAX_ALIAS_RATIO);
+        let most_bytes = (MAX_ALIASED_MEBIBYTES << 20).min(self.text.len().saturating_mul(MAX_ALIAS_RATIO));
+        if self.aliased_nodes > most_nodes || self.aliased_bytes > most_bytes {
             return Err(Cause::TooManyAliases);
         } else if self.open.len() + bulk.height > MAX_DEPTH {
             return Err(Cause::TooDeep);
@@ -271,6 +339,7 @@ impl Builder<'_> {
         }
         let is_odd = bulk.height > 0 || self.is_merge_key(id);
         if let Some(parent) = self.open.last_mut() {
+            parent.bytes += bulk.bytes;
             parent.height = parent.height.max(bulk.height);
             let is_key = (self.pending.len() - parent.first_child).is_multiple_of(2);
             parent.has_odd_key |= is_odd && is_key && self.tree.records[parent.id as usize].kind == Kind::Map;

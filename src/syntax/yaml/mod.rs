@@ -1,8 +1,11 @@
 //! Text to a tree with spans, read as kubectl reads it. The only user of the parser crate.
 
+mod breaks;
 mod build;
 pub(crate) mod edit;
+mod json;
 mod offset;
+mod peek;
 mod scalar;
 mod skim;
 mod split;

@@ -4,12 +4,14 @@
 //! the plainest block YAML and gives up at anything else, which costs no more than the parse that was due anyway. A
 //! fuzz test holds it to the parser.
 
+use super::breaks::has_odd_break;
+
 const MAX_DEPTH: usize = 64;
 const MAX_KEY: usize = 256;
 
 /// Whether `text` is sure to parse, and `is_wanted` is false for each key and the text after it.
 pub(crate) fn is_valid_and_unwanted(text: &str, is_wanted: impl Fn(&str, &str) -> bool) -> bool {
-    is_plain_text(text) && skim(text, is_wanted).is_some()
+    is_plain_text(text) && !has_odd_break(text) && skim(text, is_wanted).is_some()
 }
 
 /// No tabs, carriage returns or other control characters, and none of the leading bytes of the odder ones.

@@ -6,6 +6,7 @@ use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 
 use super::Offset;
+use super::breaks::has_odd_break;
 use crate::source::{Span, line_end, trimmed_lines};
 
 #[derive(Clone, Copy, Debug)]
@@ -15,42 +16,6 @@ pub(crate) struct Document<'t> {
 }
 
 impl<'t> Document<'t> {
-    /// The template that `helm template` names in the comments at the top.
-    pub(crate) fn helm_source(&self) -> Option<&'t str> {
-        let comments = trimmed_lines(self.text).take_while(|line| line.starts_with('#'));
-        comments.filter_map(|line| line.strip_prefix("# Source: ")).last()
-    }
-
-    /// Its `kind`, found without parsing it as YAML: on a line of its own with no indentation, or in a JSON object.
-    pub(crate) fn peek_kind(&self) -> Option<&'t str> {
-        static KIND: LazyLock<[Finder; 2]> = LazyLock::new(|| ["\nkind:", "\rkind:"].map(Finder::new));
-        #[derive(serde::Deserialize)]
-        struct Head<'t> {
-            kind: &'t str,
-        }
-        let text = self.text;
-        if text.trim_start().starts_with('{') {
-            return serde_json::from_str::<Head>(text).ok().map(|object| object.kind);
-        }
-        // The last one counts, as where two files were joined without `---`.
-        let last = KIND.iter().find_map(|finder| finder.find_iter(text.as_bytes()).last());
-        let at = last.map(|at| at + 1).or(text.starts_with("kind:").then_some(0))?;
-        let value = text[at + "kind:".len()..line_end(text, at)].split_whitespace().next()?;
-        Some(value.trim_matches(['"', '\'']))
-    }
-
-    /// Whether it is valid JSON, and a JSON Schema.
-    pub(crate) fn is_json_schema(&self) -> bool {
-        #[derive(serde::Deserialize)]
-        struct Schema {
-            #[serde(rename = "$schema")]
-            dialect: String,
-        }
-        let is_json = self.text.trim_start().starts_with('{') && self.text.contains("json-schema.org");
-        is_json
-            && serde_json::from_str::<Schema>(self.text).is_ok_and(|schema| schema.dialect.contains("json-schema.org"))
-    }
-
     fn part(&self, part: &'t str) -> Self {
         Self { text: part, offset: self.offset.advanced(Span::of(part, self.text).start) }
     }
@@ -93,11 +58,26 @@ pub(super) fn indented(text: &str, indent: usize, offset: Offset) -> Vec<Documen
         }
     }
     parts.push(&text[start..]);
-    let has_content = |part: &&str| trimmed_lines(part).any(|line| !line.starts_with(['#', '%']));
-    parts.into_iter().map(without_bom).filter(has_content).map(|part| whole.part(part)).collect()
+    let has_content = |part: &&str| trimmed_lines(part).any(|line| !line.starts_with('#')) || has_odd_break(part);
+    parts
+        .into_iter()
+        .map(without_bom)
+        .map(without_directives)
+        .filter(has_content)
+        .map(|part| whole.part(part))
+        .collect()
 }
 
 /// Joining files with `cat` leaves a byte order mark at the top of any document.
 fn without_bom(part: &str) -> &str {
     part.trim_start_matches(['\r', '\n']).strip_prefix('\u{feff}').unwrap_or(part)
+}
+
+/// The directives at the end of a part belong to the next document, and say nothing that matters here.
+fn without_directives(mut part: &str) -> &str {
+    let lines = part.rsplit(['\n', '\r']).filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    if let Some(first) = lines.take_while(|line| line.starts_with("%YAML ") || line.starts_with("%TAG ")).last() {
+        part = &part[..Span::of(first, part).start as usize];
+    }
+    part
 }

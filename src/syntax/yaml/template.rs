@@ -1,54 +1,136 @@
-//! Text that a template engine, Flux or `envsubst` has yet to fill in.
+//! Text that a template engine, Flux, `envsubst` or SOPS has yet to fill in.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
-use super::{Document, Error, Offset, parse};
+use super::{Document, Error, Offset, Style, build, parse};
 use crate::source::{Span, line_end, line_start, trimmed_lines};
 
-const OPENERS: [&str; 5] = ["{{", "{%", "<%", "${", "$("];
+/// How an action opens and closes: Go and Jinja, ERB, Terraform and the shell.
+const BRACKETS: [(&str, &str); 5] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}"), ("%{", "}")];
+/// How far back on its line the context of an action is looked for.
+const CONTEXT: usize = 256;
 
-/// Whether a scalar holds `{{ x }}`, `${VAR}`, `$(params.x)`, `$VAR` or the like.
+/// Whether a scalar holds `{{ x }}`, `${VAR}`, `$(params.x)`, `$VAR` or the like, or is encrypted.
 pub(crate) fn has_placeholder(text: &str) -> bool {
-    let is_variable = |rest: &str| rest.bytes().take_while(|b| b.is_ascii_uppercase() || *b == b'_').count() > 1;
-    text.contains(['{', '<', '$'])
-        && (OPENERS.iter().any(|opener| text.contains(opener)) || text.split('$').skip(1).any(is_variable))
+    let is_variable =
+        |rest: &str| rest.bytes().take_while(|byte| byte.is_ascii_uppercase() || *byte == b'_').count() > 1;
+    is_encrypted(text)
+        || text.contains(['{', '<', '$'])
+            && (BRACKETS.iter().any(|(opener, _)| text.contains(opener))
+                || text.split('$').skip(1).any(|rest| rest.starts_with('(') || is_variable(rest)))
+}
+
+/// Whether a scalar is what SOPS leaves of a value.
+pub(crate) fn is_encrypted(text: &str) -> bool {
+    text.starts_with("ENC[") && text.ends_with(']')
+}
+
+struct Action {
+    span: Span,
+    /// What stands before it on its line, without the indentation.
+    before: Span,
+}
+
+impl Action {
+    fn is_comment(&self, text: &str) -> bool {
+        let before = &text[self.before.range()];
+        before.starts_with('#') || before.contains(" #")
+    }
+
+    /// Whether it may write YAML structure, and not only a part of a scalar. No mask can stand for that.
+    fn may_be_structure(&self, text: &str) -> bool {
+        let (own, before) = (&text[self.span.range()], text[self.before.range()].trim_end());
+        let is_quoted = ['"', '\''].iter().any(|quote| before.matches(*quote).count() % 2 == 1);
+        let is_variable = own.starts_with("${") && !own.contains('(');
+        before.is_empty() && !is_part_of_word(self.span, text)
+            || before.ends_with([':', '-', '[', ',']) && !is_quoted && !is_variable
+    }
+}
+
+fn is_part_of_word(span: Span, text: &str) -> bool {
+    text[span.end as usize..].starts_with(|next: char| !next.is_whitespace() && !matches!(next, '{' | '%'))
+}
+
+/// The actions of a text, in one pass over it.
+fn actions(text: &str) -> Vec<Action> {
+    // For each kind of bracket, the next closer. One that is still ahead is not searched for again.
+    let mut closers = [0; BRACKETS.len()];
+    let (mut found, mut done, mut line) = (Vec::new(), 0, Span::default());
+    for at in memchr::memchr2_iter(b'{', b'%', text.as_bytes()) {
+        let opening = |start: usize| {
+            let kind =
+                BRACKETS.iter().position(|(opener, _)| text.as_bytes()[start..].starts_with(opener.as_bytes()))?;
+            (start >= done).then_some((start, kind))
+        };
+        let Some((start, kind)) = opening(at.saturating_sub(1)).or_else(|| opening(at)) else { continue };
+        if start >= line.end as usize {
+            line = Span::new(line_start(text, start), line_end(text, start));
+        }
+        let (inside, closer) = (start + 2, BRACKETS[kind].1);
+        if closers[kind] < inside {
+            closers[kind] = text[inside..].find(closer).map_or(usize::MAX, |distance| inside + distance);
+        }
+        if closers[kind] == usize::MAX {
+            continue;
+        }
+        let from = text.ceil_char_boundary(start.saturating_sub(CONTEXT).max(line.start as usize));
+        let before = Span::of(text[from..start].trim_start(), text);
+        let action = Action { span: Span::new(start, closers[kind] + closer.len()), before };
+        // Brackets in two strings on different lines are no pair.
+        if action.span.end <= line.end || action.may_be_structure(text) {
+            done = action.span.end as usize;
+            found.push(action);
+        }
+    }
+    found
+}
+
+/// `text` with a word in the place of each action, or blanks if it has its line to itself. Offsets stay the same.
+fn masked(text: &str, actions: &[Action]) -> String {
+    let (mut masked, mut copied, mut is_line_blank) = (String::with_capacity(text.len()), 0, false);
+    for Action { span, before } in actions {
+        let gap = &text[copied..span.start as usize];
+        is_line_blank = (before.range().is_empty() || is_line_blank && gap.trim_matches(' ').is_empty())
+            && !is_part_of_word(*span, text);
+        masked.push_str(gap);
+        masked.extend(std::iter::repeat_n(if is_line_blank { ' ' } else { 'x' }, span.range().len()));
+        copied = span.end as usize;
+    }
+    masked + &text[copied..]
 }
 
 /// The template syntax that is the reason why `document` does not parse, if it is.
 ///
-/// Braces in a string, as in an alerting rule, are no excuse for a fault elsewhere. So the syntax is blamed only if
-/// it stands where the parser stopped, or if the document parses without it.
+/// Braces in a string, as in an alerting rule or a shell command, excuse no fault. So the syntax is blamed only if the
+/// parser gets further without it, or if it had passed some that may write structure.
 pub(crate) fn blame(document: &Document, error: &Error) -> Option<Span> {
-    static ACTION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s)\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|\$\{[^\n}]*\}").expect("the pattern is valid"));
     let text = document.text;
-    if !OPENERS.iter().any(|opener| text.contains(opener)) {
-        return None;
-    }
+    let mut actions = actions(text);
+    actions.retain(|action| !action.is_comment(text));
+    let first = actions.first()?;
+    let stop_in =
+        |text: &str| parse(&Document { text, offset: Offset::At(0) }).err().map(|error| error.span.start as usize);
     let stop = match document.offset {
         Offset::At(offset) => (error.span.start - offset) as usize,
-        Offset::Inside(_) => 0,
+        Offset::Inside(_) => stop_in(text)?,
     };
     let stop_line = Span::new(line_start(text, stop), line_end(text, stop));
-    let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
-    let (mut first, mut at_stop) = (None, None);
-    for action in ACTION.find_iter(text) {
-        let span = Span::new(action.start(), action.end());
-        let gap = &text[copied..action.start()];
-        let line = gap.rsplit(['\n', '\r']).next().unwrap_or_default();
-        let opens_line = line.trim().is_empty() && (copied == 0 || line.len() < gap.len() || masked.ends_with(' '));
-        let is_key = text[action.end()..].starts_with(|next: char| !next.is_whitespace() && next != '{');
-        masked.push_str(gap);
-        masked.push(if opens_line && !is_key { ' ' } else { 'x' });
-        copied = action.end();
-        if !line.trim_start().starts_with('#') {
-            first.get_or_insert(span);
-            at_stop = at_stop.or((span.start < stop_line.end && stop_line.start < span.end).then_some(span));
-        }
-    }
-    masked.push_str(&text[copied..]);
-    let parses = || trimmed_lines(&masked).next().is_none() || parse(&Document { text: &masked, ..*document }).is_ok();
-    at_stop.or_else(|| first.filter(|_| parses())).map(|span| document.offset.locate(span))
+    let reached = &actions[..actions.partition_point(|action| action.span.start < stop_line.end)];
+    let at_stop = reached.iter().find(|action| stop_line.start < action.span.end);
+
+    let masked = masked(text, &actions);
+    let gets_further =
+        trimmed_lines(&masked).next().is_none() || stop_in(&masked).is_none_or(|new| new > stop_line.end as usize);
+    let culprit = if gets_further {
+        at_stop.unwrap_or(first)
+    } else {
+        let scalars = build::scalars(text);
+        let is_text = |action: &Action| {
+            let begun = &scalars[..scalars.partition_point(|(scalar, _)| scalar.start <= action.span.start)];
+            // What starts with `${` is a plain scalar to the parser, whatever it will write.
+            begun.last().is_some_and(|(scalar, style)| {
+                scalar.contains(action.span) && (*style != Style::Plain || scalar.start < action.span.start)
+            })
+        };
+        reached.iter().rev().find(|action| action.may_be_structure(text) && !is_text(action))?
+    };
+    Some(document.offset.locate(culprit.span))
 }

@@ -1,6 +1,7 @@
 //! One parsed document. Nodes lie in flat arrays, and an alias is a second link to the node of its anchor.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use super::{Document, Offset, Type, split};
 use crate::source::{Span, line_start};
@@ -46,7 +47,8 @@ pub(super) struct Record {
 pub(super) const MERGED: u32 = 1 << 31;
 
 pub(crate) struct Tree<'t> {
-    pub(super) text: &'t str,
+    /// With its odd line breaks made plain, if it has any.
+    pub(super) text: Cow<'t, str>,
     pub(super) offset: Offset,
     pub(super) records: Vec<Record>,
     pub(super) links: Vec<u32>,
@@ -140,7 +142,7 @@ impl<'t> Node<'t> {
     /// The span of `part`, a slice of [`Self::text`]; `None` unless the text stands in the file as it is.
     pub(crate) fn span_of(self, part: &str) -> Option<Span> {
         let verbatim = !self.record().is_decoded && matches!(self.tree.offset, Offset::At(_));
-        verbatim.then(|| self.tree.offset.locate(Span::of(part, self.tree.text)))
+        verbatim.then(|| self.tree.offset.locate(Span::of(part, &self.tree.text)))
     }
 
     pub(crate) fn style(self) -> Style {
@@ -213,6 +215,16 @@ impl<'t> Node<'t> {
         pairs
     }
 
+    /// For each key that is written more than once, where it stands.
+    pub(crate) fn repeated_keys(self) -> HashMap<&'t str, Vec<Span>> {
+        let mut keys: HashMap<_, Vec<_>> = HashMap::new();
+        for pair in self.written_pairs().filter(|pair| !pair.is_merged) {
+            keys.entry(pair.name()).or_default().push(pair.key.span());
+        }
+        keys.retain(|_, spans| spans.len() > 1);
+        keys
+    }
+
     pub(crate) fn pair(self, key: &str) -> Option<Pair<'t>> {
         let links = self.tree.links_of(self.id, Kind::Map).chunks_exact(2);
         let has_key = |links: &&[u32]| {
@@ -254,7 +266,7 @@ impl<'t> Node<'t> {
     pub(crate) fn embedded(self) -> Vec<Document<'t>> {
         let (record, tree) = (self.record(), self.tree);
         if record.style == Style::Literal && !self.text().trim().is_empty() {
-            let start = line_start(tree.text, record.span.start as usize);
+            let start = line_start(&tree.text, record.span.start as usize);
             let indent = record.span.start as usize - start;
             return split::indented(
                 &tree.text[start..record.span.end as usize],
