@@ -9,10 +9,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = env::var("OUT_DIR")?;
     for entry in fs::read_dir("rules")?.chain(fs::read_dir("rules/data")?) {
         let path = entry?.path();
-        let Some(name) = path.file_name().filter(|_| path.extension().is_some_and(|it| it == "yaml")) else { continue };
-        let data: serde_json::Value = serde_yaml::from_str(&fs::read_to_string(&path)?)
-            .map_err(|error| format!("{}: {error}", path.display()))?;
-        fs::write(Path::new(&out).join(name).with_extension("json"), data.to_string())?;
+        let Some(name) = path.file_name().filter(|name| name.as_encoded_bytes().ends_with(b".yaml")) else { continue };
+        let read = || -> Result<_, Box<dyn Error>> {
+            let mut data: serde_yaml::Value = serde_yaml::from_str(&fs::read_to_string(&path)?)?;
+            data.apply_merge()?;
+            Ok(serde_json::to_string(&data)?)
+        };
+        let json = read().map_err(|error| format!("{}: {error}", path.display()))?;
+        fs::write(Path::new(&out).join(name).with_extension("json"), json)?;
     }
     Ok(())
 }

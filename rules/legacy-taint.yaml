@@ -10,6 +10,9 @@ explanation: |
 
   OpenShift still sets `master`. The rule is silent about it if a known node has that taint or the
   object is in an OpenShift namespace or API group; otherwise switch it off there.
+
+  A node configuration that still sets a retired key is reported too: it keeps off the pods that
+  tolerate only the successor, and in kubeadm it takes the place of the default taint.
 bad: |
   apiVersion: v1
   kind: Pod

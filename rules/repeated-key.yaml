@@ -6,6 +6,8 @@ explanation: |
   kubectl keeps the last of a repeated key and says nothing, even with strict validation. It happens
   when a chart writes its own `tolerations:` and then the user's, or when the dash of a second entry
   is missing.
+
+  Two objects with no `---` between them repeat `kind`, and the first of them is lost.
 bad: |
   apiVersion: v1
   kind: Pod

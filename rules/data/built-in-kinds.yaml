@@ -1,5 +1,5 @@
 # The kinds of Kubernetes itself. The API server refuses a field that it does not know, so in these a list of
-# tolerations anywhere else is an error. `Row` in src/manifest/kinds.rs describes the columns.
+# tolerations anywhere else is an error. `Row` in src/config/kinds/row.rs describes the columns.
 - {group: "", kinds: [Pod], pod: spec, controller: pod}
 - {group: "", kinds: [PodTemplate], pod: template.spec}
 - {group: "", kinds: [ReplicationController], pod: spec.template.spec}

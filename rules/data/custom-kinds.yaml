@@ -1,61 +1,79 @@
 # Custom resources and configuration files. A list of tolerations that no row leads to still gets the lenient check,
-# which also covers Helm values held as a map. `Row` in src/manifest/kinds.rs describes the columns.
+# which also covers Helm values held as a map. `Row` in src/config/kinds/row.rs describes the columns.
 
 # Workloads
 - group: argoproj.io
   kinds: [Rollout]
+  complete: true
   pod: spec.template.spec
 - group: apps.kruise.io
   kinds: [CloneSet, StatefulSet]
+  complete: true
   pod: spec.template.spec
 - group: apps.openshift.io
   kinds: [DeploymentConfig]
+  complete: true
   pod: spec.template.spec
 
 # Pod tolerations
 - group: argoproj.io
   kinds: [Experiment]
+  complete: true
   tolerations: ["spec.templates[].template.spec.tolerations"]
 - group: argoproj.io
   kinds: [AnalysisTemplate, ClusterAnalysisTemplate]
   tolerations: ["spec.metrics[].provider.job.spec.template.spec.tolerations"]
 - group: argoproj.io
   kinds: [WorkflowTemplate, ClusterWorkflowTemplate]
+  complete: true
+  free-keys: [inline, plugin, withItems, arguments, inputs]
   tolerations:
     - spec.tolerations
     - spec.templates[].tolerations
     - spec.templateDefaults.tolerations
 - group: argoproj.io
   kinds: [CronWorkflow]
+  complete: true
+  free-keys: [inline, plugin, withItems, arguments, inputs]
   tolerations:
     - spec.workflowSpec.tolerations
     - spec.workflowSpec.templates[].tolerations
     - spec.workflowSpec.templateDefaults.tolerations
 - group: monitoring.coreos.com
   kinds: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]
+  complete: true
   tolerations: [spec.tolerations]
 - group: kafka.strimzi.io
   kinds: [Kafka]
+  complete: true
   tolerations:
     - spec.kafka.template.pod.tolerations
     - spec.zookeeper.template.pod.tolerations
     - spec.entityOperator.template.pod.tolerations
     - spec.cruiseControl.template.pod.tolerations
     - spec.kafkaExporter.template.pod.tolerations
+    - spec.jmxTrans.template.pod.tolerations
 - group: kafka.strimzi.io
   kinds: [KafkaNodePool, KafkaBridge, KafkaConnect, KafkaMirrorMaker2]
+  complete: true
   tolerations: [spec.template.pod.tolerations, spec.template.buildPod.tolerations]
 - group: postgresql.cnpg.io
   kinds: [Cluster]
+  complete: true
   tolerations: [spec.affinity.tolerations]
 - group: postgresql.cnpg.io
   kinds: [Pooler]
+  complete: true
   tolerations: [spec.template.spec.tolerations]
 - group: "*.k8s.elastic.co"
   kinds: [Elasticsearch]
+  complete: true
+  free-keys: [config]
   tolerations: ["spec.nodeSets[].podTemplate.spec.tolerations"]
 - group: "*.k8s.elastic.co"
   kinds: [Kibana]
+  complete: true
+  free-keys: [config]
   tolerations: [spec.podTemplate.spec.tolerations]
 - group: "*.k8s.elastic.co"
   kinds: [Agent]
@@ -65,18 +83,25 @@
     - spec.statefulSet.podTemplate.spec.tolerations
 - group: keda.sh
   kinds: [ScaledJob]
+  complete: true
   tolerations: [spec.jobTargetRef.template.spec.tolerations]
 - group: serving.knative.dev
   kinds: [Service, Configuration]
+  complete: true
   tolerations: [spec.template.spec.tolerations]
 - group: serving.knative.dev
   kinds: [Revision]
+  complete: true
   tolerations: [spec.tolerations]
 - group: tekton.dev
   kinds: [TaskRun]
+  complete: true
+  free-keys: [params, taskSpec]
   tolerations: [spec.podTemplate.tolerations]
 - group: tekton.dev
   kinds: [PipelineRun]
+  complete: true
+  free-keys: [params, pipelineSpec]
   tolerations:
     - spec.podTemplate.tolerations
     - spec.taskRunTemplate.podTemplate.tolerations
@@ -84,6 +109,7 @@
     - spec.taskRunSpecs[].taskPodTemplate.tolerations
 - group: kubeflow.org
   kinds: [PyTorchJob, TFJob, MPIJob, XGBoostJob, PaddleJob, JAXJob]
+  complete: true
   tolerations:
     - spec.pytorchReplicaSpecs.*.template.spec.tolerations
     - spec.tfReplicaSpecs.*.template.spec.tolerations
@@ -96,37 +122,53 @@
   tolerations: ["spec.template.spec.replicatedJobs[].template.spec.template.spec.tolerations"]
 - group: ray.io
   kinds: [RayCluster]
+  complete: true
   tolerations:
     - spec.headGroupSpec.template.spec.tolerations
     - spec.workerGroupSpecs[].template.spec.tolerations
 - group: ray.io
   kinds: [RayService]
+  complete: true
   tolerations:
     - spec.rayClusterConfig.headGroupSpec.template.spec.tolerations
     - spec.rayClusterConfig.workerGroupSpecs[].template.spec.tolerations
 - group: ray.io
   kinds: [RayJob]
+  complete: true
   tolerations:
     - spec.rayClusterSpec.headGroupSpec.template.spec.tolerations
     - spec.rayClusterSpec.workerGroupSpecs[].template.spec.tolerations
     - spec.submitterPodTemplate.spec.tolerations
 - group: sparkoperator.k8s.io
   kinds: [SparkApplication]
-  tolerations: [spec.driver.tolerations, spec.executor.tolerations]
+  complete: true
+  tolerations:
+    - spec.driver.tolerations
+    - spec.executor.tolerations
+    - spec.driver.template.spec.tolerations
+    - spec.executor.template.spec.tolerations
 - group: sparkoperator.k8s.io
   kinds: [ScheduledSparkApplication]
-  tolerations: [spec.template.driver.tolerations, spec.template.executor.tolerations]
+  complete: true
+  tolerations:
+    - spec.template.driver.tolerations
+    - spec.template.executor.tolerations
+    - spec.template.driver.template.spec.tolerations
+    - spec.template.executor.template.spec.tolerations
 - group: kubevirt.io
   kinds: [VirtualMachine, VirtualMachineInstanceReplicaSet]
+  complete: true
   tolerations: [spec.template.spec.tolerations]
 - group: kubevirt.io
   kinds: [VirtualMachineInstance]
+  complete: true
   tolerations: [spec.tolerations]
 - group: kubevirt.io
   kinds: [KubeVirt]
   tolerations: [spec.infra.nodePlacement.tolerations, spec.workloads.nodePlacement.tolerations]
 - group: apps.kruise.io
   kinds: [DaemonSet, BroadcastJob]
+  complete: true
   tolerations: [spec.template.spec.tolerations]
 - group: apps.kruise.io
   kinds: [UnitedDeployment]
@@ -136,9 +178,11 @@
   tolerations: ["spec.subsets[].tolerations"]
 - group: operator.openshift.io
   kinds: [IngressController, DNS]
+  complete: true
   tolerations: [spec.nodePlacement.tolerations]
 - group: operators.coreos.com
   kinds: [Subscription]
+  complete: true
   tolerations: [spec.config.tolerations]
 - group: operators.coreos.com
   kinds: [ClusterServiceVersion]
@@ -166,6 +210,7 @@
   tolerations: [spec.gateway.placement.tolerations]
 - group: kueue.x-k8s.io
   kinds: [ResourceFlavor]
+  complete: true
   tolerations: [spec.tolerations]
   taints: [spec.nodeTaints]
 - group: kueue.x-k8s.io
@@ -173,16 +218,26 @@
   tolerations: ["spec.podSets[].template.spec.tolerations"]
 - group: opentelemetry.io
   kinds: [OpenTelemetryCollector]
-  tolerations: [spec.tolerations]
+  complete: true
+  free-keys: [config]
+  tolerations: [spec.tolerations, spec.targetAllocator.tolerations]
 - group: rabbitmq.com
   kinds: [RabbitmqCluster]
-  tolerations: [spec.tolerations]
+  complete: true
+  tolerations: [spec.tolerations, spec.override.statefulSet.spec.template.spec.tolerations]
 - group: upgrade.cattle.io
   kinds: [Plan]
+  complete: true
   tolerations: [spec.tolerations]
 - group: nvidia.com
   kinds: [ClusterPolicy]
   tolerations: [spec.daemonsets.tolerations]
+- group: apps.emqx.io
+  kinds: [EMQX, EmqxBroker, EmqxEnterprise]
+  tolerations:
+    - spec.toleRations
+    - spec.coreTemplate.spec.toleRations
+    - spec.replicantTemplate.spec.toleRations
 
 # YAML in strings
 - group: argoproj.io
@@ -225,23 +280,28 @@
 # Node taints
 - group: karpenter.sh
   kinds: [NodePool]
+  complete: true
   taints: [spec.template.spec.taints]
   startup-taints: [spec.template.spec.startupTaints]
   unique: true
   declares: karpenter
 - group: karpenter.sh
   kinds: [Provisioner]
+  complete: true
   taints: [spec.taints]
   startup-taints: [spec.startupTaints]
   unique: true
   declares: karpenter
 - group: karpenter.sh
   kinds: [NodeClaim]
+  complete: true
   taints: [spec.taints]
   startup-taints: [spec.startupTaints]
   unique: true
 - group: eksctl.io
   kinds: [ClusterConfig]
+  complete: true
+  autoscaler-tags: ["managedNodeGroups[].tags", "nodeGroups[].tags"]
   taints: ["managedNodeGroups[].taints"]
   declares: eksctl
 - group: eksctl.io
@@ -250,6 +310,12 @@
   form: list-or-map
 - group: kubeadm.k8s.io
   kinds: [InitConfiguration, JoinConfiguration]
+  complete: true
+  dead-ends:
+    - path: nodeRegistration.kubeletExtraArgs.register-with-taint
+      why: the kubelet has no such flag
+      help: the flag is register-with-taints
+      rename: register-with-taints
   taints: [nodeRegistration.taints]
 - group: kubeadm.k8s.io
   kinds: [InitConfiguration, JoinConfiguration]
@@ -259,69 +325,185 @@
   form: strings
 - group: kubelet.config.k8s.io
   kinds: [KubeletConfiguration]
+  complete: true
   taints: [registerWithTaints]
 - group: kops.k8s.io
   kinds: [InstanceGroup]
+  autoscaler-tags: [spec.cloudLabels]
+  complete: true
   taints: [spec.taints]
   form: strings
-  unverified: true
 - group: bootstrap.cluster.x-k8s.io
   kinds: [KubeadmConfig]
+  complete: true
   taints:
     - spec.initConfiguration.nodeRegistration.taints
     - spec.joinConfiguration.nodeRegistration.taints
 - group: bootstrap.cluster.x-k8s.io
+  kinds: [KubeadmConfig]
+  form: strings
+  taints:
+    - spec.initConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.initConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+    - spec.joinConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+- group: bootstrap.cluster.x-k8s.io
   kinds: [KubeadmConfigTemplate]
+  complete: true
   taints:
     - spec.template.spec.initConfiguration.nodeRegistration.taints
     - spec.template.spec.joinConfiguration.nodeRegistration.taints
+- group: bootstrap.cluster.x-k8s.io
+  kinds: [KubeadmConfigTemplate]
+  form: strings
+  taints:
+    - spec.template.spec.initConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.template.spec.initConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+    - spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
 - group: controlplane.cluster.x-k8s.io
   kinds: [KubeadmControlPlane]
+  complete: true
   taints:
     - spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.taints
     - spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.taints
-- group: cluster.x-k8s.io
+- group: controlplane.cluster.x-k8s.io
+  kinds: [KubeadmControlPlane]
+  form: strings
+  taints:
+    - spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+    - spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+- group: controlplane.cluster.x-k8s.io
+  kinds: [KubeadmControlPlaneTemplate]
+  complete: true
+  taints:
+    - spec.template.spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.taints
+    - spec.template.spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.taints
+- group: controlplane.cluster.x-k8s.io
+  kinds: [KubeadmControlPlaneTemplate]
+  form: strings
+  taints:
+    - spec.template.spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.template.spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+    - spec.template.spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs.register-with-taints
+    - spec.template.spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
+- &machine
+  group: cluster.x-k8s.io
   kinds: [Machine]
   taints: [spec.taints]
+  unique: true
   extra-fields: [propagation]
-- group: cluster.x-k8s.io
+  absent-fields: [timeAdded]
+  required-fields: [propagation]
+  choices: {propagation: [Always, OnInitialization]}
+- <<: *machine
   kinds: [MachineDeployment, MachineSet, MachinePool]
+  complete: true
   taints: [spec.template.spec.taints]
-  extra-fields: [propagation]
-- group: infrastructure.cluster.x-k8s.io
-  kinds: [AWSManagedMachinePool]
-  taints: [spec.taints]
-  effects: kebab
-- group: infrastructure.cluster.x-k8s.io
+  autoscaler-annotations: true
+- <<: *machine
+  kinds: [Cluster]
+  taints:
+    - spec.topology.controlPlane.taints
+    - spec.topology.workers.machineDeployments[].taints
+    - spec.topology.workers.machinePools[].taints
+- <<: *machine
+  kinds: [ClusterClass]
+  taints:
+    - spec.controlPlane.taints
+    - spec.workers.machineDeployments[].taints
+    - spec.workers.machinePools[].taints
+- <<: *machine
+  group: controlplane.cluster.x-k8s.io
+  kinds: [KubeadmControlPlane]
+  taints: [spec.machineTemplate.taints, spec.machineTemplate.spec.taints]
+- <<: *machine
+  group: controlplane.cluster.x-k8s.io
+  kinds: [KubeadmControlPlaneTemplate]
+  taints: [spec.template.spec.machineTemplate.taints, spec.template.spec.machineTemplate.spec.taints]
+- &managed-pool
+  group: infrastructure.cluster.x-k8s.io
   kinds: [AzureManagedMachinePool]
+  complete: true
   taints: [spec.taints]
-- group: infrastructure.cluster.x-k8s.io
+  absent-fields: [timeAdded]
+  required-fields: [value]
+- <<: *managed-pool
+  kinds: [AzureManagedMachinePoolTemplate]
+  taints: [spec.template.spec.taints]
+- <<: *managed-pool
+  kinds: [AWSManagedMachinePool]
+  effects: kebab
+- <<: *managed-pool
   kinds: [GCPManagedMachinePool]
   taints: [spec.kubernetesTaints]
+- <<: *managed-pool
+  kinds: [ROSAMachinePool]
+  required-fields: []
+- group: bootstrap.cluster.x-k8s.io
+  kinds: [RKE2Config, RKE2ConfigTemplate, KThreesConfig, KThreesConfigTemplate]
+  taints: [spec.agentConfig.nodeTaints, spec.template.spec.agentConfig.nodeTaints]
+  form: strings
+  unverified: true
+- group: anywhere.eks.amazonaws.com
+  kinds: [Cluster]
+  complete: true
+  taints:
+    - spec.controlPlaneConfiguration.taints
+    - spec.workerNodeGroupConfigurations[].taints
+- group: node.eks.aws
+  kinds: [NodeConfig]
+  taints: [spec.kubelet.config.registerWithTaints]
+- group: metal3.io
+  kinds: [BareMetalHost]
+  taints: [spec.taints]
+- group: compute.coreweave.com
+  kinds: [NodePool]
+  taints: [spec.nodeTaints]
+- group: hypershift.openshift.io
+  kinds: [NodePool]
+  taints: [spec.taints]
+  unverified: true
+- group: core.gardener.cloud
+  kinds: [Shoot]
+  taints: ["spec.provider.workers[].taints"]
+  unverified: true
 - group: machine.openshift.io
   kinds: [MachineSet]
   taints: [spec.template.spec.taints]
+  autoscaler-annotations: true
 - group: machine.openshift.io
   kinds: [Machine]
   taints: [spec.taints]
-- group: eks.aws.upbound.io
+- &upbound
+  group: eks.aws.upbound.io
   kinds: [NodeGroup]
+  complete: true
   taints: [spec.forProvider.taint, spec.initProvider.taint]
   effects: upper
-- group: eks.services.k8s.aws
+  absent-fields: [timeAdded]
+- <<: *upbound
+  group: eks.aws.m.upbound.io
+- <<: *upbound
+  group: eks.services.k8s.aws
   kinds: [Nodegroup]
   taints: [spec.taints]
-  effects: upper
 - group: container.cnrm.cloud.google.com
   kinds: [ContainerNodePool, ContainerCluster]
+  complete: true
   taints: [spec.nodeConfig.taint]
   effects: upper
+  absent-fields: [timeAdded]
+  required-fields: [value]
   unverified: true
 - group: cloud.google.com
   kinds: [ComputeClass]
   taints:
     - spec.nodePoolConfig.taints
     - spec.priorities[].taints
+  absent-fields: [timeAdded]
 - group: containerservice.azure.com
   kinds: [ManagedClustersAgentPool]
   taints: [spec.nodeTaints]
@@ -348,8 +530,18 @@
   form: map
 - taints: [machine.nodeTaints]
   form: map
-- taints: [node-taint]
+  dead-ends:
+    - path: machine.nodeTaints
+      when: {machine.type: worker}
+      unless: machine.kubelet.extraConfig.registerWithTaints
+      why: a worker may not change its own taints once it has joined
+      help: set machine.kubelet.extraConfig.registerWithTaints instead
+- taints: [machine.kubelet.extraConfig.registerWithTaints]
+- taints: [machine.kubelet.extraArgs.register-with-taints, node-taint, node-taint+]
   form: strings
+  dead-ends:
+    - {path: node-taints, why: &k3s k3s and RKE2 have no such option, help: the option is node-taint, rename: node-taint}
+    - {path: node-taints+, why: *k3s, help: the option is node-taint+, rename: node-taint+}
 
 # Devices
 - group: resource.k8s.io
@@ -381,6 +573,13 @@
 
 # Look-alikes: taints of clusters, policy patterns and schemas
 - group: cluster.open-cluster-management.io
+  ignore: true
+# A patch's target may name a kind without its group.
+- group: cluster.open-cluster-management.io
+  kinds: [Placement, ManagedCluster]
+  ignore: true
+- group: policy.karmada.io
+  kinds: [PropagationPolicy, ClusterPropagationPolicy, ClusterTaintPolicy]
   ignore: true
 - group: policy.karmada.io
   ignore: true

@@ -1,4 +1,4 @@
-# Well-known taints. `WellKnown` in src/rules/catalogue.rs describes the columns. Effects and values are listed only
+# Well-known taints. `WellKnown` in src/kube/well_known.rs describes the columns. Effects and values are listed only
 # where the taint is known never to have others.
 
 # Kubernetes
@@ -31,7 +31,7 @@
 - key: node-role.kubernetes.io/control-plane
   about: The node runs the control plane.
   nature: system
-  effects: [NoSchedule]
+  effects: [NoSchedule, NoExecute] # OpenShift advises the second, and k3s has it
   values: ["", "true"] # none from kubeadm; `true` is usual with k3s and RKE2
   labelled: ""
 - {key: CriticalAddonsOnly, about: The node is kept for system pods. Tolerating it gives no priority., nature: system}
@@ -107,4 +107,4 @@
 - {key: cni.istio.io/not-ready, about: A new node waits for istio-cni., nature: startup, agents: [istio-cni, istiod]}
 - {key: ebs.csi.aws.com/agent-not-ready, about: A new node waits for the EBS driver., nature: startup, agents: [ebs-csi-node]}
 - {key: efs.csi.aws.com/agent-not-ready, about: A new node waits for the EFS driver., nature: startup, agents: [efs-csi-node]}
-- {key: readiness.k8s.io/, about: The Node Readiness Controller waits for a condition., nature: passing}
+- {key: readiness.k8s.io/, about: The Node Readiness Controller waits for a condition., nature: startup}

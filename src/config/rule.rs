@@ -59,6 +59,8 @@ rules! {
     LostToleration = "lost-toleration",
     Policy = "policy",
     UnusedSuppression = "unused-suppression",
+    IgnoredTaints = "ignored-taints",
+    AutoscalerHint = "autoscaler-hint",
 }
 
 /// How much a finding matters.

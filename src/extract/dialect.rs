@@ -1,7 +1,9 @@
 //! The rules that a list of tolerations or taints is written under.
 
+use std::borrow::Cow;
+
 use crate::config::Settings;
-use crate::config::kinds::{Effects, Form};
+use crate::config::kinds::{Effects, Form, Row};
 use crate::kube::{Gate, Operator};
 
 /// What a field of an entry is for.
@@ -74,6 +76,23 @@ pub(crate) struct Dialect {
 impl Dialect {
     pub(crate) fn new(role: Role, trust: Trust, settings: &Settings) -> Self {
         Self { role, trust, compares: settings.features.gate(Gate::ComparisonOperators), ..Self::default() }
+    }
+
+    /// Each list that `row` leads to: its path, and how it is written.
+    pub(super) fn all_of<'r>(
+        row: &'r Row,
+        settings: &Settings,
+    ) -> impl Iterator<Item = (Cow<'r, str>, Self)> + use<'r> {
+        let trust = if row.unverified { Trust::Unverified } else { Trust::Exact };
+        let common = Self { effects: row.effects, unique: row.unique, ..Self::new(Role::Tolerations, trust, settings) };
+        let of_pod = row.pod.iter().map(move |pod| (format!("{pod}.tolerations").into(), common));
+        let listed = move |paths: &'r [String], role, form| {
+            paths.iter().map(move |path| (path.into(), Self { role, form, ..common }))
+        };
+        of_pod
+            .chain(listed(&row.tolerations, Role::Tolerations, Form::List))
+            .chain(listed(&row.taints, Role::Taints, row.form))
+            .chain(listed(&row.startup_taints, Role::StartupTaints, row.form))
     }
 
     pub(crate) fn operators(&self) -> &'static [(&'static str, Operator)] {

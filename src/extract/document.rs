@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::metadata::{self, group_and_kind};
 use super::names::{is_of_interest, is_relevant, is_relevant_json, mentions_lists};
 use super::{
-    Dialect, List, Manifest, Object, Obstacle, Role, Suppression, Target, Trust, Unread, json_patch, nodes, path, pod,
+    Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, json_patch, node_config, nodes, path, pod,
     sweep,
 };
-use crate::config::kinds::{self, Form, Row};
+use crate::config::kinds::{self, Row};
 use crate::source::Span;
 use crate::syntax::yaml::{self, Cause, Document, Node, Tree, template};
 
@@ -123,8 +123,13 @@ impl<'a> Reader<'a> {
             self.read_lists(root, row, &mut object);
             self.read_strings(root, row, &mut object);
         }
+        for row in &rows {
+            node_config::read(root, row, &mut object);
+        }
         if self.needs_sweep && is_built_in {
             sweep::built_in(root, rows[0], &settings, &mut object);
+        } else if self.needs_sweep && rows.iter().any(|row| row.complete) {
+            sweep::complete(root, &rows, &settings, &mut object);
         } else if self.needs_sweep {
             sweep::lenient(root, "", &settings, &mut object);
         }
@@ -162,19 +167,12 @@ impl<'a> Reader<'a> {
 
     /// The lists that `row` leads to.
     fn read_lists(&self, root: Node, row: &Row, object: &mut Object) {
-        let of_pod = row.pod.as_ref().map(|pod| path::join(pod, "tolerations"));
-        let tolerations = of_pod.iter().chain(&row.tolerations).map(|path| (path, Role::Tolerations, Form::List));
-        let taints = row.taints.iter().map(|path| (path, Role::Taints, row.form));
-        let startup = row.startup_taints.iter().map(|path| (path, Role::StartupTaints, row.form));
-        let trust = if row.unverified { Trust::Unverified } else { Trust::Exact };
-        for (pattern, role, form) in tolerations.chain(taints).chain(startup) {
-            let plain = Dialect::new(role, trust, &self.manifest.settings);
-            for hit in path::entries(root, pattern) {
+        for (pattern, dialect) in Dialect::all_of(row, &self.manifest.settings) {
+            for hit in path::entries(root, &pattern) {
                 // A directive belongs in a patch. Kustomize leaves one in a list as it is, and there it is refused.
                 let lacks_images = hit.map.items_at("containers").all(|container| container.get("image").is_none());
                 let in_patch = self.target.is_some() || lacks_images;
-                let dialect = Dialect { effects: row.effects, form, unique: row.unique, in_patch, ..plain };
-                object.lists.push(List::read(hit, dialect, &row.extra_fields));
+                object.lists.push(List::read(hit, Dialect { in_patch, ..dialect }, row));
             }
         }
     }
@@ -203,13 +201,9 @@ impl<'a> Reader<'a> {
     }
 
     fn read_json_patch(&mut self, operations: Node) {
-        let settings = &self.manifest.settings;
-        if let Some(Target { group: Some(group), kind: Some(kind), .. }) = &self.target
-            && kinds::rows(&settings.kinds, Some(group), kind).0.iter().any(|row| row.ignore)
-        {
-            return;
-        }
-        let lists = operations.items().filter_map(|operation| json_patch::read_operation(operation, settings));
+        let rows = json_patch::rows_for(self.target.as_ref(), &self.manifest.settings);
+        let read = |operation| json_patch::read_operation(operation, &rows, &self.manifest.settings);
+        let lists = operations.items().filter_map(read);
         self.keep(Object { lists: lists.collect(), ..self.new_object(operations) });
     }
 }

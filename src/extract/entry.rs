@@ -4,6 +4,7 @@
 //! never uncovers another finding, and one slip does not set off the rules that look at other fields.
 
 use super::{Datum, Dialect, Role, Slot};
+use crate::config::kinds::{Effects, Row};
 use crate::kube::validation::{Draft, check_key, check_value};
 use crate::kube::{Operator, Str};
 use crate::source::Span;
@@ -23,9 +24,13 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    fn read(map: Node, pair: Pair, dialect: &Dialect, extra: &[String]) -> Self {
+    fn read(map: Node, pair: Pair, dialect: &Dialect, row: &Row) -> Self {
+        let is_among = |names: &[String]| names.iter().any(|name| name == pair.name());
         let slot = match Spelling::of(pair.name(), dialect.role.fields()) {
-            _ if extra.iter().any(|name| name == pair.name()) => Spelling::Exact(Slot::Extra),
+            _ if is_among(&row.extra_fields) => Spelling::Exact(Slot::Extra),
+            _ if is_among(&row.absent_fields) => Spelling::Unknown,
+            // Where the kind is not known, neither are its extra fields.
+            Spelling::Unknown if dialect.effects == Effects::Any => Spelling::Exact(Slot::Extra),
             Spelling::Unknown if dialect.in_patch && pair.name() == "$patch" => Spelling::Exact(Slot::Extra),
             Spelling::Unknown if dialect.role == Role::Tolerations && pair.name().to_lowercase().contains("second") => {
                 Spelling::Near("tolerationSeconds", Slot::Seconds)
@@ -81,12 +86,43 @@ pub(crate) struct Entry {
     pub whole: Datum,
     pub fields: Vec<Field>,
     pub draft: Draft,
+    /// Where it breaks the constraints that its kind adds.
+    pub breaches: Box<[Breach]>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Breach {
+    /// It lacks the required field of this name.
+    Missing(Str),
+    /// The field at this position has none of these values.
+    NoChoice(usize, Vec<String>),
 }
 
 impl Entry {
-    pub(super) fn read(index: usize, node: Node, dialect: &Dialect, extra: &[String]) -> Self {
-        let fields = node.pairs().into_iter().map(|pair| Field::read(node, pair, dialect, extra)).collect();
-        Self::new(index, Datum::of(node), fields, dialect, matches!(node.ty(), Type::Map | Type::Null))
+    pub(super) fn read(index: usize, node: Node, dialect: &Dialect, row: &Row) -> Self {
+        let fields = node.pairs().into_iter().map(|pair| Field::read(node, pair, dialect, row)).collect();
+        let entry = Self::new(index, Datum::of(node), fields, dialect, matches!(node.ty(), Type::Map | Type::Null));
+        Self { breaches: entry.breaches_of(row), ..entry }
+    }
+
+    fn breaches_of(&self, row: &Row) -> Box<[Breach]> {
+        // A field that is misspelt or not filled in may be the required one.
+        let is_settled =
+            self.fields.iter().all(|field| matches!(field.slot, Spelling::Exact(_)) && !field.name.is_placeholder());
+        let lacks =
+            |name: &&String| self.fields.iter().all(|field| field.name.text != *name || field.value.ty == Type::Null);
+        let mut breaches = Vec::new();
+        if is_settled && !self.fields.is_empty() {
+            breaches.extend(row.required_fields.iter().filter(lacks).map(|name| Breach::Missing(name.into())));
+        }
+        for (at, field) in self.fields.iter().enumerate() {
+            if let Some((choices, text)) = row.choices.get(field.name.text.as_str()).zip(field.string())
+                && choices.iter().all(|choice| choice != text)
+            {
+                breaches.push(Breach::NoChoice(at, choices.clone()));
+            }
+        }
+        breaches.into()
     }
 
     /// `is_whole` is false if the fields that are not given may be set elsewhere.
@@ -99,7 +135,7 @@ impl Entry {
             }
         }
         let is_whole = is_whole && !fields.iter().any(|field| field.name.is_placeholder());
-        let mut entry = Self { index, whole, fields, draft: Draft::default() };
+        let mut entry = Self { index, whole, fields, draft: Draft::default(), breaches: Box::default() };
         entry.draft = entry.meaning(dialect, is_whole);
         entry
     }

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::entry::{Entry, Field};
 use super::path::{Hit, join};
 use super::{Datum, Dialect, Slot};
-use crate::config::kinds::Form;
+use crate::config::kinds::{Form, Row};
 use crate::kube::{Operator, Str, Toleration, taint_spec};
 use crate::source::Span;
 use crate::syntax::yaml::edit::Site;
-use crate::syntax::yaml::{Node, Type};
+use crate::syntax::yaml::{Node, Pair, Type};
 
 /// What a list in a patch does to the one that it is applied to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,9 +50,9 @@ pub(crate) struct List {
 }
 
 impl List {
-    pub(super) fn read(hit: Hit, dialect: Dialect, extra: &[String]) -> Self {
+    pub(super) fn read(hit: Hit, dialect: Dialect, row: &Row) -> Self {
         let Hit { map, pair, path, repeated } = hit;
-        let mut list = Self::of(pair.value, pair.key.span(), path, dialect, extra);
+        let mut list = Self::of(pair.value, pair.key.span(), path, dialect, row);
         list.site = Site::of(map, pair);
         for keys in repeated.windows(2) {
             list.repeats.push(Repeat {
@@ -66,26 +66,22 @@ impl List {
     }
 
     /// Reads `node`, whose key stands at `key`.
-    pub(super) fn of(node: Node, key: Span, path: String, dialect: Dialect, extra: &[String]) -> Self {
+    pub(super) fn of(node: Node, key: Span, path: String, dialect: Dialect, row: &Row) -> Self {
         let whole = Datum::of(node);
         let (entries, repeats) = (Vec::new(), Vec::new());
         let mut list =
             Self { dialect, path, key, whole, has_right_type: true, entries, repeats, write: Write::Sets, site: None };
         match (dialect.form, node.ty()) {
-            (Form::One, _) if !node.is_null() => list.push(0, node, extra),
-            (Form::List | Form::ListOrMap, Type::List) => {
+            (Form::One, _) if !node.is_null() => list.push(0, node, row),
+            (Form::List | Form::ListOrMap | Form::Any, Type::List) => {
                 list.entries.reserve_exact(node.items().len());
                 for (at, item) in node.items().enumerate() {
-                    list.push(at, item, extra);
+                    list.push(at, item, row);
                 }
             }
             (Form::Map | Form::ListOrMap, Type::Map) => {
-                list.entries = node
-                    .pairs()
-                    .iter()
-                    .enumerate()
-                    .map(|(at, pair)| keyed(at, pair.key, pair.value, &dialect))
-                    .collect();
+                let pairs = node.pairs().into_iter().enumerate().filter(|(_, pair)| !is_deletion(*pair));
+                list.entries = pairs.map(|(at, pair)| keyed(at, pair.key, pair.value, &dialect)).collect();
             }
             (Form::Strings, Type::List) => {
                 list.entries =
@@ -100,12 +96,23 @@ impl List {
         list
     }
 
-    fn push(&mut self, index: usize, node: Node, extra: &[String]) {
+    /// Reads `node` as one entry that a patch puts in a list of this form.
+    pub(super) fn of_item(node: Node, key: Span, path: String, dialect: Dialect, row: &Row) -> Self {
+        if node.ty() == Type::String && matches!(dialect.form, Form::Strings | Form::Any) {
+            return Self::of(node, key, path, Dialect { form: Form::Strings, ..dialect }, row);
+        }
+        Self::of(node, key, path, Dialect { form: Form::One, ..dialect }, row)
+    }
+
+    fn push(&mut self, index: usize, node: Node, row: &Row) {
         if self.dialect.in_patch && node.text_at("$patch").is_some() && node.written_pairs().len() == 1 {
             self.write = Write::Replaces;
             return;
         }
-        let entry = Entry::read(index, node, &self.dialect, extra);
+        if self.dialect.form == Form::Any && node.ty() == Type::String {
+            return self.entries.push(spec(index, node, node.text(), &self.dialect));
+        }
+        let entry = Entry::read(index, node, &self.dialect, row);
         if entry.fields.len() < node.written_pairs().len() {
             let mut seen = HashMap::new();
             for pair in node.written_pairs().filter(|pair| !pair.is_merged) {
@@ -120,6 +127,11 @@ impl List {
 
     pub(crate) fn path_of(&self, entry: &Entry) -> String {
         if self.dialect.form == Form::One { self.path.clone() } else { format!("{}[{}]", self.path, entry.index) }
+    }
+
+    /// The path of the map that it stands in.
+    pub(crate) fn parent(&self) -> &str {
+        self.path.rsplit_once('.').map_or("", |(parent, _)| parent)
     }
 
     /// The entries that are known and valid tolerations.
@@ -143,6 +155,11 @@ impl List {
     pub(crate) fn is_certain(&self) -> bool {
         self.has_right_type && self.tolerations().count() == self.entries.len()
     }
+}
+
+/// In a Talos patch, `$patch: delete` removes the key that it stands under, or the whole map.
+fn is_deletion(pair: Pair) -> bool {
+    pair.name() == "$patch" || pair.value.get("$patch").is_some()
 }
 
 fn part(name: &str, slot: Slot, node: Node, text: Option<&str>) -> Option<Field> {

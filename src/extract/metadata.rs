@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::list::Repeat;
 use super::{Datum, Dialect, List, Trust};
+use crate::config::kinds;
 use crate::kube::{Resource, Str};
 use crate::syntax::yaml::{self, Node, Tree};
 
@@ -57,5 +58,11 @@ pub(super) fn alpha_list(holder: Node, path: &str, name: &str, mut dialect: Dial
     if root.is_none() && dialect.trust == Trust::Lenient {
         dialect.trust = Trust::Exact;
     }
-    Some(List::of(root.unwrap_or(pair.value), pair.key.span(), format!("{path}.annotations.{key}"), dialect, &[]))
+    Some(List::of(
+        root.unwrap_or(pair.value),
+        pair.key.span(),
+        format!("{path}.annotations.{key}"),
+        dialect,
+        kinds::plain(),
+    ))
 }

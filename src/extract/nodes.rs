@@ -81,7 +81,15 @@ fn karpenter_pool(root: Node, object: &Object) -> DeclaredNode {
     let (pool, spec) = (&mut declared.node, root.at("spec.template.spec").or_else(|| root.get("spec")));
     pool.labels = labels(root.at("spec.template.metadata.labels").or_else(|| root.at("spec.labels")));
     pool.labels.insert("karpenter.sh/nodepool".into(), pool.name.clone());
-    pool.launch = Some(spec.into_iter().flat_map(|spec| spec.items_at("requirements")).map(requirement).collect());
+    if spec.and_then(|spec| spec.text_at("nodeClassRef.group")) == Some("eks.amazonaws.com") {
+        pool.labels.insert("eks.amazonaws.com/compute-type".into(), "auto".into());
+    }
+    pool.launch = Some(
+        spec.into_iter()
+            .flat_map(|spec| spec.items_at("requirements"))
+            .map(|item| requirement(item, Relation::named_in_pool))
+            .collect(),
+    );
     declared
 }
 

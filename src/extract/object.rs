@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::list::Repeat;
-use super::{Datum, Declared, Entry, List, Stray, Suppression, Target, Workload};
+use super::{Datum, Declared, Entry, Hint, IgnoredTaints, List, Stray, Suppression, Target, Workload};
 use crate::kube::{Resource, Str};
 use crate::source::{Source, Span};
 
@@ -24,6 +24,8 @@ pub(crate) struct Object {
     pub strays: Vec<Stray>,
     /// Set if another object stands before it in its document, with no `---` between them.
     pub swallowed: Option<Box<Repeat>>,
+    pub dead_ends: Vec<IgnoredTaints>,
+    pub hints: Vec<Hint>,
     pub workloads: Vec<Workload>,
     pub declares: Vec<Declared>,
     /// The keys of the `scheduler.alpha.kubernetes.io` annotations of its pods, or of a Node.
@@ -45,6 +47,8 @@ impl Object {
             lists: Vec::new(),
             strays: Vec::new(),
             swallowed: None,
+            dead_ends: Vec::new(),
+            hints: Vec::new(),
             workloads: Vec::new(),
             declares: Vec::new(),
             alpha_annotations: Vec::new(),
@@ -83,5 +87,7 @@ impl Object {
             && self.workloads.is_empty()
             && self.declares.is_empty()
             && self.swallowed.is_none()
+            && self.dead_ends.is_empty()
+            && self.hints.is_empty()
     }
 }

@@ -59,3 +59,21 @@ pub(super) fn telling_name(pattern: &str) -> &str {
     let picked = pattern.rsplit_once('=').and_then(|(_, rest)| rest.split(']').next());
     picked.or_else(|| pattern.rsplit('.').next()).unwrap_or(pattern)
 }
+
+/// Whether the steps of a JSON pointer are a path that `pattern` leads along.
+pub(super) fn fits_pointer(pattern: &str, steps: &[&str]) -> bool {
+    let mut steps = steps.iter();
+    let takes = |step: &str| {
+        let (key, is_list) = step.strip_suffix("[]").map_or((step, false), |key| (key, true));
+        steps.next().is_some_and(|own| key == "*" || key == *own) && (!is_list || steps.next().is_some())
+    };
+    pattern.split('.').all(takes) && steps.next().is_none()
+}
+
+/// How many keys a pattern and a real path have in common.
+pub(super) fn common_steps(pattern: &str, path: &str) -> usize {
+    let keys =
+        |path: &str| path.split('.').filter_map(|step| step.split('[').next()).map(str::to_owned).collect::<Vec<_>>();
+    let own = keys(path);
+    keys(pattern).iter().filter(|key| own.contains(key)).count()
+}

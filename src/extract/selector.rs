@@ -8,9 +8,9 @@ use crate::syntax::yaml::Node;
 const REQUIRED_AFFINITY: &str = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
 
 /// A requirement with an unknown operator matches no node.
-pub(super) fn requirement(node: Node) -> Requirement {
+pub(super) fn requirement(node: Node, named: fn(&str) -> Option<Relation>) -> Requirement {
     let key = node.text_at("key").unwrap_or_default().into();
-    match node.text_at("operator").and_then(Relation::named) {
+    match node.text_at("operator").and_then(named) {
         Some(relation) => {
             Requirement { key, relation, values: node.items_at("values").map(|value| value.text().into()).collect() }
         }
@@ -27,7 +27,7 @@ pub(super) fn read(pod: Node) -> (Selector, Vec<(Str, Span)>) {
     let (plain, required) = (pod.get("nodeSelector"), pod.at(REQUIRED_AFFINITY));
     let terms = || required.into_iter().flat_map(|required| required.items_at("nodeSelectorTerms"));
     let term = |term: Node| {
-        let read = |key| term.items_at(key).map(requirement).collect();
+        let read = |key| term.items_at(key).map(|item| requirement(item, Relation::named)).collect();
         Term { labels: read("matchExpressions"), names: read("matchFields") }
     };
     let selector = Selector { labels: node_selector(plain), terms: required.map(|_| terms().map(term).collect()) };

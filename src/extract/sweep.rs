@@ -89,7 +89,7 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
         } else if FREE_FORM.iter().any(|free| above.ends_with(free)) && !pair.value.is_list() && !pair.value.is_map() {
             return false;
         }
-        let list = List::read(visit.hit(), dialect, &[]);
+        let list = List::read(visit.hit(), dialect, kinds::plain());
         let mut meant = if list.whole.ty == Type::Null { Vec::new() } else { list.widest() };
         let is_renamable = path.strip_suffix(key) == Some(parent) && object.lists.is_empty() && is_alone(map, pair);
         let kind = if key == name {
@@ -120,6 +120,48 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
     }
 }
 
+/// A custom resource whose rows are complete: a list that they do not lead to is refused or dropped.
+pub(super) fn complete(root: Node, rows: &[&Row], settings: &Settings, object: &mut Object) {
+    let known: HashSet<_> =
+        object.lists.iter().map(|list| list.key).chain(object.dead_ends.iter().map(|found| found.name.span)).collect();
+    let homes: Vec<_> = rows.iter().flat_map(|row| Dialect::all_of(row, settings)).collect();
+    let is_free = |key: &str| key == "status" || rows.iter().flat_map(|row| &row.free_keys).any(|free| free == key);
+    let mut free = Vec::new();
+    walk(root, &mut String::new(), &mut |visit| {
+        let (Visit { map, pair, path, .. }, key) = (visit, visit.pair.name());
+        let is_tolerations = resembles_tolerations(key);
+        if known.contains(&pair.key.span()) || path == "metadata" {
+            return false;
+        } else if is_free(key) {
+            free.push((pair.value, path.to_owned()));
+            return false;
+        } else if !pair.value.is_list() || !is_tolerations && !resembles_taints(key) {
+            return true;
+        }
+        let own_sort = homes.iter().filter(|(_, dialect)| (dialect.role == Role::Tolerations) == is_tolerations);
+        let Some((home, dialect)) = own_sort.rev().max_by_key(|(home, _)| path::common_steps(home, path)) else {
+            return true;
+        };
+        let list = List::read(visit.hit(), *dialect, kinds::plain());
+        if list.entries.iter().any(Entry::looks_right) {
+            let is_misspelt = is_tolerations && key != "tolerations";
+            let kind = if is_misspelt { StrayKind::Misspelt } else { StrayKind::Astray(home.to_string()) };
+            let meant = if is_tolerations { list.widest() } else { Vec::new() };
+            object.strays.push(Stray {
+                name: Datum::of(pair.key),
+                path: path.to_owned(),
+                kind,
+                is_renamable: is_alone(map, pair),
+                meant,
+            });
+        }
+        false
+    });
+    for (node, path) in free {
+        lenient(node, &path, settings, object);
+    }
+}
+
 /// In values and custom resources, takes every list with a name like `tolerations` whose entries look like them.
 pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut Object) {
     if group_and_kind(root).is_none() && ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some()) {
@@ -145,7 +187,7 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
         let mut list = read_lenient(visit.hit(), dialect);
         let nested = pair.value.items().flat_map(Node::items).chain(Some(pair.value).filter(|value| value.is_map()));
         let looks_right = list.entries.iter().any(Entry::looks_right)
-            || nested.into_iter().any(|node| Entry::read(0, node, &dialect, &[]).looks_right());
+            || nested.into_iter().any(|node| Entry::read(0, node, &dialect, kinds::plain()).looks_right());
         let is_empty = pair.value.is_empty();
         if is_named && (looks_right || is_empty) {
             list.entries.retain(|entry| matches!(entry.whole.ty, Type::Map | Type::List));
@@ -167,12 +209,12 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
 /// Some charts take their tolerations as a string. One that is no template and holds a list is read as that list.
 pub(super) fn read_lenient(hit: Hit, dialect: Dialect) -> List {
     let value = hit.pair.value;
-    let mut list = List::read(hit, dialect, &[]);
+    let mut list = List::read(hit, dialect, kinds::plain());
     if value.ty() == Type::String
         && !has_placeholder(value.text())
         && let Some(root) = yaml::parse_first(&value.embedded()).as_ref().and_then(Tree::root)
     {
-        list.entries = List::of(root, list.key, String::new(), dialect, &[]).entries;
+        list.entries = List::of(root, list.key, String::new(), dialect, kinds::plain()).entries;
     }
     list
 }

@@ -1,6 +1,7 @@
 //! Kubernetes semantics as pure functions on plain types. No YAML, no I/O.
 
 pub(crate) mod admission;
+pub(crate) mod autoscaler;
 pub(crate) mod eviction;
 mod features;
 pub(crate) mod keys;
@@ -19,7 +20,7 @@ pub(crate) mod validation;
 pub(crate) mod well_known;
 
 pub(crate) use features::{Features, Gate, Plugin};
-pub(crate) use node::Node;
+pub(crate) use node::{Answer, Node};
 pub(crate) use pod::{Controller, PodSpec, is_extended_resource};
 pub(crate) use requirement::{Labels, Relation, Requirement};
 pub(crate) use resource::Resource;

@@ -17,42 +17,59 @@ pub(crate) struct Node {
     pub launch: Option<Vec<Requirement>>,
 }
 
+/// Whether a node passes some requirements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Answer {
+    No,
+    /// It depends on a label that its pool leaves to the provider.
+    Maybe,
+    Yes,
+}
+
+impl From<bool> for Answer {
+    fn from(is_so: bool) -> Self {
+        if is_so { Self::Yes } else { Self::No }
+    }
+}
+
 impl Node {
-    /// Whether this node passes `wanted`, or this pool can launch one that does.
-    pub(crate) fn can_satisfy(&self, wanted: &Requirement) -> bool {
-        let label = self.labels.get(&wanted.key).map(Str::as_str);
-        let Some(launch) = self.launch.as_ref().filter(|_| label.is_none()) else { return wanted.allows(label) };
-        let all = || launch.iter().filter(|own| own.key == wanted.key).chain([wanted]);
-        if all().count() == 1 && !is_set_at_launch(&wanted.key) {
-            return wanted.allows((wanted.key == keys::OS).then_some("linux"));
+    /// Whether this node passes all of `wanted` at once, or this pool can launch one that does.
+    pub(crate) fn meets<'r>(&self, wanted: impl Iterator<Item = &'r Requirement> + Clone) -> Answer {
+        let answers = wanted.clone().map(|one| match (self.labels.get(&one.key), &self.launch) {
+            (None, Some(launch)) => {
+                self.can_launch(&one.key, launch, wanted.clone().filter(|other| other.key == one.key).collect())
+            }
+            (label, _) => one.allows(label.map(Str::as_str)).into(),
+        });
+        answers.min().unwrap_or(Answer::Yes)
+    }
+
+    /// `wanted` are all about `key`, which is not among the pool's labels.
+    fn can_launch(&self, key: &str, launch: &[Requirement], wanted: Vec<&Requirement>) -> Answer {
+        let own: Vec<_> = launch.iter().filter(|own| own.key == key).collect();
+        let all = || own.iter().chain(&wanted);
+        let passes = |value: Option<&str>| all().all(|requirement| requirement.allows(value));
+        if own.is_empty() && key.ends_with(keys::OS) {
+            return passes(Some("linux")).into();
+        } else if passes(None) {
+            return Answer::Yes;
+        } else if own.is_empty() && !self.may_be_given(key) {
+            return Answer::No;
         }
         // If any value passes them all, then so does a listed one, a neighbour of a bound, or one that none lists.
         let listed = || all().flat_map(|requirement| &requirement.values);
         let bounds = listed().filter_map(|value| value.parse::<i64>().ok());
         let neighbours = bounds.flat_map(|bound| [bound.saturating_sub(1), bound.saturating_add(1)]);
-        let passes = |value: Option<&str>| all().all(|requirement| requirement.allows(value));
         let mut values = listed().cloned().chain(neighbours.map(|n| n.to_compact_string())).chain(["*".into()]);
-        values.any(|value| passes(Some(&value))) || passes(None)
+        let best = if own.is_empty() { Answer::Maybe } else { Answer::Yes };
+        if values.any(|value| passes(Some(&value))) { best } else { Answer::No }
     }
-}
 
-/// Labels that a node gets from its machine, whether or not its pool mentions them.
-fn is_set_at_launch(key: &str) -> bool {
-    const PREFIXES: [&str; 12] = [
-        keys::HOSTNAME,
-        "kubernetes.io/arch",
-        "beta.kubernetes.io/",
-        "node.kubernetes.io/instance-type",
-        "topology.",
-        "karpenter.sh/capacity-type",
-        "karpenter.sh/initialized",
-        "karpenter.sh/registered",
-        "karpenter.k8s.aws/",
-        "karpenter.azure.com/",
-        "eks.amazonaws.com/capacityType",
-        "eks.amazonaws.com/instance-",
-    ];
-    PREFIXES.iter().any(|prefix| key.starts_with(prefix))
+    /// A pool that one manager has named gets no name from another.
+    fn may_be_given(&self, key: &str) -> bool {
+        let names_pool = |key: &str| keys::POOL_LABELS.contains(&key) && keys::is_set_by_provider(key);
+        keys::is_set_by_provider(key) && !(names_pool(key) && self.labels.keys().any(|own| names_pool(own)))
+    }
 }
 
 #[cfg(test)]
@@ -68,20 +85,33 @@ mod tests {
             values: values.iter().map(|value| (*value).into()).collect(),
         };
         let launch = vec![ask("team", In, &["a", "b"]), ask("cpus", Gt, &["8"])];
-        let pool = Node { launch: Some(launch), ..Node::default() };
+        let labels = [("karpenter.sh/nodepool".into(), "a".into())].into();
+        let pool = Node { labels, launch: Some(launch), ..Node::default() };
         for (wanted, expected) in [
-            (ask("team", In, &["b"]), true),
-            (ask("team", NotIn, &["a"]), true),
-            (ask("team", NotIn, &["a", "b"]), false),
-            (ask("team", DoesNotExist, &[]), false),
-            (ask("cpus", Lt, &["10"]), true),
-            (ask("cpus", Lt, &["9"]), false),
-            (ask("other", Exists, &[]), false),
-            (ask("topology.kubernetes.io/zone", In, &["z"]), true),
-            (ask(keys::OS, In, &["linux"]), true),
-            (ask(keys::OS, In, &["windows"]), false),
+            (vec![ask("team", In, &["b"])], Answer::Yes),
+            (vec![ask("team", NotIn, &["a"])], Answer::Yes),
+            (vec![ask("team", NotIn, &["a", "b"])], Answer::No),
+            (vec![ask("team", In, &["a"]), ask("team", In, &["b"])], Answer::No),
+            (vec![ask("team", NotIn, &["a"]), ask("team", NotIn, &["b"])], Answer::No),
+            (vec![ask("team", DoesNotExist, &[])], Answer::No),
+            (vec![ask("cpus", Lt, &["10"])], Answer::Yes),
+            (vec![ask("cpus", Lt, &["9"])], Answer::No),
+            (vec![ask("other", Exists, &[])], Answer::No),
+            (vec![ask("topology.kubernetes.io/zone", In, &["z"])], Answer::Maybe),
+            (vec![ask("cloud.google.com/gke-spot", Exists, &[]), ask("team", In, &["a"])], Answer::Maybe),
+            (
+                vec![
+                    ask("cloud.google.com/gke-spot", Exists, &[]),
+                    ask("cloud.google.com/gke-spot", DoesNotExist, &[]),
+                ],
+                Answer::No,
+            ),
+            (vec![ask("eks.amazonaws.com/compute-type", NotIn, &["fargate"])], Answer::Yes),
+            (vec![ask("eks.amazonaws.com/nodegroup", In, &["a"])], Answer::No),
+            (vec![ask(keys::OS, In, &["linux"])], Answer::Yes),
+            (vec![ask(keys::OS, In, &["windows"])], Answer::No),
         ] {
-            assert_eq!(pool.can_satisfy(&wanted), expected, "{wanted:?}");
+            assert_eq!(pool.meets(wanted.iter()), expected, "{wanted:?}");
         }
     }
 }

@@ -7,21 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::placement::Candidate;
 use super::{Node, Str, Taint, keys, well_known};
 
-/// Labels by which a platform names a node's pool, most telling first.
-const POOL_LABELS: [&str; 11] = [
-    "karpenter.sh/nodepool",
-    "eks.amazonaws.com/nodegroup",
-    "alpha.eksctl.io/nodegroup-name",
-    "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
-    "agentpool",
-    "kops.k8s.io/instancegroup",
-    "doks.digitalocean.com/node-pool",
-    "nodepool",
-    "node-pool",
-    "pool",
-];
-
 /// Like nodes: the same lasting taints, and the same pool label or else the same labels.
 #[derive(Debug)]
 pub(crate) struct Pool {
@@ -75,7 +60,7 @@ impl NodeSet {
             let mut taints: Vec<_> = node.taints.iter().filter(|taint| !well_known::is_passing(taint)).collect();
             taints.sort();
             let declared = node.launch.is_some().then_some(&node.name);
-            let name = declared.or_else(|| POOL_LABELS.iter().find_map(|label| node.labels.get(*label)));
+            let name = declared.or_else(|| keys::POOL_LABELS.iter().find_map(|label| node.labels.get(*label)));
             let shared = node.labels.iter().filter(|(key, _)| name.is_none() && !personal(key));
             let likeness = (name, declared.map(|_| at), taints, shared.collect::<Vec<_>>());
             let pool = *known.entry(likeness).or_insert_with_key(|(_, _, taints, _)| {

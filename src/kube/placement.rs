@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::admission::{self, Admitted};
-use super::{Effect, Node, PodSpec, Taint, Toleration, keys};
+use super::{Answer, Effect, Node, PodSpec, Taint, Toleration, keys};
 
 /// Why a pod does not run on a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,18 +62,18 @@ impl<'a> Candidate<'a> {
         node.taints.iter().find(|taint| self.is_blocked_by(taint)).map_or(Ok(()), |taint| Err(Refusal::Taint(taint)))
     }
 
-    /// `Ok` if the pod asks for `node`, taints aside. The kubelet checks this too, for a pod that names its node.
-    pub(crate) fn selects(&self, node: &Node) -> Result<(), Refusal<'static>> {
+    /// `Ok` if the pod asks for `node` or may do so, taints aside. The kubelet checks this too, for a pod that names its
+    /// node.
+    pub(crate) fn selects(&self, node: &Node) -> Result<Answer, Refusal<'static>> {
+        let selector = &self.pod.selector;
         if self.pod.node_name.as_ref().is_some_and(|name| *name != node.name) {
-            Err(Refusal::NodeName)
-        } else if !self.pod.selector.matches_labels(node) {
-            Err(Refusal::NodeSelector)
-        } else if !self.pod.selector.matches_affinity(node) {
-            Err(Refusal::Affinity)
-        } else if !self.admitted.class_selector.iter().all(|requirement| node.can_satisfy(requirement)) {
-            Err(Refusal::ClassSelector)
-        } else {
-            Ok(())
+            return Err(Refusal::NodeName);
+        }
+        match selector.matches(node, &self.admitted.class_selector) {
+            Answer::No if node.meets(selector.labels.iter()) == Answer::No => Err(Refusal::NodeSelector),
+            Answer::No if selector.matches(node, &[]) == Answer::No => Err(Refusal::Affinity),
+            Answer::No => Err(Refusal::ClassSelector),
+            answer => Ok(answer),
         }
     }
 

@@ -14,6 +14,9 @@ pub(crate) enum Relation {
     DoesNotExist,
     Gt,
     Lt,
+    /// Only a Karpenter pool has this and the next.
+    Gte,
+    Lte,
 }
 
 impl Relation {
@@ -27,6 +30,14 @@ impl Relation {
             "Lt" => Self::Lt,
             _ => return None,
         })
+    }
+
+    pub(crate) fn named_in_pool(name: &str) -> Option<Self> {
+        match name {
+            "Gte" => Some(Self::Gte),
+            "Lte" => Some(Self::Lte),
+            _ => Self::named(name),
+        }
     }
 }
 
@@ -54,6 +65,8 @@ impl Requirement {
             Relation::DoesNotExist => value.is_none(),
             Relation::Gt => numbers().is_some_and(|(label, bound)| label > bound),
             Relation::Lt => numbers().is_some_and(|(label, bound)| label < bound),
+            Relation::Gte => numbers().is_some_and(|(label, bound)| label >= bound),
+            Relation::Lte => numbers().is_some_and(|(label, bound)| label <= bound),
         }
     }
 

@@ -1,6 +1,6 @@
 //! How a pod chooses nodes: `nodeSelector` and required node affinity.
 
-use super::{Node, Relation, Requirement, Str, keys};
+use super::{Answer, Node, Relation, Requirement, Str, keys};
 
 /// A `NodeSelectorTerm`: all of it must hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,19 +19,13 @@ pub(crate) struct Selector {
 }
 
 impl Selector {
-    pub(crate) fn matches_labels(&self, node: &Node) -> bool {
-        self.labels.iter().all(|requirement| node.can_satisfy(requirement))
-    }
-
-    /// An empty term, like an empty list of terms, matches no node.
-    pub(crate) fn matches_affinity(&self, node: &Node) -> bool {
-        self.terms.as_ref().is_none_or(|terms| {
-            terms.iter().any(|term| {
-                *term != Term::default()
-                    && term.labels.iter().all(|requirement| node.can_satisfy(requirement))
-                    && term.names.iter().all(|requirement| requirement.allows(Some(&node.name)))
-            })
-        })
+    /// Whether one node passes all of it, and `more` too. An empty term, like an empty list of terms, matches no node.
+    pub(crate) fn matches(&self, node: &Node, more: &[Requirement]) -> Answer {
+        let plain = self.labels.iter().chain(more);
+        let Some(terms) = &self.terms else { return node.meets(plain) };
+        let has_name = |term: &&Term| term.names.iter().all(|requirement| requirement.allows(Some(&node.name)));
+        let open = terms.iter().filter(|term| **term != Term::default()).filter(has_name);
+        open.map(|term| node.meets(plain.clone().chain(&term.labels))).max().unwrap_or(Answer::No)
     }
 
     /// Whether every way to be selected goes through a label requirement that passes `test`.

@@ -21,7 +21,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
         return;
     }
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for reach in reach.iter().filter(|reach| !reach.blockers.is_empty() && !is_foreign(reach)) {
+    for reach in reach.iter().filter(|reach| reach.is_sure && !reach.blockers.is_empty() && !is_foreign(reach)) {
         if !reach.blockers.iter().any(|taint| tenant.subject.forbids(&Toleration::of(taint))) {
             missed.entry(&reach.blockers).or_default().push(reach.pool);
         }

@@ -34,13 +34,16 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
             .settings
             .critical_taints
             .iter()
-            .filter(|taint| !tenant.subject.forbids(&Toleration::of(taint)));
-        let taints: Vec<_> = critical.filter(|taint| !has.tolerates(taint) && !avoids(&pod.selector, taint)).collect();
+            .filter(|taint| !has.tolerates(taint) && !avoids(&pod.selector, taint));
+        let mut taints: Vec<_> = critical.map(|taint| tenant.subject.localised(taint)).collect();
+        taints.retain(|taint| {
+            !has.tolerates(taint) && !avoids(&pod.selector, taint) && !tenant.subject.forbids(&Toleration::of(taint))
+        });
         let fault = format!(
             "is meant for every node (it selects none) but does not tolerate {}, so those nodes run without it",
             listing(&taints)
         );
-        (taints.into_iter().map(Toleration::of).collect(), fault)
+        (taints.iter().map(Toleration::of).collect(), fault)
     };
     if !missing.is_empty() {
         out.push(tenant.lacking(Rule::DaemonSetMissingTolerations, missing, &fault));

@@ -22,7 +22,7 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
             )
         };
         let Some(identity) = identity else { continue };
-        if let Some(first) = seen.insert(identity.clone(), entry.head()) {
+        if let Some(first) = seen.insert((list.parent(), identity.clone()), entry.head()) {
             let fault = format!("has the {} {identity} twice", list.dialect.role.noun());
             let finding = subject.on_entry(Rule::DuplicateEntry, (list, entry), &fault).label("the duplicate");
             out.push(finding.related(Some(first), "first here").help(format!("remove one of them; {help}")));

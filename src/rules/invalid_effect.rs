@@ -3,8 +3,7 @@
 use super::wording::choices;
 use super::{Finding, Subject, quote};
 use crate::config::Rule;
-use crate::config::kinds::Form;
-use crate::extract::{Role, Slot, Trust};
+use crate::extract::{Role, Slot};
 use crate::syntax::spelling::Spelling;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
@@ -21,10 +20,7 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
             }
             continue;
         }
-        // kOps, the one unverified kind with strings, lets a bare key through.
-        let is_optional =
-            dialect.role == Role::Tolerations || (dialect.form, dialect.trust) == (Form::Strings, Trust::Unverified);
-        if !is_optional && entry.draft.effect == Some(None) && !entry.fields.is_empty() {
+        if dialect.role != Role::Tolerations && entry.draft.effect == Some(None) && !entry.fields.is_empty() {
             let finding = subject.on_entry(Rule::InvalidEffect, (list, entry), "has a taint without an effect");
             out.push(finding.label("no effect").help(format!("give it the effect {}", choices(names))));
         }

@@ -5,13 +5,19 @@ use std::cell::LazyCell;
 
 use super::{Finding, Fix, Subject};
 use crate::config::Rule;
-use crate::extract::{List, Slot, Write};
+use crate::extract::{List, Role, Slot, Write};
 use crate::kube::{Effect, Operator, Toleration, TolerationSet, well_known};
 use crate::model::Cluster;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
     for list in subject.object.pod_lists() {
         check_keys(subject, cluster, list, out);
+    }
+    // A Node's taints are a fact, and so are those of OpenShift's machines.
+    if !subject.is_on_openshift() && subject.object.resource.as_ref().is_none_or(|resource| resource.kind != "Node") {
+        for list in subject.object.lists.iter().filter(|list| list.dialect.role != Role::Tolerations) {
+            check_taints(subject, list, out);
+        }
     }
     for key in &subject.object.alpha_annotations {
         let name = key.text.rsplit('/').next().unwrap_or_default();
@@ -24,10 +30,6 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
 }
 
 fn check_keys(subject: Subject, cluster: &Cluster, list: &List, out: &mut Vec<Finding>) {
-    let on_openshift = subject.object.resource.as_ref().is_some_and(|resource| {
-        resource.group.ends_with("openshift.io")
-            || resource.namespace.as_ref().is_some_and(|namespace| namespace.starts_with("openshift"))
-    });
     let widest = LazyCell::new(|| list.widest());
     let has = LazyCell::new(|| TolerationSet::new(&widest));
     for entry in &list.entries {
@@ -43,7 +45,7 @@ fn check_keys(subject: Subject, cluster: &Cluster, list: &List, out: &mut Vec<Fi
         if old.gone {
             let finding = finding(&format!("tolerates {}, which Kubernetes no longer sets", old.key));
             out.push(finding.help(format!("remove the entry, or use {new}")));
-        } else if !on_openshift
+        } else if !subject.is_on_openshift()
             && matches!(list.write, Write::Sets | Write::Replaces)
             && !["", entry.text(Slot::Value)].into_iter().any(|value| has.includes(&with(value)))
         {
@@ -55,5 +57,17 @@ fn check_keys(subject: Subject, cluster: &Cluster, list: &List, out: &mut Vec<Fi
                     .remedy(&list.path, vec![wanted]),
             );
         }
+    }
+}
+
+/// Pods tolerate the successor of a retired key, and need not tolerate that key any more.
+fn check_taints(subject: Subject, list: &List, out: &mut Vec<Finding>) {
+    for entry in &list.entries {
+        let Some(field) = entry.field(Slot::Key) else { continue };
+        let Some(new) = well_known::find(&field.value.text).and_then(|old| old.successor.as_ref()) else { continue };
+        let fault =
+            format!("sets the retired taint {}, which keeps off the pods that tolerate only {new}", field.value.text);
+        let finding = subject.on_field(Rule::LegacyTaint, (list, entry), field, &fault).label("retired");
+        out.push(finding.help(format!("use {new}")));
     }
 }

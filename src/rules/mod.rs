@@ -7,6 +7,7 @@ mod subject;
 mod tenant;
 mod wording;
 
+mod autoscaler_hint;
 mod blanket_toleration;
 mod daemonset_misses_node;
 mod daemonset_missing_tolerations;
@@ -17,6 +18,7 @@ mod empty_key_needs_exists;
 mod eviction_loop;
 mod exists_with_value;
 mod forbidden_update;
+mod ignored_taints;
 pub(crate) mod inconsistent_tolerations;
 mod ineffective_seconds;
 mod invalid_effect;

@@ -32,6 +32,8 @@ const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
     super::values_shape::check,
     super::ineffective_seconds::check,
     super::startup_taint::check_pool,
+    super::ignored_taints::check,
+    super::autoscaler_hint::check,
 ];
 
 /// The rules that judge what is written by the taints that are known.

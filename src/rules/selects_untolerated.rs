@@ -4,23 +4,26 @@
 use super::tenant::NEARLY;
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
-use crate::kube::{Effect, Relation, Requirement, Taint, Toleration, well_known};
+use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration, well_known};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     if !tenant.pod().selector.is_aimed() && tenant.pod().node_name.is_none() {
         return;
     }
     let reach = tenant.reach().unwrap_or_default();
+    if tenant.open_pools().next().is_some() {
+        return;
+    }
+    // In a part of a cluster, a pool that it only may select says nothing: it may as well be meant for another.
+    let reach: Vec<_> = reach.iter().filter(|reach| reach.is_sure || tenant.cluster.is_whole()).collect();
     match reach.iter().min_by_key(|reach| reach.blockers.len()) {
-        Some(nearest) if nearest.blockers.is_empty() => {}
         Some(nearest) => {
             let (pools, taints) = (listing(reach.iter().map(|reach| reach.pool)), listing(&nearest.blockers));
             let fault = format!("selects {pools} but does not tolerate {taints}, so it cannot run there");
             out.push(tenant.with_taint(kept_out(tenant, &nearest.blockers, &fault), nearest.pool, nearest.blockers[0]));
         }
         None => {
-            let Some(taint) = usual_taint(tenant) else { return };
-            let label = &taint.key;
+            let Some((label, taint)) = usual_taint(tenant) else { return };
             let fault =
                 format!("requires the node label {label} but does not tolerate the usual taint {taint} of such nodes");
             out.push(kept_out(tenant, &[&taint], &fault));
@@ -42,14 +45,16 @@ fn kept_out(tenant: &Tenant, taints: &[&Taint], fault: &str) -> Finding {
     }
 }
 
-fn usual_taint(tenant: &Tenant) -> Option<Taint> {
+/// A well-known label that it requires, and the taint that goes with it.
+fn usual_taint<'a>(tenant: &Tenant<'a>) -> Option<(&'a Str, Taint)> {
     if tenant.cluster.is_whole() || tenant.workload.owner.is_some() {
         return None;
     }
     let candidate = tenant.candidate()?;
     tenant.workload.selecting.iter().find_map(|(key, _)| {
         let known = well_known::find(key)?;
-        let taint = Taint { value: known.labelled.clone()?, ..Taint::new(key, Effect::NoSchedule) };
+        let taint =
+            tenant.subject.localised(&Taint { value: known.labelled.clone()?, ..Taint::new(key, Effect::NoSchedule) });
         let asks = |wanted: &Requirement| {
             wanted.key == *key
                 && (wanted.relation == Relation::In && wanted.values == [taint.value.clone()]
@@ -57,9 +62,9 @@ fn usual_taint(tenant: &Tenant) -> Option<Taint> {
         };
         // Where the label is given a value, the taint often has one too.
         let has_key = |own: &Toleration| {
-            taint.value.is_empty() && own.key == *key && own.effect.is_none_or(|effect| effect == taint.effect)
+            taint.value.is_empty() && own.key == taint.key && own.effect.is_none_or(|effect| effect == taint.effect)
         };
         let is_blocked = candidate.is_blocked_by(&taint) && !candidate.pod.tolerations.iter().any(has_key);
-        (tenant.pod().selector.always(asks) && is_blocked).then_some(taint)
+        (tenant.pod().selector.always(asks) && is_blocked).then_some((key, taint))
     })
 }

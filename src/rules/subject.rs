@@ -7,7 +7,7 @@ use compact_str::format_compact;
 use super::{Finding, wording};
 use crate::config::{Policy, Rule, Settings, Severity, Trial};
 use crate::extract::{Entry, Field, List, Object, Slot, Trust};
-use crate::kube::Toleration;
+use crate::kube::{Taint, Toleration, keys};
 use crate::source::Span;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::Change;
@@ -50,6 +50,19 @@ impl<'a> Subject<'a> {
         let path = format!("{}.{}", list.path_of(entry), clip(&field.name.text, 80));
         let culprit = format_compact!("{}={}", entry.text(Slot::Key), field.value.text);
         capped(self.finding(rule, field.value.span, path, predicate), list).culprit(culprit)
+    }
+
+    /// Whether its group or its namespace shows that it is for OpenShift.
+    pub(super) fn is_on_openshift(self) -> bool {
+        self.object.resource.as_ref().is_some_and(|resource| {
+            resource.group.ends_with("openshift.io") || resource.namespace_or_default().starts_with("openshift")
+        })
+    }
+
+    /// `taint` as its cluster has it. OpenShift's control plane has the `control-plane` label, but the `master` taint.
+    pub(super) fn localised(self, taint: &Taint) -> Taint {
+        let key = if taint.key == keys::CONTROL_PLANE && self.is_on_openshift() { keys::MASTER } else { &taint.key };
+        Taint { key: key.into(), ..taint.clone() }
     }
 
     /// The team's policies that hold for its workloads.

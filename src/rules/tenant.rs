@@ -9,20 +9,22 @@ use crate::extract::{Entry, List, Slot, Workload};
 use crate::kube::admission::{self, Admitted, Operation, Origin};
 use crate::kube::node_set::Pool;
 use crate::kube::placement::Candidate;
-use crate::kube::{Node, PodSpec, Str, Taint, Toleration};
+use crate::kube::{Answer, Node, PodSpec, Str, Taint, Toleration};
 use crate::model::{Cluster, Resident};
 use crate::syntax::yaml::edit::{self, Change};
 
 /// The label for an entry that [nearly matches](Tenant::entry_with_key_of).
 pub(super) const NEARLY: &str = "has the key, but another value or effect";
 
-/// A pool that a workload asks for.
+/// A pool that a workload asks for, or may ask for.
 pub(super) struct Reach<'a> {
     pub pool: &'a Pool,
     /// One of its nodes.
     pub node: &'a Node,
     /// Its lasting taints that keep the workload out.
     pub blockers: Vec<&'a Taint>,
+    /// It does not depend on a label that is not known.
+    pub is_sure: bool,
 }
 
 pub(super) struct Tenant<'a> {
@@ -85,9 +87,11 @@ impl<'a> Tenant<'a> {
         let mut reach: Vec<Reach> = Vec::new();
         for group in nodes.groups(&candidate).iter() {
             let (pool, node) = (&nodes.pools[group.pool], nodes.sample(group));
-            if reach.last().is_none_or(|last| !std::ptr::eq(last.pool, pool)) && candidate.selects(node).is_ok() {
+            if reach.last().is_none_or(|last| !std::ptr::eq(last.pool, pool))
+                && let Ok(answer) = candidate.selects(node)
+            {
                 let blockers = pool.taints.iter().filter(|taint| candidate.is_blocked_by(taint)).collect();
-                reach.push(Reach { pool, node, blockers });
+                reach.push(Reach { pool, node, blockers, is_sure: answer == Answer::Yes });
             }
         }
         Some(reach)

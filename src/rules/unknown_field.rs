@@ -17,6 +17,9 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
             let can_rename = field.counts && list.repeats.is_empty();
             let finding = match field.slot.correction() {
                 Some((name, is_certain)) => finding.rename(&field.name, name, can_rename.then_some(safety(is_certain))),
+                None if role.fields().iter().any(|(name, _)| *name == field.name.text) => {
+                    finding.help("remove it: this kind does not have it")
+                }
                 None => finding.help(format!("use {}", choices(role.fields()))),
             };
             out.push(finding.at_most(if list.dialect.trust == Trust::Exact {
@@ -39,7 +42,7 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
                 finding().help(format!("nodes have taints and pods tolerations: this kind takes {name}"))
             }
             StrayKind::Outdented => finding().help("it stands beside the list: indent it into an entry"),
-            StrayKind::Misplaced(_) | StrayKind::Misspelt => continue,
+            StrayKind::Misplaced(_) | StrayKind::Astray(_) | StrayKind::Misspelt => continue,
         });
     }
 }

@@ -1,8 +1,8 @@
 //! A list, an entry or a field of a type that the API server cannot decode.
 
 use super::{Finding, Fix, Subject, quote};
-use crate::config::Rule;
 use crate::config::kinds::Form;
+use crate::config::{Judges, Rule};
 use crate::extract::{Entry, Field, List, Slot, Trust};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::Type;
@@ -32,6 +32,7 @@ fn of_entry(subject: Subject, list: &List, entry: &Entry) -> Option<Finding> {
     let ty = entry.whole.ty;
     let (wanted, is_right) = match list.dialect.form {
         Form::Strings => ("a string", ty == Type::String),
+        Form::Any if ty == Type::String => return None,
         _ => ("a map", matches!(ty, Type::Map | Type::Null) || !entry.fields.is_empty()),
     };
     (!is_right && !entry.whole.is_placeholder()).then(|| {
@@ -64,7 +65,10 @@ fn of_field(subject: Subject, at: (&List, &Entry), field: &Field) -> Option<Find
     let finding = subject.on_field(Rule::WrongType, at, field, &fault).label(format!("read as {found}"));
     Some(if field.only_lacks_quotes() {
         let quoted = format!("\"{}\"", value.text);
-        finding
+        // Kustomize reads YAML 1.2, where `yes` is a string, and prints it in quotes.
+        let is_plain_json = serde_json::from_str::<serde::de::IgnoredAny>(&value.text).is_ok();
+        let judges = if is_plain_json { Judges::Writing } else { Judges::Outcome };
+        Finding { judges, ..finding }
             .help(format!("put it in quotes: {quoted}"))
             .fix(Fix::safe_edit("Put it in quotes", value.rewrite(&quoted)))
     } else if slot == Slot::Seconds && value.quoted_integer().is_some() {

@@ -14,6 +14,7 @@ mod fixes;
 mod formats;
 mod helm;
 mod input;
+mod kind_table;
 mod kustomize;
 mod layout;
 #[cfg(unix)]

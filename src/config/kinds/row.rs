@@ -1,6 +1,6 @@
-//! The kind table: where each kind holds its tolerations and taints.
+//! A row of the kind table. The comments become the descriptions of the JSON Schema.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -35,8 +35,24 @@ pub(crate) struct Row {
     pub effects: Effects,
     /// Fields that an entry may have besides the usual ones.
     pub extra_fields: Vec<String>,
-    /// Whether duplicate entries are refused, across all the lists of the row.
+    /// Usual fields that an entry may not have, such as `timeAdded`.
+    pub absent_fields: Vec<String>,
+    /// Fields that every entry must have, besides a taint's key and effect.
+    pub required_fields: Vec<String>,
+    /// The only values of some extra fields.
+    pub choices: BTreeMap<String, Vec<String>>,
+    /// Whether duplicate entries are refused, across the lists that stand in one map.
     pub unique: bool,
+    /// The kind has no other lists than those of its rows, so one at another path is misplaced.
+    pub complete: bool,
+    /// The keys under which even a complete kind may hold anything.
+    pub free_keys: Vec<String>,
+    /// Places where taints are accepted, and never reach a node.
+    pub dead_ends: Vec<DeadEnd>,
+    /// The paths of maps of AWS tags that the cluster autoscaler reads. Each stands beside the taints of its pool.
+    pub autoscaler_tags: Vec<String>,
+    /// The cluster autoscaler reads its `capacity.cluster-autoscaler.kubernetes.io` annotations.
+    pub autoscaler_annotations: bool,
     /// The row is not confirmed, so what it finds is a warning at most.
     pub unverified: bool,
     /// The paths of strings that hold Helm values as YAML.
@@ -47,6 +63,25 @@ pub(crate) struct Row {
     pub kubeadm: Vec<String>,
     /// What the object adds to the known cluster.
     pub declares: Option<Declares>,
+}
+
+/// A place where taints never reach a node.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DeadEnd {
+    /// Where they stand.
+    pub path: String,
+    /// It holds only if these paths have these values.
+    #[serde(default)]
+    pub when: BTreeMap<String, String>,
+    /// It does not hold if this path has a value.
+    pub unless: Option<String>,
+    /// Why they do not, after "since".
+    pub why: String,
+    /// What to do about it.
+    pub help: String,
+    /// The key that was meant, if renaming mends it.
+    pub rename: Option<String>,
 }
 
 /// How taints are written.
@@ -64,6 +99,9 @@ pub(crate) enum Form {
     Map,
     /// Either `list` or `map`.
     ListOrMap,
+    /// Either `list` or `strings`, entry by entry, where the kind is not known.
+    #[serde(skip)]
+    Any,
 }
 
 /// Which effects there are, and how they are spelt.
@@ -79,20 +117,31 @@ pub(crate) enum Effects {
     Kebab,
     /// The effects and the rules of devices (Dynamic Resource Allocation).
     Device,
+    /// Any of the spellings of node taints, where the kind is not known.
+    #[serde(skip)]
+    Any,
 }
 
 impl Effects {
     pub(crate) fn names(self) -> &'static [(&'static str, Effect)] {
         use Effect::{NoExecute, NoSchedule, PreferNoSchedule};
+        const ALL: &[(&str, Effect)] = &[
+            ("NoSchedule", NoSchedule),
+            ("PreferNoSchedule", PreferNoSchedule),
+            ("NoExecute", NoExecute),
+            ("NO_SCHEDULE", NoSchedule),
+            ("PREFER_NO_SCHEDULE", PreferNoSchedule),
+            ("NO_EXECUTE", NoExecute),
+            ("no-schedule", NoSchedule),
+            ("prefer-no-schedule", PreferNoSchedule),
+            ("no-execute", NoExecute),
+        ];
         match self {
             Self::Kubernetes => Effect::NAMES,
             Self::Device => Effect::DEVICE_NAMES,
-            Self::Upper => {
-                &[("NO_SCHEDULE", NoSchedule), ("PREFER_NO_SCHEDULE", PreferNoSchedule), ("NO_EXECUTE", NoExecute)]
-            }
-            Self::Kebab => {
-                &[("no-schedule", NoSchedule), ("prefer-no-schedule", PreferNoSchedule), ("no-execute", NoExecute)]
-            }
+            Self::Upper => &ALL[3..6],
+            Self::Kebab => &ALL[6..],
+            Self::Any => ALL,
         }
     }
 }
@@ -116,12 +165,13 @@ pub(crate) enum Declares {
 impl Row {
     /// The paths of its lists, but for that of its pod.
     pub(crate) fn list_paths(&self) -> impl Iterator<Item = &str> {
-        self.tolerations.iter().chain(&self.taints).chain(&self.startup_taints).map(String::as_str)
+        let dead_ends = self.dead_ends.iter().map(|dead_end| &dead_end.path);
+        self.tolerations.iter().chain(&self.taints).chain(&self.startup_taints).chain(dead_ends).map(String::as_str)
     }
 
     /// Whether an object of its kinds counts even if it has no list.
     pub(crate) fn counts_by_kind(&self) -> bool {
-        self.pod.is_some() || self.declares.is_some()
+        self.pod.is_some() || self.declares.is_some() || self.autoscaler_annotations || !self.autoscaler_tags.is_empty()
     }
 
     /// Whether it is for documents without a kind, and one of its paths starts with `key`.
@@ -130,7 +180,7 @@ impl Row {
         self.group.is_none() && self.list_paths().chain(strings).any(|path| path.split(['.', '[']).next() == Some(key))
     }
 
-    fn matches(&self, group: Option<&str>, kind: &str) -> bool {
+    pub(super) fn matches(&self, group: Option<&str>, kind: &str) -> bool {
         let in_group = match (self.group.as_deref(), group) {
             (Some(pattern), Some(group)) if pattern.starts_with("*.") => {
                 group == &pattern[2..] || group.ends_with(&pattern[1..])
@@ -139,27 +189,4 @@ impl Row {
         };
         in_group && (self.kinds.is_empty() || self.kinds.iter().any(|own| own == kind))
     }
-}
-
-fn table(text: &str) -> Vec<Row> {
-    serde_json::from_str(text).expect("a test reads the kind table")
-}
-
-static BUILT_IN: LazyLock<Vec<Row>> = LazyLock::new(|| table(embedded!("built-in-kinds")));
-static CUSTOM: LazyLock<Vec<Row>> = LazyLock::new(|| table(embedded!("custom-kinds")));
-
-/// The rows for a kind, and whether it is built into Kubernetes. The user's rows take the place of ours.
-pub(crate) fn rows<'a>(own: &'a [Row], group: Option<&str>, kind: &str) -> (Vec<&'a Row>, bool) {
-    let matching = |table: &'a [Row]| {
-        let rows: Vec<_> = table.iter().filter(|row| row.matches(group, kind)).collect();
-        (!rows.is_empty()).then_some(rows)
-    };
-    let built_in = || matching(&BUILT_IN).map(|rows| (rows, true));
-    let found = matching(own).map(|rows| (rows, false)).or_else(built_in);
-    found.unwrap_or_else(|| (matching(&CUSTOM).unwrap_or_default(), false))
-}
-
-/// Our own rows.
-pub(crate) fn all<'a>() -> impl Iterator<Item = &'a Row> {
-    BUILT_IN.iter().chain(CUSTOM.iter())
 }

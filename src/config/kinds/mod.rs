@@ -1,0 +1,7 @@
+//! The kind table: where each kind holds its tolerations and taints.
+
+mod row;
+mod table;
+
+pub(crate) use row::{DeadEnd, Declares, Effects, Form, Row};
+pub(crate) use table::{all, plain, rows};
