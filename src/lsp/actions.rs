@@ -2,6 +2,7 @@
 
 use lsp_types::{self as lsp, CodeActionKind};
 
+use super::client::FIX_ALL;
 use super::view::View;
 use crate::analysis::fix;
 use crate::extract::Suppression;
@@ -9,13 +10,14 @@ use crate::rules::{Finding, Safety};
 use crate::source::{Span, trimmed_lines};
 use crate::syntax::yaml::edit::{self, Edit};
 
-pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.taintlint");
-/// Each fix is tried before it is offered, so a selection of a whole file offers only its first findings'.
+/// A selection of a whole file offers the actions of only its first findings.
 const MAX_FINDINGS: usize = 50;
 
 /// The actions for the lines of `range`, of the kinds in `only` if that names any.
 pub(super) fn at(view: &View, range: lsp::Range, only: &[CodeActionKind]) -> Vec<lsp::CodeAction> {
-    let wants = |kind: &CodeActionKind| only.is_empty() || only.iter().any(|wanted| is_under(kind, wanted));
+    let wants = |kind: &CodeActionKind| {
+        view.client.takes_actions && (only.is_empty() || only.iter().any(|wanted| is_under(kind, wanted)))
+    };
     let (findings, mut actions) = (view.findings(), Vec::new());
     if wants(&CodeActionKind::QUICKFIX) {
         let is_here = |finding: &&Finding| {
@@ -23,8 +25,10 @@ pub(super) fn at(view: &View, range: lsp::Range, only: &[CodeActionKind]) -> Vec
             own.start.line <= range.end.line && range.start.line <= own.end.line
         };
         let here: Vec<_> = findings.iter().filter(is_here).take(MAX_FINDINGS).collect();
-        actions.extend(here.iter().filter_map(|finding| mending(view, finding)));
-        actions.extend(here.iter().filter_map(|finding| ignoring(view, finding)));
+        for propose in [mending, ignoring] {
+            let proposals = here.iter().filter_map(|finding| propose(view, finding)).collect();
+            actions.extend(sound(view, proposals).into_iter().map(|proposal| proposal.into_action(view)));
+        }
     }
     if wants(&FIX_ALL) {
         actions.extend(fixing_all(view, &findings));
@@ -46,30 +50,57 @@ fn action(view: &View, title: String, kind: CodeActionKind, edits: &[Edit]) -> l
     }
 }
 
-/// `None` if the edit would break the text.
-fn quick_fix(view: &View, finding: &Finding, title: String, edit: Edit) -> Option<lsp::CodeAction> {
-    let edits = [edit];
-    let edited = view.manifest.source.edited(edit::apply(view.text(), &edits));
-    fix::reads_alike(view.manifest, &edited).then(|| lsp::CodeAction {
-        diagnostics: Some(vec![view.diagnostic(finding)]),
-        ..action(view, title, CodeActionKind::QUICKFIX, &edits)
-    })
+/// A quick fix that has yet to be tried.
+struct Proposal<'a> {
+    finding: &'a Finding,
+    title: String,
+    edit: Edit,
+    is_preferred: bool,
 }
 
-fn mending(view: &View, finding: &Finding) -> Option<lsp::CodeAction> {
+impl Proposal<'_> {
+    fn into_action(self, view: &View) -> lsp::CodeAction {
+        lsp::CodeAction {
+            diagnostics: Some(vec![view.diagnostic(self.finding)]),
+            is_preferred: view.client.takes_preference.then_some(self.is_preferred),
+            ..action(view, self.title, CodeActionKind::QUICKFIX, &[self.edit])
+        }
+    }
+}
+
+/// Those that do not break the text. A trial reads all of it, so only a few are tried one by one, and more all at
+/// once.
+fn sound<'a>(view: &View, mut proposals: Vec<Proposal<'a>>) -> Vec<Proposal<'a>> {
+    const FEW: usize = 4;
+    let hold =
+        |edits: &[Edit]| fix::reads_alike(view.manifest, &view.manifest.source.edited(edit::apply(view.text(), edits)));
+    if proposals.len() <= FEW {
+        proposals.retain(|proposal| hold(std::slice::from_ref(&proposal.edit)));
+        return proposals;
+    }
+    proposals.sort_by_key(|proposal| proposal.edit.span);
+    proposals.dedup_by(|later, earlier| later.edit.span.start < earlier.edit.span.end);
+    if hold(&proposals.iter().map(|proposal| proposal.edit.clone()).collect::<Vec<_>>()) {
+        return proposals;
+    }
+    proposals.truncate(FEW);
+    sound(view, proposals)
+}
+
+fn mending<'a>(_: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
     let (fix, edit) = finding.edit()?;
     let is_safe = fix.safety == Safety::Safe;
     let title = if is_safe { fix.title.clone() } else { format!("{} (unsafe)", fix.title) };
-    Some(lsp::CodeAction { is_preferred: Some(is_safe), ..quick_fix(view, finding, title, edit)? })
+    Some(Proposal { finding, title, edit, is_preferred: is_safe })
 }
 
-fn ignoring(view: &View, finding: &Finding) -> Option<lsp::CodeAction> {
+fn ignoring<'a>(view: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
     // JSON has no comments.
     if view.manifest.source.file().is_json() || finding.rule.page().no_comment {
         return None;
     }
     let edit = edit::above_line(view.text(), finding.place.span.start as usize, &Suppression::comment(finding.rule));
-    quick_fix(view, finding, format!("Ignore {} here", finding.rule), edit)
+    Some(Proposal { finding, title: format!("Ignore {} here", finding.rule), edit, is_preferred: false })
 }
 
 fn fixing_all(view: &View, findings: &[Finding]) -> Option<lsp::CodeAction> {

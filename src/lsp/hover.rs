@@ -28,7 +28,8 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
     let mut paragraphs =
         own.unwrap_or_else(|| vec![format!("This {} is invalid or not filled in.", list.dialect.role.noun())]);
     paragraphs.extend(well_known::find(entry.text(Slot::Key)).map(|known| format!("`{}`: {}", known.key, known.about)));
-    let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: paragraphs.join("\n\n") };
+    let kind = if view.client.takes_markdown { lsp::MarkupKind::Markdown } else { lsp::MarkupKind::PlainText };
+    let contents = lsp::MarkupContent { kind, value: paragraphs.join("\n\n") };
     Some(lsp::Hover { contents: lsp::HoverContents::Markup(contents), range: Some(view.range(entry.whole.span)) })
 }
 

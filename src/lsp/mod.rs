@@ -2,11 +2,13 @@
 
 mod actions;
 mod buffer;
+mod client;
 mod completion;
 mod hover;
 mod params;
 mod project;
 mod server;
+mod transport;
 mod view;
 
 pub(crate) use server::serve;

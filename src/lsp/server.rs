@@ -1,9 +1,10 @@
 //! The conversation with the client.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{self as lsp, Url};
@@ -12,74 +13,54 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::buffer::Buffer;
-use super::project::Project;
+use super::client::Client;
+use super::project::{POLL, Project};
+use super::transport::{self, send};
 use super::view::View;
 use super::{actions, completion, hover, params};
 use crate::analysis::{Snapshot, is_left_to_helm};
 use crate::config::Flags;
-use crate::source::{Failure, Unit};
-
-/// How often the configuration files are looked at while the client is silent. Not every client watches files.
-const POLL: Duration = Duration::from_secs(1);
 
 struct Server {
-    connection: Connection,
+    client: Client,
     project: Project,
     buffers: BTreeMap<Url, Buffer>,
-    /// What the client's columns count.
-    unit: Unit,
 }
 
 /// Serves until the client leaves, and returns the exit code that the protocol asks for.
-pub(crate) fn serve(flags: Flags) -> Result<u8, Failure> {
-    let failed = |error: &dyn std::fmt::Display| Failure(format!("language server: {error}"));
-    let (connection, threads) = Connection::stdio();
-    let (id, mut params) = connection.initialize_start().map_err(|error| failed(&error))?;
-    let client: lsp::ClientCapabilities = serde_json::from_value(params["capabilities"].take()).unwrap_or_default();
-    let unit = unit_of(&client);
-    let mut server = Server { connection, project: Project::new(flags), buffers: BTreeMap::new(), unit };
-    server.send(Response::new_ok(id, introduction(unit)));
-    let was_shut_down = server.run();
-    drop(server);
-    threads.join().map_err(|error| failed(&error))?;
-    Ok(u8::from(!was_shut_down))
+pub(crate) fn serve(flags: Flags) -> u8 {
+    let messages = transport::receive();
+    let client = loop {
+        match messages.recv() {
+            Ok(Ok(Message::Request(request))) if request.method == request::Initialize::METHOD => {
+                let client = Client::new(&request.params["capabilities"]);
+                send(Response::new_ok(request.id, client.introduction()));
+                break client;
+            }
+            Ok(Ok(Message::Request(request))) => {
+                send(Response::new_err(request.id, ErrorCode::ServerNotInitialized as i32, "initialize first".into()));
+            }
+            Ok(Ok(Message::Notification(exit))) if exit.method == notice::Exit::METHOD => return 1,
+            Ok(Ok(_)) => {}
+            Ok(Err(refusal)) => transport::send_refusal(&refusal),
+            Err(_) => return 1,
+        }
+    };
+    let was_shut_down = Server { client, project: Project::new(flags), buffers: BTreeMap::new() }.run(&messages);
+    u8::from(!was_shut_down)
 }
 
-/// Bytes if the client prefers them to the protocol's default.
-fn unit_of(client: &lsp::ClientCapabilities) -> Unit {
-    let (utf8, utf16) = (lsp::PositionEncodingKind::UTF8, lsp::PositionEncodingKind::UTF16);
-    let mut offered = client.general.iter().flat_map(|general| &general.position_encodings).flatten();
-    if offered.find(|kind| **kind == utf8 || **kind == utf16) == Some(&utf8) { Unit::Byte } else { Unit::Utf16 }
+fn notify<N: notice::Notification>(params: N::Params) {
+    send(Notification::new(N::METHOD.into(), params));
 }
 
-fn introduction(unit: Unit) -> lsp::InitializeResult {
-    let sync = lsp::TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(lsp::TextDocumentSyncKind::FULL),
-        save: Some(lsp::TextDocumentSyncSaveOptions::Supported(true)),
-        ..Default::default()
+/// The file that a message is about.
+fn file_of(message: &Message) -> Option<PathBuf> {
+    let (Message::Request(Request { params, .. }) | Message::Notification(Notification { params, .. })) = message
+    else {
+        return None;
     };
-    let kinds = vec![lsp::CodeActionKind::QUICKFIX, actions::FIX_ALL];
-    let capabilities = lsp::ServerCapabilities {
-        position_encoding: Some(if unit == Unit::Byte {
-            lsp::PositionEncodingKind::UTF8
-        } else {
-            lsp::PositionEncodingKind::UTF16
-        }),
-        text_document_sync: Some(sync.into()),
-        code_action_provider: Some(
-            lsp::CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into(),
-        ),
-        hover_provider: Some(true.into()),
-        completion_provider: Some(lsp::CompletionOptions {
-            trigger_characters: Some(vec![" ".into(), "/".into()]),
-            ..Default::default()
-        }),
-        ..Default::default()
-    };
-    let server_info =
-        Some(lsp::ServerInfo { name: "taintlint".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
-    lsp::InitializeResult { capabilities, server_info }
+    Url::parse(params["textDocument"]["uri"].as_str()?).ok()?.to_file_path().ok()
 }
 
 /// Reads the parameters of a request, and writes what `answer` makes of them.
@@ -89,14 +70,16 @@ fn reply<P: DeserializeOwned, R: Serialize>(params: Value, answer: impl FnOnce(P
 
 impl Server {
     /// Returns whether the client asked for a shutdown before it left.
-    fn run(&mut self) -> bool {
+    fn run(&mut self, messages: &Receiver<Result<Message, Value>>) -> bool {
         let mut is_shut_down = false;
         loop {
-            let message = match self.connection.receiver.recv_timeout(POLL) {
-                Err(error) if error.is_disconnected() => return is_shut_down,
-                message => message.ok(),
+            let message = match messages.recv_timeout(POLL) {
+                Ok(message) => message.inspect_err(transport::send_refusal).ok(),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return is_shut_down,
             };
-            if !is_shut_down && self.project.refresh() {
+            let about = message.as_ref().and_then(file_of);
+            if !is_shut_down && self.project.refresh(about.as_deref()) {
                 for uri in self.buffers.keys().cloned().collect::<Vec<_>>() {
                     self.publish(uri);
                 }
@@ -104,7 +87,7 @@ impl Server {
             match message {
                 Some(Message::Notification(exit)) if exit.method == notice::Exit::METHOD => return is_shut_down,
                 Some(Message::Request(request)) if is_shut_down => {
-                    self.send(Response::new_err(
+                    send(Response::new_err(
                         request.id,
                         ErrorCode::InvalidRequest as i32,
                         "the server is shut down".into(),
@@ -113,11 +96,11 @@ impl Server {
                 Some(Message::Request(request)) => {
                     is_shut_down = request.method == request::Shutdown::METHOD;
                     let response = self.answer(request);
-                    self.send(response);
+                    send(response);
                 }
                 Some(Message::Notification(notification)) => {
                     if let Err(error) = self.take(notification) {
-                        self.notify::<notice::LogMessage>(lsp::LogMessageParams {
+                        notify::<notice::LogMessage>(lsp::LogMessageParams {
                             typ: lsp::MessageType::WARNING,
                             message: error.to_string(),
                         });
@@ -126,15 +109,6 @@ impl Server {
                 Some(Message::Response(_)) | None => {}
             }
         }
-    }
-
-    fn send(&self, message: impl Into<Message>) {
-        // If the client has gone, the next receive ends the loop.
-        let _ = self.connection.sender.send(message.into());
-    }
-
-    fn notify<N: notice::Notification>(&self, params: N::Params) {
-        self.send(Notification::new(N::METHOD.into(), params));
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
@@ -172,7 +146,7 @@ impl Server {
                 let Some(buffer) = self.buffers.get_mut(&uri) else { return Ok(()) };
                 buffer.version = version;
                 for change in content_changes {
-                    buffer.change(change, self.unit);
+                    buffer.change(change, self.client.unit);
                 }
             }
             notice::DidSaveTextDocument::METHOD => {}
@@ -191,21 +165,22 @@ impl Server {
         let (setup, news) = self.project.setup(source.path());
         if let Some(failure) = news {
             let message = format!("taintlint is using its default settings: {failure}");
-            self.notify::<notice::ShowMessage>(lsp::ShowMessageParams { typ: lsp::MessageType::ERROR, message });
+            notify::<notice::ShowMessage>(lsp::ShowMessageParams { typ: lsp::MessageType::ERROR, message });
         }
         if setup.settings.excludes(source.path(), false) || is_left_to_helm(source) {
             return None;
         }
         let snapshot = Snapshot::of_text(source, setup);
         let (manifest, cluster) = snapshot.look_up(source)?;
-        Some(look(&View { uri, snapshot: &snapshot, manifest, cluster, unit: self.unit }))
+        Some(look(&View { uri, snapshot: &snapshot, manifest, cluster, client: self.client }))
     }
 
     fn publish(&mut self, uri: Url) {
         let diagnostics =
             self.look(&uri, |view| view.findings().iter().map(|finding| view.diagnostic(finding)).collect());
         let version = self.buffers.get(&uri).and_then(|buffer| buffer.version);
-        self.notify::<notice::PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(
+        let version = if self.client.takes_versions { version } else { None };
+        notify::<notice::PublishDiagnostics>(lsp::PublishDiagnosticsParams::new(
             uri,
             diagnostics.unwrap_or_default(),
             version,

@@ -2,12 +2,13 @@
 
 use lsp_types as lsp;
 
+use super::client::Client;
 use crate::analysis::Snapshot;
 use crate::config::Severity;
 use crate::extract::Manifest;
 use crate::model::Cluster;
 use crate::rules::Finding;
-use crate::source::{Location, Span, Unit};
+use crate::source::{Location, Span};
 use crate::syntax::yaml::edit::Edit;
 
 pub(super) struct View<'a> {
@@ -16,7 +17,7 @@ pub(super) struct View<'a> {
     /// What the buffer says.
     pub manifest: &'a Manifest,
     pub cluster: Cluster,
-    pub unit: Unit,
+    pub client: Client,
 }
 
 impl<'a> View<'a> {
@@ -29,7 +30,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn offset(&self, at: lsp::Position) -> usize {
-        self.manifest.source.lines().offset(at.line, at.character, self.unit)
+        self.manifest.source.lines().offset(at.line, at.character, self.client.unit)
     }
 
     pub(super) fn range(&self, span: Span) -> lsp::Range {
@@ -38,7 +39,7 @@ impl<'a> View<'a> {
 
     fn range_of(&self, Location { source, span }: &Location) -> lsp::Range {
         let [start, end] = [span.start, span.end].map(|offset| {
-            let (line, column) = source.lines().locate(offset, self.unit);
+            let (line, column) = source.lines().locate(offset, self.client.unit);
             lsp::Position::new(line, column)
         });
         lsp::Range::new(start, end)
@@ -73,7 +74,7 @@ impl<'a> View<'a> {
             code: Some(lsp::NumberOrString::String(finding.rule.name().into())),
             source: Some("taintlint".into()),
             message: finding.message.clone(),
-            related_information: Some(related.chain(help).collect()),
+            related_information: self.client.takes_related.then(|| related.chain(help).collect()),
             ..lsp::Diagnostic::default()
         }
     }

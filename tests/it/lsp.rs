@@ -241,3 +241,50 @@ fn neovim_shows_a_diagnostic_and_mends_it() {
     let output = finish(nvim.current_dir(project.path("")).timeout(Duration::from_secs(120)));
     assert_eq!(project.read("a.yaml"), pod("- {key: a, effect: NoSchedule}"), "{output:?}");
 }
+
+#[test]
+fn a_message_that_cannot_be_read_is_refused_and_the_next_is_served() {
+    let framed = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let input = [
+        framed("{"),
+        framed(r#"{"id": 1, "method": "initialize", "params": {"capabilities": 7}}"#),
+        framed("[1]"),
+        "Content-Length: many\r\n\r\nnonsense".into(),
+        framed(r#"{"method": "textDocument/didOpen", "params": {"text": "\ud83d"}}"#),
+        framed(r#"{"id": 2, "method": "shutdown"}"#),
+        framed(r#"{"method": "exit"}"#),
+    ];
+    let output = Project::new().pipe("lsp", input.concat());
+    assert_eq!(
+        (output.code, output.stdout.matches("-32700").count(), output.stdout.matches("-32600").count()),
+        (0, 2, 1),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn a_client_gets_only_what_it_supports() {
+    let rich = json!({
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"relatedInformation": true},
+        "codeAction": {"isPreferredSupport": true, "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+    });
+    for (documents, is_rich) in [(rich, true), (json!({"hover": {"contentFormat": ["plaintext"]}}), false)] {
+        let mut client = Client::start(json!({"textDocument": documents}));
+        let diagnostics = client.open("untitled:1", &pod("- {key: a, effect: noschedule}"));
+        assert_eq!(diagnostics[0].get("relatedInformation").is_some(), is_rich);
+        assert_eq!(client.ask("hover", "untitled:1", 6, 8)["contents"]["kind"] == "markdown", is_rich);
+        let actions = client.ask("codeAction", "untitled:1", 6, 8);
+        assert_eq!((items(&actions).is_empty(), actions[0]["isPreferred"] == true), (!is_rich, is_rich));
+    }
+}
+
+#[test]
+fn a_long_selection_offers_the_actions_of_its_first_findings() {
+    let mut client = Client::start(json!({}));
+    client.open("untitled:1", &pod(&"- {key: a, effect: NoExecut}\n".repeat(60)));
+    let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}});
+    let reply =
+        client.request("textDocument/codeAction", json!({"textDocument": {"uri": "untitled:1"}, "range": range}));
+    assert_eq!(all(items(&reply["result"]), "title").iter().filter(|title| title.starts_with("Write")).count(), 50);
+}
