@@ -53,6 +53,19 @@ impl Workspace {
         self.of_folder(if self.flags.config.is_some() { None } else { path.parent() })
     }
 
+    /// The absolute paths that the setup of `file` rests on, but for the files in a cluster's folder.
+    pub(crate) fn nearest_dependencies(&self, file: &Path) -> Vec<PathBuf> {
+        let configurations = file.ancestors().skip(1).map(|folder| folder.join(config::FILE_NAME));
+        let mut paths: Vec<_> = configurations.chain(self.flags.config.clone()).chain([file.to_owned()]).collect();
+        let known =
+            file.ancestors().skip(1).chain([Path::new("")]).find_map(|folder| self.by_folder.get(folder.as_os_str()));
+        if let Some(Ok(setup)) = known {
+            let cluster = setup.settings.cluster.iter().flat_map(|cluster| &cluster.paths);
+            paths.extend(cluster.chain(&setup.settings.baseline).cloned());
+        }
+        paths.iter().map(|path| source::absolute(path)).collect()
+    }
+
     /// For a file or a folder, as the user names it.
     pub(crate) fn of_path(&mut self, path: &Path) -> Result<Arc<Setup>, Failure> {
         let path = source::absolute(path);

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::config::{self, Rule};
+use crate::config::{self, LoadRestrictor, Rule};
 use crate::kube::taint_spec::TaintChange;
-use crate::kube::{Gate, Plugin};
+use crate::kube::{Gate, Plugin, Version};
 use crate::report::Format;
 use crate::report::rule_pages::Listing;
 
@@ -124,6 +124,12 @@ pub(super) struct Check {
     /// Render again with a marker in each tolerations value, and report what breaks; implies --render
     #[arg(long, help_heading = "Helm and Kustomize")]
     pub probe: bool,
+    /// An API that the cluster has, for helm's .Capabilities.APIVersions. May be repeated
+    #[arg(long, value_name = "GROUP/VERSION", value_delimiter = ',', help_heading = "Helm and Kustomize")]
+    pub api_versions: Vec<String>,
+    /// From where kustomize may load files [default: root-only]
+    #[arg(long, value_name = "WHERE", help_heading = "Helm and Kustomize")]
+    pub load_restrictor: Option<LoadRestrictor>,
     /// The time limit for each run of helm or kustomize
     #[arg(long, value_name = "SECONDS", default_value = "30", help_heading = "Helm and Kustomize")]
     pub render_timeout: u32,
@@ -232,4 +238,7 @@ pub(super) struct Surroundings {
     /// An admission plugin that the cluster has on: ExtendedResourceToleration or PodTolerationRestriction
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = config::plugin)]
     pub admission_plugin: Vec<Plugin>,
+    /// The cluster's version of Kubernetes: it sets the gates that are on by default, and goes to helm
+    #[arg(long, value_name = "VERSION")]
+    pub kube_version: Option<Version>,
 }

@@ -30,7 +30,13 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
     };
     let no_baseline = args.write_baseline.is_some();
     let workspace = &mut requests::workspace(
-        Flags { render_mode, no_baseline, ..requests::flags(args.surroundings, args.rules) },
+        Flags {
+            render_mode,
+            no_baseline,
+            api_versions: args.api_versions,
+            load_restrictor: args.load_restrictor,
+            ..requests::flags(args.surroundings, args.rules)
+        },
         global,
     );
     let least = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };

@@ -33,7 +33,7 @@ fn run(command: Command, global: &Global) -> Result<u8, Failure> {
         Command::Rules { format } => global.results(|_, out| rule_pages::list(format, out)).map(|()| CLEAN),
         Command::Explain { rule } => print(rule_pages::text(rule).as_bytes()),
         Command::Schema => print(Config::schema().as_bytes()),
-        Command::Lsp { surroundings, rules, .. } => crate::lsp::serve(requests::flags(surroundings, rules)),
+        Command::Lsp { surroundings, rules, .. } => Ok(crate::lsp::serve(requests::flags(surroundings, rules))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "taintlint", &mut script);

@@ -45,6 +45,9 @@ pub(super) fn findings(
             global.note(line);
         }
     }
+    if let Some(caveat) = reporting.format.caveat(outcome) {
+        global.note(&format!("note: {caveat}"));
+    }
     let lowest = match reporting.fail_on {
         FailOn::Error => Severity::Error,
         FailOn::Warning => Severity::Warning,

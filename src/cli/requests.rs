@@ -9,8 +9,17 @@ use crate::kube::Features;
 use crate::source::{Failure, Sources, Walk};
 
 pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, baseline }: RuleChoice) -> Flags {
-    let Surroundings { config, cluster, feature_gate: gates, admission_plugin: plugins } = surroundings;
-    Flags { config, select, ignore, features: Features { gates, plugins }, cluster, baseline, ..Flags::default() }
+    let Surroundings { config, cluster, feature_gate: gates, admission_plugin: plugins, kube_version: version } =
+        surroundings;
+    Flags {
+        config,
+        select,
+        ignore,
+        features: Features { gates, plugins, version },
+        cluster,
+        baseline,
+        ..Flags::default()
+    }
 }
 
 pub(super) fn workspace(flags: Flags, global: &Global) -> Workspace {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::kinds::Row;
 use super::selection::Ignore;
 use super::{Policy, Release, Rule, Severity, parse};
-use crate::kube::{Gate, Labels, Plugin, Taint};
+use crate::kube::{Gate, Labels, Plugin, Taint, Version};
 use crate::source::Paths;
 use crate::syntax::yaml::{self, Cause};
 
@@ -37,6 +37,13 @@ pub(crate) struct Config {
     /// Optional admission plugins that the cluster has switched on.
     #[schemars(with = "Vec<String>")]
     pub admission_plugins: Vec<Plugin>,
+    /// The cluster's version of Kubernetes, such as "1.34". It sets the gates that are on by default, and goes to Helm.
+    #[schemars(with = "Option<String>")]
+    pub kube_version: Option<Version>,
+    /// APIs that the cluster has, for Helm's `.Capabilities.APIVersions`.
+    pub api_versions: Vec<String>,
+    /// From where Kustomize may load files.
+    pub load_restrictor: LoadRestrictor,
     /// The team's own rules.
     pub policies: Vec<Policy>,
     /// A file of accepted findings, written by `--write-baseline`.
@@ -47,6 +54,17 @@ pub(crate) struct Config {
     pub kinds: Vec<Row>,
     /// How `--render` renders a chart. A chart may be listed once for each of its sets of values.
     pub charts: Vec<Release>,
+}
+
+/// From where Kustomize may load files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum LoadRestrictor {
+    /// From the folder of each kustomization, as Kustomize does by default
+    #[default]
+    RootOnly,
+    /// From anywhere in the repository
+    Repository,
 }
 
 /// A severity, or `off`.

@@ -9,7 +9,7 @@ mod rule;
 mod selection;
 mod settings;
 
-pub(crate) use file::{Config, FILE_NAME};
+pub(crate) use file::{Config, FILE_NAME, LoadRestrictor};
 pub(crate) use parse::{gate, plugin};
 pub(crate) use policy::Policy;
 pub(crate) use release::Release;

@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 
 use super::Rule;
-use crate::kube::{Gate, Plugin, Taint};
+use crate::kube::{Gate, Plugin, Taint, Version};
 use crate::syntax::spelling;
 
 /// An error starts with its line and column.
@@ -56,6 +56,7 @@ macro_rules! deserialize_by {
 deserialize_by! {
     Rule => str::parse,
     Taint => |text| text.parse::<Taint>().map_err(|error| error.to_string()),
+    Version => str::parse,
     Gate => gate,
     Plugin => plugin,
 }

@@ -7,7 +7,7 @@ use super::file::{ClusterSource, Level, WrittenPool};
 use super::kinds::Row;
 use super::rule::RuleSet;
 use super::selection::Ignore;
-use super::{Config, Policy, Release, Rule, Severity, Trial};
+use super::{Config, LoadRestrictor, Policy, Release, Rule, Severity, Trial};
 use crate::kube::{Effect, Features, Node, Taint, keys};
 use crate::source::{self, Paths};
 
@@ -33,6 +33,8 @@ pub(crate) struct Flags {
     pub baseline: Option<PathBuf>,
     /// Use no baseline, since one is being written.
     pub no_baseline: bool,
+    pub api_versions: Vec<String>,
+    pub load_restrictor: Option<LoadRestrictor>,
     pub render_mode: RenderMode,
 }
 
@@ -62,6 +64,8 @@ pub(crate) struct Settings {
     pub kinds: Vec<Row>,
     /// With absolute paths.
     pub releases: Vec<Release>,
+    pub api_versions: Vec<String>,
+    pub load_restrictor: LoadRestrictor,
     pub cluster: Option<GivenCluster>,
     pub baseline: Option<PathBuf>,
     pub render_mode: RenderMode,
@@ -102,7 +106,10 @@ impl Settings {
             features: Features {
                 gates: [config.feature_gates, flags.features.gates.clone()].concat(),
                 plugins: [config.admission_plugins, flags.features.plugins.clone()].concat(),
+                version: flags.features.version.clone().or(config.kube_version),
             },
+            api_versions: [config.api_versions, flags.api_versions.clone()].concat(),
+            load_restrictor: flags.load_restrictor.unwrap_or(config.load_restrictor),
             critical_taints: config
                 .critical_taints
                 .unwrap_or_else(|| vec![Taint::new(keys::CONTROL_PLANE, Effect::NoSchedule)]),

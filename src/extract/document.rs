@@ -148,6 +148,7 @@ impl<'a> Reader<'a> {
         let kind = root.pair("kind").map(|pair| pair.key.span().to(pair.value.span()).max(pair.key.span()));
         Object {
             template: self.template.clone(),
+            version: root.text_at("apiVersion").and_then(|text| text.rsplit('/').next()).unwrap_or_default().into(),
             span: root.span(),
             kind: kind.or_else(|| Some(root.pair("metadata")?.key.span())).unwrap_or(root.span()),
             ignores: metadata::annotation(root, IGNORE_ANNOTATION)

@@ -13,6 +13,8 @@ pub(crate) struct Object {
     pub source: Source,
     /// `None` for a document that is no Kubernetes object, such as Helm values.
     pub resource: Option<Resource>,
+    /// The version in its `apiVersion`.
+    pub version: Str,
     /// Helm's `# Source:` path.
     pub template: Option<Arc<str>>,
     pub span: Span,
@@ -40,6 +42,7 @@ impl Object {
         Self {
             source: source.clone(),
             resource: None,
+            version: Str::default(),
             template: None,
             span: Span::default(),
             kind: Span::default(),

@@ -12,6 +12,7 @@ pub(crate) struct Target {
     /// Whether there is a `target`. Without one, the patch's own kind and name select.
     pub is_given: bool,
     pub group: Option<Str>,
+    pub version: Option<Str>,
     pub kind: Option<Str>,
     pub name: Option<Str>,
     pub namespace: Option<Str>,
@@ -26,6 +27,7 @@ impl Target {
             owner,
             is_given: patch.get("target").is_some(),
             group: text("group"),
+            version: text("version"),
             kind: text("kind"),
             name: text("name"),
             namespace: text("namespace"),
@@ -44,16 +46,9 @@ impl Target {
         }
     }
 
-    /// Whether two patches of one kustomization are sure to meet in any object that the narrower one selects.
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.owner == other.owner && (self.includes(other) || other.includes(self))
-    }
-
-    fn includes(&self, narrow: &Self) -> bool {
-        self.conditions().into_iter().zip(narrow.conditions()).all(|(wide, narrow)| wide.is_none() || wide == narrow)
-    }
-
-    fn conditions(&self) -> [&Option<Str>; 5] {
-        [&self.kind, &self.name, &self.namespace, &self.label_selector, &self.annotation_selector]
+    /// What it asks of an object, each `None` if it takes any.
+    pub(crate) fn conditions(&self) -> [Option<&str>; 6] {
+        [&self.version, &self.kind, &self.name, &self.namespace, &self.label_selector, &self.annotation_selector]
+            .map(Option::as_deref)
     }
 }

@@ -18,6 +18,14 @@ impl Gate {
         ("DRADeviceTaints", Self::DeviceTaints),
         ("DRADeviceTaintRules", Self::DeviceTaints),
     ];
+
+    /// The minor version from which it is on by default.
+    fn on_from(self) -> Option<u32> {
+        match self {
+            Self::ComparisonOperators => None,
+            Self::MutableSuspendedJobs | Self::DeviceTaints => Some(36),
+        }
+    }
 }
 
 /// An admission plugin that is off by default.
@@ -34,16 +42,41 @@ impl Plugin {
     ];
 }
 
+/// A release of Kubernetes, such as `1.34`, `v1.34.3` or `1.34.3-eks-5e0fdde`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Version {
+    major: u32,
+    minor: u32,
+    /// As the user wrote it.
+    pub text: String,
+}
+
+impl std::str::FromStr for Version {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut numbers = text.trim_start_matches('v').split('.').map(|part| part.parse().ok());
+        match (numbers.next().flatten(), numbers.next().flatten()) {
+            (Some(major), Some(minor)) => Ok(Self { major, minor, text: text.to_owned() }),
+            _ => Err(format!("`{text}` is no version of Kubernetes; write one such as 1.34 or 1.34.3")),
+        }
+    }
+}
+
 /// What is switched on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Features {
     pub gates: Vec<Gate>,
     pub plugins: Vec<Plugin>,
+    /// It decides which gates are on by default.
+    pub version: Option<Version>,
 }
 
 impl Features {
     pub(crate) fn gate(&self, gate: Gate) -> bool {
-        self.gates.contains(&gate)
+        let is_default =
+            |version: &Version| gate.on_from().is_some_and(|minor| (version.major, version.minor) >= (1, minor));
+        self.gates.contains(&gate) || self.version.as_ref().is_some_and(is_default)
     }
 
     pub(crate) fn plugin(&self, plugin: Plugin) -> bool {

@@ -19,7 +19,7 @@ pub(crate) mod update;
 pub(crate) mod validation;
 pub(crate) mod well_known;
 
-pub(crate) use features::{Features, Gate, Plugin};
+pub(crate) use features::{Features, Gate, Plugin, Version};
 pub(crate) use node::{Answer, Node};
 pub(crate) use pod::{Controller, PodSpec, is_extended_resource};
 pub(crate) use requirement::{Labels, Relation, Requirement};

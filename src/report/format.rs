@@ -35,3 +35,10 @@ pub(crate) fn write(format: Format, outcome: &Outcome, screen: Screen, out: &mut
         Format::Junit => junit::write(outcome, out),
     }
 }
+
+impl Format {
+    /// What the user should know about `outcome` in this format.
+    pub(crate) fn caveat(self, outcome: &Outcome) -> Option<String> {
+        if self == Self::Sarif { sarif::overflow(outcome) } else { None }
+    }
+}

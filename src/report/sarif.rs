@@ -34,12 +34,13 @@ struct Run<R> {
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let rules: Vec<_> = Rule::ALL.iter().copied().map(rule).collect();
-    let failures: Vec<_> =
+    let mut notices: Vec<_> =
         outcome.failures.iter().map(|failure| json!({"level": "error", "message": message(&failure.0)})).collect();
+    notices.extend(overflow(outcome).map(|text| json!({"level": "warning", "message": message(&text)})));
     let run = Run {
         tool: json!({"driver": {"name": "taintlint", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}}),
         column_kind: "unicodeCodePoints",
-        invocations: json!([{"executionSuccessful": failures.is_empty(), "toolExecutionNotifications": failures}]),
+        invocations: json!([{"executionSuccessful": outcome.failures.is_empty(), "toolExecutionNotifications": notices}]),
         results: Streamed(|| fingerprint::all(&outcome.findings).map(result)),
     };
     write_json(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] }, out)
@@ -49,10 +50,19 @@ fn level(severity: Severity) -> &'static str {
     if severity == Severity::Info { "note" } else { severity.name() }
 }
 
-/// In a message, `[text](target)` is a link, so a bracket that could start one is escaped.
+/// In a message, `{0}` is a placeholder and `[text](target)` a link. So braces are doubled (3.11.5), and a bracket that
+/// could start a link is escaped.
 fn message(text: &str) -> Value {
+    let text = text.replace('{', "{{").replace('}', "}}");
     let escaped = || text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    json!({"text": if text.contains("](") { escaped() } else { text.to_owned() }})
+    json!({"text": if text.contains("](") { escaped() } else { text }})
+}
+
+/// What the user should know if there are more results than GitHub takes.
+pub(super) fn overflow(outcome: &Outcome) -> Option<String> {
+    const MOST: usize = 25_000;
+    let count = outcome.findings.len();
+    (count > MOST).then(|| format!("GitHub refuses a SARIF file with more than 25,000 results, and this has {count}; use --select or a baseline"))
 }
 
 fn rule(rule: Rule) -> Value {
@@ -61,8 +71,8 @@ fn rule(rule: Rule) -> Value {
     json!({
         "id": rule.name(),
         "name": rule.name(),
-        "shortDescription": {"text": page.summary},
-        "fullDescription": {"text": first_paragraph.trim()},
+        "shortDescription": message(&page.summary),
+        "fullDescription": message(first_paragraph.trim()),
         "help": {"text": rule_pages::text(rule), "markdown": rule_pages::markdown(rule)},
         "defaultConfiguration": {"level": level(page.severity)},
         "properties": {"tags": ["kubernetes"]},
@@ -92,7 +102,7 @@ fn result((finding, fingerprint): (&Finding, String)) -> Value {
     });
     if !finding.related.is_empty() {
         let related = finding.related.iter().zip(1..).map(|(related, id)| {
-            json!({"id": id, "physicalLocation": physical(&related.place), "message": {"text": related.label}})
+            json!({"id": id, "physicalLocation": physical(&related.place), "message": message(related.label)})
         });
         result["relatedLocations"] = related.collect();
     }
@@ -100,7 +110,7 @@ fn result((finding, fingerprint): (&Finding, String)) -> Value {
         let deleted = region(finding.place.source.at(edit.span).region());
         let replacement = json!({"deletedRegion": deleted, "insertedContent": {"text": edit.text}});
         result["fixes"] = json!([{
-            "description": {"text": fix.title},
+            "description": message(&fix.title),
             "artifactChanges": [{"artifactLocation": artifact(&finding.place), "replacements": [replacement]}],
             "properties": {"safe": fix.safety == Safety::Safe},
         }]);

@@ -24,7 +24,12 @@ pub(crate) fn line(outcome: &Outcome) -> String {
     let summary = &outcome.summary;
     let severities =
         [Severity::Error, Severity::Warning, Severity::Info].map(|severity| (outcome.count(severity), severity.name()));
-    let found = non_zero(&severities, counted).map_or("No findings".into(), |found| format!("Found {found}"));
+    let found = match (non_zero(&severities, counted), outcome.failures.is_empty()) {
+        (Some(found), true) => format!("Found {found}"),
+        (None, true) => "No findings".to_owned(),
+        (Some(found), false) => format!("The run failed in part. It found {found}"),
+        (None, false) => "The run failed. It found nothing".to_owned(),
+    };
     let skipped =
         [(summary.templates, "chart template"), (summary.definitions, "CRD"), (summary.dangling, "broken link")];
     let others = [

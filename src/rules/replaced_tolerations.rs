@@ -4,29 +4,17 @@
 use super::{Finding, Fix, Subject, listing};
 use crate::config::{Rule, Settings};
 use crate::deploy::Replacement;
-use crate::extract::{List, Manifest, Target, Write};
+use crate::extract::{List, Manifest, Write, overwritten};
 use crate::kube::{Toleration, TolerationSet};
 use crate::syntax::yaml::Type;
 
 /// Compares the patches that stand in one kustomization.
 pub(super) fn check_patches(manifest: &Manifest, out: &mut Vec<Finding>) {
-    let mut earlier: Vec<(Target, &List)> = Vec::new();
-    for object in &manifest.objects {
-        let Some(target) = object.target.as_ref().map(|target| target.or_own(object.resource.as_ref())) else {
-            continue;
-        };
-        for list in object.pod_lists() {
-            let is_replaced = |(other, its): &mut (Target, &List)| {
-                list.write != Write::Adds && its.path == list.path && other.overlaps(&target)
-            };
-            let replaced: Vec<_> = earlier.extract_if(.., is_replaced).map(|(_, list)| list).collect();
-            let old: Vec<_> = replaced.iter().flat_map(|list| list.tolerations()).map(|(_, own)| own).collect();
-            let finding = losing(Subject { object, settings: &manifest.settings }, list, &old, "an earlier patch");
-            out.extend(finding.map(|finding| finding.related(replaced.last().map(|list| list.key), "replaced")));
-            if list.write != Write::Edits {
-                earlier.push((target.clone(), list));
-            }
-        }
+    for (position, list, replaced) in overwritten(manifest) {
+        let subject = Subject { object: &manifest.objects[position], settings: &manifest.settings };
+        let old: Vec<_> = replaced.iter().flat_map(|list| list.tolerations()).map(|(_, own)| own).collect();
+        let finding = losing(subject, list, &old, "an earlier patch");
+        out.extend(finding.map(|finding| finding.related(replaced.last().map(|list| list.key), "replaced")));
     }
 }
 

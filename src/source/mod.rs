@@ -16,6 +16,7 @@ pub(crate) mod write;
 
 pub(crate) use failure::Failure;
 pub(crate) use file::{Arrival, File, is_chart, is_stdin};
+pub(crate) use git::work_tree;
 pub(crate) use lines::{Region, Unit};
 pub(crate) use paths::{absolute, relative, shown, slashed};
 pub(crate) use patterns::Paths;

@@ -82,3 +82,12 @@ fn colour_follows_the_flag_and_completions_name_the_flags() {
         assert!(Project::new().run(&format!("completions {shell}")).stdout.contains("unsafe-fixes"));
     }
 }
+
+#[test]
+fn sarif_doubles_braces_and_says_when_github_would_refuse_it() {
+    let few = Project::new().pipe("check - --format sarif", crate::support::pod("- {key: a, effect: '{0}'}"));
+    assert!(few.stdout.contains("invalid effect \\\"{{0}}\\\"") && few.stderr.is_empty(), "{few:?}");
+    let many =
+        Project::new().pipe("check - --format sarif", format!("tolerations: [{}]", "{effect: a},".repeat(12_501)));
+    assert!(many.stderr.contains("25,000 results, and this has 25002"), "{}", many.stderr);
+}

@@ -92,11 +92,15 @@ fn what_would_be_fetched_is_refused() {
         ("resources: ['https://example.invalid/a//b?ref=v1']", "is remote"),
         ("patches: [{path: 'https://example.invalid/a.yaml'}]", "is remote"),
         ("helmCharts: [{name: a}]", "--enable-helm"),
-        ("resources: [absent.yaml]", "absent.yaml does not exist"),
+        ("configMapGenerator: [{name: a, files: ['key=https://example.invalid/a']}]", "is remote"),
+        ("transformers: [plugin.yaml]", "is remote"),
+        ("transformers: ['{kind: PatchTransformer, path: \"https://example.invalid/a\"}']", "is remote"),
+        ("resources: [github.com/a/b]", "is remote"),
         ("resources: [../prod]", "includes itself"),
         ("", "`kustomize` is not on PATH"),
     ] {
         let project = overlay("").with("base/kustomization.yaml", format!("kind: Kustomization\n{base}"));
+        project.write("base/plugin.yaml", "kind: PatchTransformer\npath: https://example.invalid/a");
         finish(project.command("check --render prod").env("PATH", "")).assert_failed(cause);
     }
 }
@@ -141,4 +145,41 @@ fn a_base_behind_a_link_is_one_file() {
     std::os::unix::fs::symlink("../base", project.path("prod/linked")).unwrap();
     assert_eq!(project.check("--render").places(), ["base/api.yaml:10 invalid-effect"]);
     assert_eq!(project.run("check --render --fix").code, 0);
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn kustomize_says_what_is_missing_and_may_load_from_the_repository() {
+    let project =
+        overlay("patches: [{path: ../shared.yaml}]").with("shared.yaml", patch("Deployment", "api", "[]")).in_git();
+    project.check("--render prod").assert_failed("--load-restrictor repository");
+    assert_eq!(
+        project.check("--render prod --load-restrictor repository").places(),
+        ["shared.yaml:4 replaced-tolerations"]
+    );
+
+    let elsewhere = Project::new().with("a.yaml", patch("Deployment", "api", "[]"));
+    std::fs::remove_file(project.path("shared.yaml")).unwrap();
+    project.write(".taintlint.yaml", "load-restrictor: repository");
+    let failed = project.run("check --render prod");
+    failed.assert_failed("`kustomize` failed");
+    assert!(failed.stdout.starts_with("The run failed"), "{failed:?}");
+    project.write("prod/kustomization.yaml", format!("resources: [{}]", elsewhere.path("a.yaml").display()));
+    project.check("--render prod").assert_failed("outside the repository");
+}
+
+#[test]
+fn inline_patches_meet_where_one_target_includes_the_other() {
+    let losses = |targets: &[&str]| {
+        let inline = |(at, target)| {
+            format!(
+                "- target: {{{target}}}\n  patch: |\n    - {{op: add, path: /spec/tolerations, value: [{{key: k{at}}}]}}\n"
+            )
+        };
+        crate::support::lint(&format!("patches:\n{}", targets.iter().enumerate().map(inline).collect::<String>())).len()
+    };
+    assert_eq!(losses(&["kind: Pod", "kind: Pod, name: a"]), 1);
+    assert_eq!(losses(&["kind: Pod, name: a", "kind: Pod, name: b", "kind: Pod"]), 1);
+    assert_eq!(losses(&["name: a", "name: b", "name: a", "name: a"]), 2);
+    assert_eq!(losses(&["name: a", "namespace: b", "kind: Job, version: v1", "kind: Job, version: v2"]), 0);
 }

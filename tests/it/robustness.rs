@@ -154,3 +154,9 @@ mod unix {
         assert!(output.stdout.contains("invalid-effect"));
     }
 }
+
+#[test]
+fn a_file_with_too_many_objects_is_refused() {
+    let output = Project::new().pipe("check - --format concise", "tolerations: []\n---\n".repeat(200_001));
+    assert!(output.code == 1 && output.stdout.contains("limit of 200000 objects"), "{output:?}");
+}

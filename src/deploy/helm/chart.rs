@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::command::Template;
-use super::family::Family;
+use super::family::{Family, mount_of};
 use super::layer::{Layers, Setting};
 use crate::config::Release;
-use crate::deploy::{Renderer, output};
+use crate::deploy::{Renderer, output, process};
 use crate::extract::Manifest;
+use crate::kube::Str;
 use crate::source::{Failure, Source, shown};
 
 pub(crate) struct Chart {
@@ -26,14 +27,23 @@ pub(crate) struct Chart {
 impl Chart {
     /// `None` for a library, which renders nothing.
     pub(in crate::deploy) fn render(release: &Release, renderer: Renderer) -> Result<Option<Self>, Failure> {
-        let family = Family::load(&release.path, renderer.sources)?;
+        let family = Family::load(&release.path, renderer);
         if family.is_library {
             return Ok(None);
         }
         let definition = renderer.sources.open(&release.path.join("Chart.yaml"))?;
         let layers = Layers::load(release, &family, renderer)?;
-        let failed = |error| Failure::at(shown(&release.path), error);
-        let command = Template::new(release, &family, renderer).map_err(failed)?;
+        let folder = shown(&release.path);
+        let failed = |error: process::Error| {
+            let lacks_dependency = error.to_string().contains("missing in charts/");
+            let remedy = if lacks_dependency {
+                format!("; run `helm dependency build {}`", folder.display())
+            } else {
+                String::new()
+            };
+            Failure::at(folder, format!("{error}{remedy}"))
+        };
+        let command = Template::new(release, family.may_fetch_schema(renderer.sources), renderer).map_err(failed)?;
         let text = command.run(None).map_err(failed)?;
         let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
         let templates = family.templates(renderer.sources).collect();
@@ -43,6 +53,14 @@ impl Chart {
     /// Reads the output of another run with more values.
     pub(super) fn read(&self, text: String) -> Arc<Manifest> {
         output::read(text, self.definition.path(), self.release.namespace.as_deref(), &self.output.settings)
+    }
+
+    /// Whether Helm has rendered anything of the subchart at `mount`, or of one below it.
+    pub(super) fn uses(&self, mount: &[Str]) -> bool {
+        let sources = self.output.source.text().lines().filter_map(|line| line.strip_prefix("# Source: "));
+        sources
+            .filter_map(mount_of)
+            .any(|(own, _)| own.len() >= mount.len() && own.iter().zip(mount).all(|(own, name)| own == name))
     }
 
     pub(crate) fn has_pods(&self) -> bool {

@@ -9,7 +9,6 @@ use std::time::Duration;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::family::Family;
 use crate::config::Release;
 use crate::deploy::{Renderer, process};
 use crate::source::Source;
@@ -18,18 +17,23 @@ use crate::source::Source;
 pub(super) struct Template {
     /// Its paths are absolute, so none is taken for a flag or a URL.
     release: Release,
-    skips_schema: bool,
+    flags: Vec<String>,
     limit: Duration,
     /// Holds what `release` points to in place of a file that is not saved.
     _stage: Option<TempDir>,
 }
 
 impl Template {
-    pub(super) fn new(release: &Release, family: &Family, renderer: Renderer) -> Result<Self, process::Error> {
+    pub(super) fn new(release: &Release, skips_schema: bool, renderer: Renderer) -> Result<Self, process::Error> {
         let mut release = release.clone();
         let stage = renderer.sources.unsaved().map(|unsaved| stage(&mut release, &unsaved)).transpose()?;
-        let skips_schema = family.may_fetch_schema(renderer.sources);
-        Ok(Self { release, skips_schema, limit: renderer.options.limit, _stage: stage })
+        let settings = renderer.settings;
+        let mut flags = Vec::from_iter(skips_schema.then(|| "--skip-schema-validation".to_owned()));
+        flags.extend(release.set.iter().map(|set| format!("--set={set}")));
+        flags.extend(release.namespace.iter().map(|namespace| format!("--namespace={namespace}")));
+        flags.extend(settings.features.version.iter().map(|version| format!("--kube-version={}", version.text)));
+        flags.extend(settings.api_versions.iter().map(|api| format!("--api-versions={api}")));
+        Ok(Self { release, flags, limit: renderer.options.limit, _stage: stage })
     }
 
     /// Renders the release, with `extra` over its values files.
@@ -42,9 +46,7 @@ impl Template {
             file.write_all(extra.to_string().as_bytes())?;
             command.arg(values_flag(file.path()));
         }
-        command.args(release.set.iter().map(|set| format!("--set={set}")));
-        command.args(release.namespace.iter().map(|namespace| format!("--namespace={namespace}")));
-        command.args(self.skips_schema.then_some("--skip-schema-validation"));
+        command.args(&self.flags);
         run(command.arg("--").arg(release.name.as_deref().unwrap_or("release-name")).arg(&release.path), self.limit)
     }
 }
@@ -79,9 +81,9 @@ fn stage(release: &mut Release, unsaved: &Source) -> io::Result<TempDir> {
     Ok(stage)
 }
 
-/// The default values of a packaged chart.
-pub(super) fn show_values(archive: &Path, limit: Duration) -> Result<String, process::Error> {
-    run(Command::new("helm").args(["show", "values"]).arg(archive), limit)
+/// The `values` or the `chart` of an archive.
+pub(super) fn show(archive: &Path, what: &str, limit: Duration) -> Result<String, process::Error> {
+    run(Command::new("helm").args(["show", what]).arg(archive), limit)
 }
 
 /// Runs Helm with a cache of its own, so that it leaves nothing behind.

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::command;
+use crate::deploy::Renderer;
 use crate::kube::Str;
-use crate::source::{Failure, Source, Sources, shown};
-use crate::syntax::yaml::{self, Tree};
+use crate::source::{Source, Sources};
+use crate::syntax::yaml::{self, Node};
 
 /// Subcharts are followed no deeper than this, which also ends a loop of links.
 const MAX_NESTING: usize = 8;
@@ -14,15 +16,13 @@ const MAX_NESTING: usize = 8;
 /// A chart or one of its subcharts.
 #[derive(Clone, Debug)]
 pub(super) struct Member {
-    /// Its folder, or its archive.
+    /// Its folder or its archive, or where a dependency that is absent would be.
     pub path: PathBuf,
     /// The names that lead to it from the top chart, under which that one holds its values.
     pub mount: Vec<Str>,
-    /// The paths, in the top chart's values, of the booleans that switch it on.
-    pub conditions: Vec<Vec<Str>>,
 }
 
-/// A chart and its subcharts, each after those that it depends on.
+/// A chart and the subcharts that it may have, each after those that it depends on. Helm decides which it uses.
 #[derive(Debug)]
 pub(super) struct Family {
     pub members: Vec<Member>,
@@ -30,53 +30,37 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub(super) fn load(folder: &Path, sources: &Sources) -> Result<Self, Failure> {
-        let mut family = Self { members: Vec::new(), is_library: false };
-        family.add(Member { path: folder.to_owned(), mount: Vec::new(), conditions: Vec::new() }, sources)?;
-        Ok(family)
+    pub(super) fn load(folder: &Path, renderer: Renderer) -> Self {
+        let is_library = read(&folder.join("Chart.yaml"), renderer, |root| Some(root.text_at("type")? == "library"));
+        let mut family = Self { members: Vec::new(), is_library: is_library == Some(true) };
+        family.add(Member { path: folder.to_owned(), mount: Vec::new() }, renderer);
+        family
     }
 
-    fn add(&mut self, member: Member, sources: &Sources) -> Result<(), Failure> {
+    fn add(&mut self, member: Member, renderer: Renderer) {
         if member.path.is_dir() && member.mount.len() < MAX_NESTING {
-            let source = sources.open(&member.path.join("Chart.yaml"))?;
-            let tree = yaml::parse_first(&yaml::split(source.text()));
-            let root = tree.as_ref().and_then(Tree::root);
-            self.is_library |= member.mount.is_empty() && root.and_then(|root| root.text_at("type")) == Some("library");
-            let mut vendored = vendored(&member.path.join("charts"), sources);
-            let under = |keys: &str| {
-                member.mount.iter().cloned().chain(keys.trim().split('.').map(Str::from)).collect::<Vec<_>>()
-            };
-            let mut listed = Vec::new();
-            for dependency in root.into_iter().flat_map(|root| root.items_at("dependencies")) {
-                let name = dependency.text_at("name").unwrap_or_default();
-                let Some((_, path)) = vendored.iter().find(|(its, _)| its == name) else {
-                    let folder = shown(&member.path).display();
-                    return Err(Failure(format!(
-                        "{folder}: the dependency {name} is missing; run `helm dependency build {folder}`"
-                    )));
-                };
-                let own = dependency.text_at("condition").into_iter().flat_map(|paths| paths.split(',')).map(under);
-                let conditions = own.chain(member.conditions.clone()).collect();
-                let mount = under(dependency.text_at("alias").unwrap_or(name));
-                self.add(Member { path: path.clone(), mount, conditions }, sources)?;
-                listed.push(name);
+            let (folder, listed) = (member.path.join("charts"), dependencies(&member.path, renderer));
+            let vendored = vendored(&folder, &listed, renderer);
+            let mut below = Vec::new();
+            for dependency in &listed {
+                let namesakes = vendored.iter().filter(|chart| chart.name == dependency.name);
+                let chart = namesakes.rev().max_by_key(|chart| agreement(&chart.version, &dependency.version));
+                let path = chart.map_or_else(|| folder.join(&dependency.name), |chart| chart.path.clone());
+                below.push((path, dependency.alias.as_ref().unwrap_or(&dependency.name)));
             }
-            vendored.retain(|(name, _)| !listed.contains(&name.as_str()));
-            for (name, path) in vendored {
-                self.add(Member { path, mount: under(&name), conditions: member.conditions.clone() }, sources)?;
+            let unlisted =
+                vendored.iter().filter(|chart| listed.iter().all(|dependency| dependency.name != chart.name));
+            below.extend(unlisted.map(|chart| (chart.path.clone(), &chart.name)));
+            for (path, name) in below {
+                self.add(Member { path, mount: [&member.mount[..], &[name.into()]].concat() }, renderer);
             }
         }
         self.members.push(member);
-        Ok(())
     }
 
     /// The chart and the path in it that a `# Source:` comment names.
     pub(super) fn source<'s>(&self, source: &'s str) -> Option<(&Member, &'s str)> {
-        let (mut mount, mut rest) = (Vec::new(), source.split_once('/')?.1);
-        while let Some((name, below)) = rest.strip_prefix("charts/").and_then(|rest| rest.split_once('/')) {
-            mount.push(name);
-            rest = below;
-        }
+        let (mount, rest) = mount_of(source)?;
         Some((self.members.iter().find(|member| member.mount == mount)?, rest))
     }
 
@@ -100,22 +84,78 @@ impl Family {
     }
 }
 
-/// The charts in a `charts/` folder, by name.
-fn vendored(folder: &Path, sources: &Sources) -> Vec<(String, PathBuf)> {
-    let name_of = |path: &Path| match path.file_name()?.to_str()?.strip_suffix(".tgz") {
-        Some(stem) => Some(without_version(stem).to_owned()),
-        None => {
-            let source = sources.open(&path.join("Chart.yaml")).ok()?;
-            Some(yaml::parse_first(&yaml::split(source.text()))?.root()?.text_at("name")?.to_owned())
-        }
-    };
-    let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
-    entries.filter_map(|entry| Some((name_of(entry.path())?, entry.into_path()))).collect()
+/// The names of the subcharts that a `# Source:` comment leads through, and the path in the last.
+pub(super) fn mount_of(source: &str) -> Option<(Vec<&str>, &str)> {
+    let (mut mount, mut rest) = (Vec::new(), source.split_once('/')?.1);
+    while let Some((name, below)) = rest.strip_prefix("charts/").and_then(|rest| rest.split_once('/')) {
+        mount.push(name);
+        rest = below;
+    }
+    Some((mount, rest))
 }
 
-fn without_version(stem: &str) -> &str {
-    let is_version = |rest: &str| {
-        rest.trim_start_matches('v').split_once('.').is_some_and(|(major, _)| major.parse::<u64>().is_ok())
+struct Dependency {
+    name: String,
+    /// A version, or a range of them.
+    version: String,
+    alias: Option<String>,
+}
+
+/// A chart in a `charts/` folder.
+struct Vendored {
+    name: String,
+    version: String,
+    path: PathBuf,
+}
+
+fn read<T>(file: &Path, renderer: Renderer, take: impl FnOnce(Node) -> Option<T>) -> Option<T> {
+    take(yaml::parse_first(&yaml::split(renderer.sources.open(file).ok()?.text()))?.root()?)
+}
+
+fn name_and_version(root: Node) -> Option<(String, String)> {
+    Some((root.text_at("name")?.into(), root.text_at("version").unwrap_or_default().into()))
+}
+
+/// A chart of `apiVersion: v1` lists them in a file of their own.
+fn dependencies(chart: &Path, renderer: Renderer) -> Vec<Dependency> {
+    let dependency = |item: Node| {
+        let (name, version) = name_and_version(item)?;
+        Some(Dependency { name, version, alias: item.text_at("alias").map(Into::into) })
     };
-    stem.match_indices('-').find(|(at, _)| is_version(&stem[at + 1..])).map_or(stem, |(at, _)| &stem[..at])
+    let list = |root: Node| Some(root.get("dependencies")?.items().filter_map(dependency).collect());
+    ["Chart.yaml", "requirements.yaml"]
+        .iter()
+        .find_map(|name| read(&chart.join(name), renderer, list))
+        .unwrap_or_default()
+}
+
+fn vendored(folder: &Path, listed: &[Dependency], renderer: Renderer) -> Vec<Vendored> {
+    let identify = |path: &Path| {
+        let file_name = path.file_name()?.to_str().filter(|name| !name.starts_with(['_', '.']))?;
+        let Some(stem) = file_name.strip_suffix(".tgz") else {
+            return read(&path.join("Chart.yaml"), renderer, name_and_version);
+        };
+        // `helm dependency build` names an archive after its chart. Of any other, Helm is asked.
+        let by_name = listed.iter().find_map(|dependency| {
+            let version = stem.strip_prefix(&dependency.name)?.strip_prefix('-')?;
+            let is_version = version.trim_start_matches('v').split('.').next()?.parse::<u64>().is_ok();
+            is_version.then(|| (dependency.name.clone(), version.to_owned()))
+        });
+        by_name.or_else(|| {
+            let text = command::show(path, "chart", renderer.options.limit).ok()?;
+            name_and_version(yaml::parse_first(&yaml::split(&text))?.root()?)
+        })
+    };
+    let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
+    entries
+        .filter_map(|entry| {
+            identify(entry.path()).map(|(name, version)| Vendored { name, version, path: entry.into_path() })
+        })
+        .collect()
+}
+
+/// How many leading numbers a version shares with the first that a range names, which tells namesakes apart.
+fn agreement(version: &str, range: &str) -> usize {
+    let [version, range] = [version, range].map(|text| text.trim_start_matches(|first: char| !first.is_ascii_digit()));
+    version.split('.').zip(range.split(['.', ' ', ','])).take_while(|(own, wanted)| own == wanted).count()
 }

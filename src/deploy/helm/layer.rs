@@ -95,7 +95,7 @@ impl Layers {
             if let Ok(source) = renderer.sources.open(&member.path.join("values.yaml")) {
                 add(source, &member.mount, Author::Chart);
             } else if member.path.is_file()
-                && let Ok(text) = command::show_values(&member.path, renderer.options.limit)
+                && let Ok(text) = command::show(&member.path, "values", renderer.options.limit)
             {
                 add(
                     Source::new(File::new(shown(&member.path), Arrival::Rendered), text),

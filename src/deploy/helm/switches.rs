@@ -1,4 +1,4 @@
-//! The innocent reasons why a tolerations value may reach no pod. All but the last are guesses from the chart's text.
+//! The innocent reasons why a tolerations value may reach no pod. Most are guesses from the chart's text.
 
 use rayon::prelude::*;
 use serde_json::json;
@@ -59,9 +59,11 @@ impl<'a> Inquiry<'a> {
             .any(|depth| names.iter().any(|name| self.is_false(&[&keys[..depth], &[Str::from(*name)]].concat())))
     }
 
+    /// Helm may leave one out for its condition, its tags or `.helmignore`.
     fn is_in_unused_subchart(&self) -> bool {
-        let owners = self.chart.family.members.iter().filter(|member| self.setting.keys().starts_with(&member.mount));
-        owners.flat_map(|owner| &owner.conditions).any(|condition| self.is_false(condition))
+        let mut owners =
+            self.chart.family.members.iter().filter(|member| self.setting.keys().starts_with(&member.mount));
+        owners.any(|owner| !owner.mount.is_empty() && !self.chart.uses(&owner.mount))
     }
 
     /// Whether a template renders fewer pods than it has specs for.

@@ -2,15 +2,23 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
-use crate::deploy::process;
+use crate::config::LoadRestrictor;
+use crate::deploy::{Renderer, process};
 
 /// `kustomize build`, or `kubectl kustomize` if there is only that. `folder` is absolute.
-pub(super) fn build(folder: &Path, limit: Duration) -> Result<String, process::Error> {
-    // Should a remote base get past the checks above, git refuses every protocol.
+pub(super) fn build(folder: &Path, renderer: Renderer) -> Result<String, process::Error> {
+    // Should a remote base get past the guard, git refuses every protocol.
+    let is_lifted = renderer.settings.load_restrictor == LoadRestrictor::Repository;
     let run = |program, verb| {
-        process::output(Command::new(program).arg(verb).arg(folder).env("GIT_ALLOW_PROTOCOL", "none"), limit)
+        process::output(
+            Command::new(program)
+                .arg(verb)
+                .arg(folder)
+                .args(is_lifted.then_some("--load-restrictor=LoadRestrictionsNone"))
+                .env("GIT_ALLOW_PROTOCOL", "none"),
+            renderer.options.limit,
+        )
     };
     match run("kustomize", "build") {
         Err(missing @ process::Error::Missing(_)) => match run("kubectl", "kustomize") {

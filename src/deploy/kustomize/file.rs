@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::extract::Target;
 use crate::kube::Str;
-use crate::source::{Failure, Sources, Span, absolute, shown};
+use crate::source::{Sources, Span, absolute};
 use crate::syntax::yaml::{self, Node, Tree};
 
 pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -30,8 +30,11 @@ pub(crate) struct Kustomization {
     pub prefix: Str,
     pub suffix: Str,
     pub namespace: Option<Str>,
-    /// Why it cannot be built without fetching something.
-    pub obstacle: Option<Failure>,
+    /// All the files and folders that Kustomize loads for it, as they are written.
+    pub loads: Vec<String>,
+    pub has_charts: bool,
+    /// It is no YAML, so what it would fetch cannot be told.
+    pub is_broken: bool,
 }
 
 impl Kustomization {
@@ -46,8 +49,8 @@ impl Kustomization {
         let source = sources.open(&file).ok();
         let tree = source.as_ref().and_then(|source| yaml::parse_first(&yaml::split(source.text())));
         let Some(root) = tree.as_ref().and_then(Tree::root) else {
-            let obstacle = Some(Failure::at(shown(&file), "not rendered, since it is empty or cannot be read"));
-            return Some(Self { file, obstacle, ..Self::default() });
+            let is_broken = source.is_none_or(|source| !yaml::split(source.text()).is_empty());
+            return Some(Self { file, is_broken, ..Self::default() });
         };
         let resolve = |name: &str| absolute(&folder.join(name));
         let is_path =
@@ -60,28 +63,7 @@ impl Kustomization {
             None => Patch::Inline(item.span()),
         };
 
-        let absent = names(&["resources", "bases", "components", "generators", "transformers", "validators"])
-            .find(|name| !resolve(name).exists());
-        let obstacle = if let Some(name) = absent.or_else(|| url(root, false)) {
-            let folder = shown(folder).display();
-            let is_remote = name.contains([':', '?']) || name.contains("//") || name.starts_with("github.com");
-            Some(if is_remote {
-                format!(
-                    "{name} is remote, and taintlint fetches nothing; \
-                     run `kustomize build {folder} | taintlint check -`, or `kustomize localize`"
-                )
-            } else {
-                format!("{name} does not exist")
-            })
-        } else {
-            let charts = root.get("helmCharts").or_else(|| root.get("helmChartInflationGenerator"));
-            charts.map(|_| {
-                format!(
-                    "helmCharts may fetch charts; run `kustomize build --enable-helm {} | taintlint check -`",
-                    shown(folder).display()
-                )
-            })
-        };
+        let loads = loads(root);
         Some(Self {
             is_component: root.text_at("kind") == Some("Component"),
             resources: paths(&["resources", "bases"]),
@@ -95,19 +77,45 @@ impl Kustomization {
             prefix: root.text_at("namePrefix").unwrap_or_default().into(),
             suffix: root.text_at("nameSuffix").unwrap_or_default().into(),
             namespace: root.text_at("namespace").map(Str::from),
-            obstacle: obstacle.map(|why| Failure::at(shown(&file), why)),
+            loads,
+            has_charts: root.get("helmCharts").or_else(|| root.get("helmChartInflationGenerator")).is_some(),
+            is_broken: false,
             file,
         })
     }
 }
 
-/// A URL where Kustomize expects the path of a file, which it would fetch.
-fn url(node: Node<'_>, is_path: bool) -> Option<&str> {
-    const KEYS: [&str; 7] = ["path", "files", "envs", "env", "crds", "configurations", "patchesStrategicMerge"];
-    let is_url = |text: &&str| !text.contains('\n') && (text.contains("http://") || text.contains("https://"));
-    let in_pairs = || node.written_pairs().find_map(|pair| url(pair.value, KEYS.contains(&pair.name())));
-    Some(node.text())
-        .filter(|text| is_path && is_url(text))
-        .or_else(|| node.items().find_map(|item| url(item, is_path)))
-        .or_else(in_pairs)
+/// What a kustomization, or the configuration of a built-in plugin, has Kustomize load. Inline YAML is searched too.
+pub(super) fn loads(root: Node) -> Vec<String> {
+    const LISTS: [&str; 12] = [
+        "resources",
+        "bases",
+        "components",
+        "generators",
+        "transformers",
+        "validators",
+        "crds",
+        "configurations",
+        "patchesStrategicMerge",
+        "paths",
+        "files",
+        "envs",
+    ];
+    const HOLDERS: [&str; 5] = ["patches", "patchesJson6902", "replacements", "configMapGenerator", "secretGenerator"];
+    let mut found = Vec::new();
+    for holder in HOLDERS.iter().flat_map(|key| root.items_at(key)).chain(root.get("openapi")).chain([root]) {
+        let single = ["path", "env", "targetFilePath"].into_iter().filter_map(|key| holder.get(key));
+        for item in LISTS.iter().flat_map(|key| holder.items_at(key)).chain(single) {
+            if item.text().contains('\n') || item.text().starts_with('{') {
+                let trees = item.embedded().into_iter().filter_map(|document| yaml::parse(&document).ok());
+                found.extend(trees.filter_map(|tree| tree.root().map(loads)).flatten());
+            } else if !item.text().is_empty() {
+                // A generator's file may be given as `key=path`.
+                let name =
+                    item.text().split_once('=').filter(|(key, _)| !key.contains(['/', '?'])).map(|(_, path)| path);
+                found.push(name.unwrap_or(item.text()).to_owned());
+            }
+        }
+    }
+    found
 }

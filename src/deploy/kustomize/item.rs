@@ -47,6 +47,7 @@ impl Item {
                 && fits(&target.name, own.name.as_deref().unwrap_or_default())
         };
         target.annotation_selector.is_none()
+            && fits(&target.version, &self.base.version)
             && target
                 .label_selector
                 .as_ref()

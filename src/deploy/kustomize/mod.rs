@@ -2,6 +2,7 @@
 
 mod command;
 mod file;
+mod guard;
 mod item;
 mod overlay;
 mod trace;

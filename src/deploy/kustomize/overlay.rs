@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::file::Patch;
 use super::item::Item;
-use super::{Kustomization, command};
+use super::{Kustomization, command, guard};
 use crate::deploy::{Renderer, Replacement, output};
 use crate::extract::{self, Manifest, Object};
 use crate::source::{Failure, Source, shown};
@@ -45,7 +45,11 @@ impl Overlay {
                 format!("Kustomize reads {name} from the disk, where it has another text; save it first"),
             ));
         }
-        let text = command::build(folder, renderer.options.limit).map_err(|error| Failure::at(shown(folder), error))?;
+        let text = command::build(folder, renderer).map_err(|error| {
+            let is_restricted = error.to_string().contains("is not in or below");
+            let remedy = if is_restricted { "; --load-restrictor repository allows that" } else { "" };
+            Failure::at(shown(folder), format!("{error}{remedy}"))
+        })?;
         let output = output::read(text, definition.path(), None, renderer.settings);
         Ok(Self { output, replacements, parts, definition, items, patches })
     }
@@ -61,10 +65,15 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// None for a file that cannot be read: Kustomize will say what is wrong with it.
+    /// In the order of their places. None for a file that cannot be read: Kustomize will say what is wrong with it.
     fn objects(&mut self, path: &Path) -> &[Arc<Object>] {
         let Ok(source) = self.renderer.sources.open(path) else { return &[] };
-        &self.files.entry(path.to_owned()).or_insert_with(|| extract::read(&source, self.renderer.settings)).objects
+        let read = || {
+            let mut manifest = extract::read(&source, self.renderer.settings);
+            manifest.objects.sort_by_key(|object| object.span.start);
+            manifest
+        };
+        &self.files.entry(path.to_owned()).or_insert_with(read).objects
     }
 
     /// Applies the kustomization in `folder` to `items`, and returns its file.
@@ -72,9 +81,8 @@ impl Builder<'_> {
         let own = Kustomization::load(folder, self.renderer.sources)
             .ok_or_else(|| Failure::at(shown(folder), "has no kustomization.yaml"))?;
         let real = folder.canonicalize().map_err(|error| Failure::at(shown(folder), error))?;
-        if let Some(obstacle) = own.obstacle {
-            return Err(obstacle);
-        } else if self.open.contains(&real) {
+        guard::check(&own, folder, self.open.first().unwrap_or(&real), self.renderer)?;
+        if self.open.contains(&real) {
             return Err(Failure::at(shown(&own.file), "includes itself"));
         }
         self.open.push(real);
@@ -104,8 +112,11 @@ impl Builder<'_> {
         let (objects, given): (Vec<_>, _) = match patch {
             Patch::File(path, target) => (self.objects(path).to_vec(), Some(target)),
             Patch::Inline(span) => {
-                let is_inside = |object: &&Arc<Object>| span.range().contains(&(object.span.start as usize));
-                (self.objects(kustomization).iter().filter(is_inside).cloned().collect(), None)
+                let objects = self.objects(kustomization);
+                let inside = objects[objects.partition_point(|object| object.span.start < span.start)..]
+                    .iter()
+                    .take_while(|object| object.span.start < span.end);
+                (inside.cloned().collect(), None)
             }
         };
         for object in objects {
