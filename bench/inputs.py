@@ -9,7 +9,7 @@ POOLS = 50
 
 
 def write(path: Path, pieces: Iterable[str]) -> str:
-    with path.open("w") as file:
+    with path.open("w", encoding="utf-8") as file:
         file.writelines(pieces)
     return str(path)
 
