@@ -4,7 +4,7 @@ summary: The same entry twice, where Kubernetes forbids it
 explanation: |
   A Node has at most one taint for each key and effect, whatever the value. A Karpenter NodePool
   counts `taints` and `startupTaints` together. A RuntimeClass may not repeat a toleration, whatever
-  its seconds. A pod may.
+  its seconds. A pod may, which is `repeated-toleration`.
 bad: |
   apiVersion: v1
   kind: Node

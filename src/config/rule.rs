@@ -61,6 +61,7 @@ rules! {
     UnusedSuppression = "unused-suppression",
     IgnoredTaints = "ignored-taints",
     AutoscalerHint = "autoscaler-hint",
+    RepeatedToleration = "repeated-toleration",
 }
 
 /// How much a finding matters.

@@ -59,6 +59,15 @@ struct Entry<'a> {
     field: Option<&'a str>,
     template: Option<&'a str>,
     fix: Option<Fix<'a>>,
+    related: Vec<Related>,
+}
+
+#[derive(Serialize)]
+struct Related {
+    path: String,
+    #[serde(flatten)]
+    place: Place,
+    message: &'static str,
 }
 
 #[derive(Serialize)]
@@ -76,6 +85,11 @@ struct Edit {
 }
 
 fn entry(finding: &Finding) -> Entry<'_> {
+    let related = finding.related.iter().map(|related| Related {
+        path: related.place.source.file().name(),
+        place: related.place.region().into(),
+        message: related.label,
+    });
     Entry {
         rule: finding.rule.name(),
         severity: finding.severity,
@@ -91,6 +105,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
             title: &fix.title,
             edits: [Edit { place: finding.place.source.at(edit.span).region().into(), text: edit.text }],
         }),
+        related: related.collect(),
     }
 }
 

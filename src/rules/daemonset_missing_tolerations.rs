@@ -40,7 +40,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
             !has.tolerates(taint) && !avoids(&pod.selector, taint) && !tenant.subject.forbids(&Toleration::of(taint))
         });
         let fault = format!(
-            "is meant for every node (it selects none) but does not tolerate {}, so those nodes run without it",
+            "is meant for every node (no selector narrows it) but does not tolerate {}, so those nodes run without it",
             listing(&taints)
         );
         (taints.iter().map(Toleration::of).collect(), fault)

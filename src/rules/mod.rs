@@ -34,6 +34,7 @@ mod never_matches;
 mod not_whitelisted;
 mod policy;
 mod repeated_key;
+mod repeated_toleration;
 pub(crate) mod replaced_tolerations;
 mod seconds_without_noexecute;
 mod selects_untolerated;

@@ -29,6 +29,7 @@ const VALIDATION: &[fn(Subject, &mut Vec<Finding>)] = &[
 const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
     super::unresolved_placeholder::check,
     super::repeated_key::check,
+    super::repeated_toleration::check,
     super::values_shape::check,
     super::ineffective_seconds::check,
     super::startup_taint::check_pool,
