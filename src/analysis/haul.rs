@@ -69,7 +69,8 @@ impl Hauler<'_> {
     pub(super) fn read(self, Job { file, setup }: Job, haul: &mut Haul) {
         // This much is known without reading it.
         if file.in_templates && !file.is_asked_for() {
-            return haul.templates.push(file);
+            // A chart's helpers render nothing by themselves.
+            return haul.templates.extend((!file.is_template()).then_some(file));
         }
         let outcome = &mut haul.outcome;
         let manifest = match reading::read(&file, &setup.settings, self.sources) {

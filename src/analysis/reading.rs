@@ -17,7 +17,7 @@ pub(super) fn extract(source: &Source, settings: &Arc<Settings>) -> Manifest {
     if is_left_to_helm(source) { extract::read_comments(source, settings) } else { extract::read(source, settings) }
 }
 
-/// `None` for JSON that the walk merely met and that is nothing of ours.
+/// `None` for JSON that the walk merely met and that is nothing of ours, and for such a template.
 pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> Result<Option<Manifest>, Failure> {
     let source = match sources.read(file) {
         Ok(source) => source,
@@ -26,7 +26,8 @@ pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> 
     };
     let may_be_ours =
         || source.is_binary() || source.text().contains("apiVersion") || extract::mentions_lists(source.text());
-    if file.is_json() && !file.is_asked_for() && !may_be_ours() {
+    let is_foreign = file.is_json() && !may_be_ours() || file.is_template() && !extract::mentions_lists(source.text());
+    if is_foreign && !file.is_asked_for() {
         return Ok(None);
     }
     Ok(Some(extract(&source, settings)))

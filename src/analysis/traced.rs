@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::config::RenderMode;
+use crate::config::{RenderMode, Rule, Severity};
 use crate::deploy::helm::{Chart, Probe};
 use crate::deploy::{Locus, Rendering, Replacement, Trace};
 use crate::extract::Manifest;
@@ -49,6 +49,11 @@ fn judge_chart(chart: &Chart, found: Vec<Finding>, cluster_of: ClusterOf) -> Tra
     traced.findings.splice(..0, plain.chain(replaced));
 
     let values = &chart.release.values;
+    if values.is_empty() && chart.release.set.is_empty() {
+        for finding in traced.findings.iter_mut().filter(|finding| is_left_to_the_user(finding)) {
+            finding.severity = Severity::Info;
+        }
+    }
     if !values.is_empty() {
         let with = rules::listing(values.iter().map(|path| shown(path).display()));
         for finding in
@@ -58,6 +63,14 @@ fn judge_chart(chart: &Chart, found: Vec<Finding>, cluster_of: ClusterOf) -> Tra
         }
     }
     traced
+}
+
+/// Whether a finding only says that an empty default of a chart has yet to be filled in.
+fn is_left_to_the_user(finding: &Finding) -> bool {
+    let mut lists = finding.object.iter().flat_map(|object| &object.lists);
+    finding.rule == Rule::DaemonSetMissingTolerations
+        && lists.any(|list| list.key == finding.place.span && list.entries.is_empty())
+        && finding.place.source.path().ends_with("values.yaml")
 }
 
 /// What the probes show, and the plain rendering with its `known` findings does not.

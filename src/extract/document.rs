@@ -1,19 +1,23 @@
 //! Reads one parsed document, by the rows that the kind table has for it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::metadata::{self, group_and_kind};
 use super::names::{is_of_interest, is_relevant, is_relevant_json, mentions_lists};
 use super::{
-    Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, json_patch, node_config, nodes, path, pod,
-    sweep,
+    Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, json_patch, loose, node_config, nodes,
+    path, pod, sweep,
 };
+use crate::config;
 use crate::config::kinds::{self, Row};
 use crate::source::Span;
 use crate::syntax::yaml::{self, Cause, Document, Node, Tree, template};
 
 /// The annotation that switches rules off for an object.
 const IGNORE_ANNOTATION: &str = "taintlint/ignore";
+/// Where Flux and Argo CD hold the values of a release as a map.
+const VALUES: [&str; 3] = ["spec.values", "spec.source.helm.valuesObject", "spec.sources[].helm.valuesObject"];
 /// How deep YAML in a string may itself hold YAML in a string.
 const MAX_EMBEDDING: usize = 4;
 
@@ -26,12 +30,15 @@ pub(super) struct Reader<'a> {
     target: Option<Target>,
     /// Whether the tree that is being read has anything that [`sweep`] could find.
     needs_sweep: bool,
+    /// Whether its text names a list of tolerations, so that one may stand in a string.
+    needs_strings: bool,
     embedding: usize,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(manifest: &'a mut Manifest, template: Option<&str>) -> Self {
-        Self { manifest, template: template.map(Arc::from), target: None, needs_sweep: false, embedding: 0 }
+        let template = template.map(Arc::from);
+        Self { manifest, template, target: None, needs_sweep: false, needs_strings: false, embedding: 0 }
     }
 
     /// Hands the roots of a document to `read`, or notes why it has none.
@@ -50,11 +57,12 @@ impl<'a> Reader<'a> {
         {
             self.note_unread(document, span, Obstacle::Template);
         }
-        let outer = std::mem::replace(&mut self.needs_sweep, tree.has_key(is_of_interest));
+        let outer = (self.needs_sweep, self.needs_strings);
+        (self.needs_sweep, self.needs_strings) = (tree.has_key(is_of_interest), document.text.contains("olerations"));
         for root in tree.roots() {
             read(self, root);
         }
-        self.needs_sweep = outer;
+        (self.needs_sweep, self.needs_strings) = outer;
     }
 
     fn note_broken(&mut self, document: &Document, error: &yaml::Error) {
@@ -62,6 +70,11 @@ impl<'a> Reader<'a> {
         let could_be_template = self.template.is_none() && matches!(error.cause, Cause::Syntax(_));
         if could_be_template && let Some(action) = template::blame(document, error) {
             self.note_unread(document, action, Obstacle::Template);
+            if self.target.is_none() && mentions_lists(document.text) {
+                let mut object = Object::new(&self.manifest.source);
+                loose::read_template(document, "", &self.manifest.settings, &mut object);
+                self.keep(object);
+            }
         } else {
             self.note_unread(document, error.span, Obstacle::Yaml(error.cause.clone()));
         }
@@ -72,6 +85,9 @@ impl<'a> Reader<'a> {
         let file = self.manifest.source.file();
         let matters = if file.is_json() {
             is_relevant_json(document.text)
+        } else if file.is_template() {
+            // It may be the template of a script.
+            matches!(obstacle, Obstacle::Template) && is_relevant(document.text)
         } else {
             file.is_asked_for() || is_relevant(document.text)
         };
@@ -119,9 +135,10 @@ impl<'a> Reader<'a> {
         if rows.iter().any(|row| row.ignore) {
             return self.keep(object);
         }
+        let mut taken = HashSet::new();
         for row in &rows {
             self.read_lists(root, row, &mut object);
-            self.read_strings(root, row, &mut object);
+            taken.extend(self.read_strings(root, row, &mut object));
         }
         for row in &rows {
             node_config::read(root, row, &mut object);
@@ -141,7 +158,23 @@ impl<'a> Reader<'a> {
         {
             nodes::read(root, what, &settings, &mut object);
         }
+        self.read_loose(root, &taken, &mut object);
         self.keep(object);
+    }
+
+    /// The taints in values, and the YAML in those strings that no row has `taken`.
+    fn read_loose(&self, root: Node, taken: &HashSet<Span>, object: &mut Object) {
+        let settings = &self.manifest.settings;
+        if self.needs_sweep && object.resource.is_some() {
+            for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {
+                loose::read_taints(values, &path, settings, object);
+            }
+        } else if self.needs_sweep && !sweep::is_schema(root) && !object.source.path().ends_with(config::FILE_NAME) {
+            loose::read_taints(root, "", settings, object);
+        }
+        if self.needs_strings {
+            loose::read_strings(root, taken, settings, object);
+        }
     }
 
     fn new_object(&self, root: Node) -> Object {
@@ -178,16 +211,20 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The YAML in the strings that `row` leads to.
-    fn read_strings(&mut self, root: Node, row: &Row, object: &mut Object) {
+    /// The YAML in the strings that `row` leads to. Returns their places.
+    fn read_strings(&mut self, root: Node, row: &Row, object: &mut Object) -> Vec<Span> {
+        let mut taken = Vec::new();
         let at =
             |patterns: &[String]| patterns.iter().flat_map(|pattern| path::nodes(root, pattern)).collect::<Vec<_>>();
         for (string, path) in at(&row.values) {
+            taken.push(string.span());
             self.read_embedded(string, |reader, values| {
-                sweep::lenient(values, &path, &reader.manifest.settings, object)
+                sweep::lenient(values, &path, &reader.manifest.settings, object);
+                loose::read_taints(values, &path, &reader.manifest.settings, object);
             });
         }
         for (string, _) in at(&row.kubeadm) {
+            taken.push(string.span());
             self.read_embedded(string, |reader, patch| {
                 let implied = patch.text_at("kind").map(|kind| ("kubeadm.k8s.io", kind));
                 reader.read_object(patch, group_and_kind(patch).or(implied));
@@ -196,9 +233,12 @@ impl<'a> Reader<'a> {
         for (patch, _) in at(&row.patches) {
             // It is a string, or a map with `patch` and `target`.
             let outer = self.target.replace(Target::read(patch, root.span()));
-            self.read_embedded(patch.get("patch").unwrap_or(patch), Self::read_root);
+            let string = patch.get("patch").unwrap_or(patch);
+            taken.push(string.span());
+            self.read_embedded(string, Self::read_root);
             self.target = outer;
         }
+        taken
     }
 
     fn read_json_patch(&mut self, operations: Node) {

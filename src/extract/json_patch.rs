@@ -109,7 +109,7 @@ fn is_position(step: &str) -> bool {
     step == "-" || step.parse::<usize>().is_ok()
 }
 
-fn has_cluster_effect(value: Node) -> bool {
+pub(super) fn has_cluster_effect(value: Node) -> bool {
     let effects = value.items().chain([value]).filter_map(|entry| entry.text_at("effect"));
     effects.chain([value.text()]).any(|effect| CLUSTER_EFFECTS.contains(&effect))
 }

@@ -44,6 +44,8 @@ pub(crate) struct List {
     /// Whether `whole` has a type that its form allows.
     pub has_right_type: bool,
     pub entries: Vec<Entry>,
+    /// A template may write more entries than these.
+    pub is_excerpt: bool,
     pub repeats: Vec<Repeat>,
     pub write: Write,
     pub site: Option<Site>,
@@ -68,9 +70,18 @@ impl List {
     /// Reads `node`, whose key stands at `key`.
     pub(super) fn of(node: Node, key: Span, path: String, dialect: Dialect, row: &Row) -> Self {
         let whole = Datum::of(node);
-        let (entries, repeats) = (Vec::new(), Vec::new());
-        let mut list =
-            Self { dialect, path, key, whole, has_right_type: true, entries, repeats, write: Write::Sets, site: None };
+        let mut list = Self {
+            dialect,
+            path,
+            key,
+            whole,
+            has_right_type: true,
+            entries: Vec::new(),
+            is_excerpt: false,
+            repeats: Vec::new(),
+            write: Write::Sets,
+            site: None,
+        };
         match (dialect.form, node.ty()) {
             (Form::One, _) if !node.is_null() => list.push(0, node, row),
             (Form::List | Form::ListOrMap | Form::Any, Type::List) => {
@@ -142,7 +153,8 @@ impl List {
     /// The most that it can tolerate once it is mended or filled in.
     pub(crate) fn widest(&self) -> Vec<Toleration> {
         let anything = Toleration { operator: Operator::Exists, ..Toleration::default() };
-        let is_unknown = !self.has_right_type || self.repeats.iter().any(|repeat| repeat.kept == self.key);
+        let is_unknown =
+            !self.has_right_type || self.is_excerpt || self.repeats.iter().any(|repeat| repeat.kept == self.key);
         self.entries.iter().map(|entry| entry.draft.widest()).chain(is_unknown.then_some(anything)).collect()
     }
 
@@ -153,7 +165,7 @@ impl List {
 
     /// Whether everything in it is known and valid.
     pub(crate) fn is_certain(&self) -> bool {
-        self.has_right_type && self.tolerations().count() == self.entries.len()
+        self.has_right_type && !self.is_excerpt && self.tolerations().count() == self.entries.len()
     }
 }
 

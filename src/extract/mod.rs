@@ -11,6 +11,7 @@ mod hint;
 mod interest;
 mod json_patch;
 mod list;
+mod loose;
 mod manifest;
 mod metadata;
 mod names;

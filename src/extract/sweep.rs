@@ -162,18 +162,36 @@ pub(super) fn complete(root: Node, rows: &[&Row], settings: &Settings, object: &
     }
 }
 
+/// Whether a document describes values, and holds none.
+pub(super) fn is_schema(root: Node) -> bool {
+    group_and_kind(root).is_none() && ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some())
+}
+
+/// Whether `node` is an object whose lists only look like those of pods and nodes.
+pub(super) fn is_look_alike(node: Node, settings: &Settings) -> bool {
+    let rows = group_and_kind(node).map(|(group, kind)| kinds::rows(&settings.kinds, Some(group), kind).0);
+    rows.iter().flatten().any(|row| row.ignore || row.effects == kinds::Effects::Device)
+}
+
+/// The lists at any depth below `root` that have one of `names`.
+pub(super) fn lists_named<'t>(root: Node<'t>, path: &str, names: &[&str]) -> Vec<Hit<'t>> {
+    let mut hits = Vec::new();
+    walk(root, &mut path.to_owned(), &mut |visit| {
+        let is_hit = visit.pair.value.is_list() && names.contains(&visit.pair.name());
+        hits.extend(is_hit.then(|| visit.hit()));
+        !is_hit
+    });
+    hits
+}
+
 /// In values and custom resources, takes every list with a name like `tolerations` whose entries look like them.
 pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut Object) {
-    if group_and_kind(root).is_none() && ["$schema", "openapi", "swagger"].iter().any(|key| root.get(key).is_some()) {
+    if is_schema(root) {
         return;
     }
     let dialect =
         Dialect { in_patch: object.target.is_some(), ..Dialect::new(Role::Tolerations, Trust::Lenient, settings) };
     let known: HashSet<_> = object.lists.iter().map(|list| list.key).collect();
-    let is_look_alike = |node| {
-        let rows = group_and_kind(node).map(|(group, kind)| kinds::rows(&settings.kinds, Some(group), kind).0);
-        rows.iter().flatten().any(|row| row.ignore || row.effects == kinds::Effects::Device)
-    };
     walk(root, &mut path.to_owned(), &mut |visit| {
         let Visit { map, pair, path, .. } = visit;
         let (is_named, is_near) = (is_list_name(pair.name()), resembles_tolerations(pair.name()));
@@ -182,7 +200,7 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
         } else if !is_named && !is_near
             || path.strip_suffix(pair.name()).is_some_and(|above| above.ends_with("properties."))
         {
-            return !(matches!(pair.name(), "spec" | "status") && is_look_alike(map));
+            return !(matches!(pair.name(), "spec" | "status") && is_look_alike(map, settings));
         }
         let mut list = read_lenient(visit.hit(), dialect);
         let nested = pair.value.items().flat_map(Node::items).chain(Some(pair.value).filter(|value| value.is_map()));

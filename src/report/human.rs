@@ -15,9 +15,13 @@ use super::{Screen, inline, multiline};
 use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::rules::{Finding, Related};
+use crate::source::{Location, line_end, line_start};
+use crate::syntax::spelling::clip;
 
 /// Findings are drawn in parallel, this many at a time, so that the drawn text of all is never held at once.
 const BATCH: usize = 1024;
+/// How much is shown of a line in another file.
+const MAX_LINE: usize = 160;
 
 pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     let theme = if screen.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
@@ -63,6 +67,15 @@ impl<'a> Drawn<'a> {
     }
 }
 
+/// The line of a place in another file, which has no excerpt of its own.
+fn first_line(place: &Location) -> String {
+    let (text, at) = (place.source.text(), place.span.start as usize);
+    let line = &text[line_start(text, at)..line_end(text, at)];
+    // Of a long line, such as minified JSON, only the place itself is of interest.
+    let shown = if line.len() > MAX_LINE { place.text() } else { line };
+    clip(shown.trim(), MAX_LINE).to_string()
+}
+
 impl fmt::Display for Drawn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = if self.excerpt.is_some() { String::new() } else { format!("{}: ", self.name()) };
@@ -90,7 +103,7 @@ impl miette::Diagnostic for Drawn<'_> {
             lines.push(if place.source == finding.place.source {
                 format!("see line {}: {label}", place.region().start.line)
             } else {
-                format!("see {}: {label}", inline(&place.to_string()))
+                format!("see {}: {label}\n  {}", inline(&place.to_string()), inline(&first_line(place)))
             });
         }
         lines

@@ -28,6 +28,7 @@ pub(crate) struct File {
     pub in_templates: bool,
 }
 
+pub(super) const TEMPLATE_ENDINGS: [&str; 3] = ["gotmpl", "tpl", "tftpl"];
 const STDIN: &str = "<stdin>";
 
 impl File {
@@ -60,6 +61,11 @@ impl File {
 
     pub(crate) fn is_json(&self) -> bool {
         has_ending(&self.path, &["json"])
+    }
+
+    /// Whether its ending is that of a template, which may be for YAML or for anything else.
+    pub(crate) fn is_template(&self) -> bool {
+        has_ending(&self.path, &TEMPLATE_ENDINGS)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::file::{has_ending, is_chart_templates};
+use super::file::{TEMPLATE_ENDINGS, has_ending, is_chart_templates};
 use super::git::Tracked;
 use super::ignores::Ignores;
 use super::{Arrival, Failure, File, Paths, absolute, is_stdin, shown};
@@ -34,7 +34,7 @@ pub(crate) struct Walk {
 }
 
 fn is_wanted(path: &Path) -> bool {
-    has_ending(path, &["yaml", "yml", "json"])
+    has_ending(path, &["yaml", "yml", "json"]) || has_ending(path, &TEMPLATE_ENDINGS)
 }
 
 /// The state of one walk. Links are followed last, so that what has two paths is read once, under its real one.

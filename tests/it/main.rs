@@ -21,6 +21,7 @@ mod layout;
 mod lost_files;
 mod lsp;
 mod oracle;
+mod places;
 mod robustness;
 mod rules;
 mod suppression;

@@ -97,6 +97,32 @@ fn masked(text: &str, actions: &[Action]) -> String {
     masked + &text[copied..]
 }
 
+/// A template without its actions.
+pub(crate) struct Literal {
+    /// Everything stands where it does in the template.
+    text: String,
+    offset: Offset,
+    /// Where the actions stood in the file, in their order.
+    pub actions: Vec<Span>,
+}
+
+impl Literal {
+    pub(crate) fn document(&self) -> Document<'_> {
+        Document { text: &self.text, offset: self.offset }
+    }
+}
+
+/// `None` if `document` has no action, or stands in a string whose offsets are not those of the file.
+pub(crate) fn literal(document: &Document) -> Option<Literal> {
+    let mut actions = actions(document.text);
+    actions.retain(|action| !action.is_comment(document.text));
+    (!actions.is_empty() && matches!(document.offset, Offset::At(_))).then(|| Literal {
+        text: masked(document.text, &actions),
+        offset: document.offset,
+        actions: actions.iter().map(|action| document.offset.locate(action.span)).collect(),
+    })
+}
+
 /// The template syntax that is the reason why `document` does not parse, if it is.
 ///
 /// Braces in a string, as in an alerting rule or a shell command, excuse no fault. So the syntax is blamed only if the

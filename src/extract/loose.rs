@@ -1,0 +1,102 @@
+//! Lists whose surroundings are not known: in a string, in a template, or as the taints in a chart's values. What they
+//! say is checked, and nothing is concluded from what they leave out.
+
+use std::collections::HashSet;
+use std::fmt::Write as _;
+
+use super::json_patch::has_cluster_effect;
+use super::{Dialect, Entry, List, Object, Role, Slot, Trust, sweep};
+use crate::config::Settings;
+use crate::config::kinds::{self, Effects, Form};
+use crate::source::Span;
+use crate::syntax::yaml::template;
+use crate::syntax::yaml::{self, Document, Node, Tree};
+
+/// Keys under which a string only repeats or describes something else.
+const ECHOES: [&str; 5] =
+    ["kubectl.kubernetes.io/last-applied-configuration", "managedFields", "openAPIV3Schema", "description", "status"];
+
+/// Reads the YAML in each string below `root` that mentions tolerations, but for the strings that are `taken`.
+pub(super) fn read_strings(root: Node, taken: &HashSet<Span>, settings: &Settings, object: &mut Object) {
+    if sweep::is_schema(root) {
+        return;
+    }
+    let mut seen = taken.clone();
+    seen.extend(object.lists.iter().map(|list| list.whole.span));
+    for_each_string(root, &mut String::new(), &mut |string, path| {
+        if !string.text().contains("olerations") || !seen.insert(string.span()) {
+            return;
+        }
+        // A string may be a script or prose, so one that is no YAML is no fault.
+        for document in string.embedded() {
+            match yaml::parse(&document) {
+                Ok(tree) if tree.template.is_none() => read_tree(&tree, path, settings, object),
+                _ => read_template(&document, path, settings, object),
+            }
+        }
+    });
+}
+
+fn for_each_string<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Node<'t>, &str)) {
+    let length = path.len();
+    if !node.is_map() && !node.is_list() {
+        return visit(node, path);
+    }
+    for (at, item) in node.items().enumerate() {
+        let _ = write!(path, "[{at}]");
+        for_each_string(item, path, visit);
+        path.truncate(length);
+    }
+    for pair in node.pairs().into_iter().filter(|pair| !ECHOES.contains(&pair.name())) {
+        path.extend([if length == 0 { "" } else { "." }, pair.name()]);
+        for_each_string(pair.value, path, visit);
+        path.truncate(length);
+    }
+}
+
+fn read_tree(tree: &Tree, path: &str, settings: &Settings, object: &mut Object) {
+    for root in tree.roots().filter(|root| !sweep::is_look_alike(*root, settings)) {
+        sweep::lenient(root, path, settings, object);
+        read_taints(root, path, settings, object);
+    }
+}
+
+/// Reads the entries of a template that have no action in them.
+pub(super) fn read_template(document: &Document, path: &str, settings: &Settings, object: &mut Object) {
+    let Some(literal) = template::literal(document) else { return };
+    let Ok(tree) = yaml::parse(&literal.document()) else { return };
+    let mut found = Object::new(&object.source);
+    read_tree(&tree, path, settings, &mut found);
+
+    let next_action = |from: u32| literal.actions.get(literal.actions.partition_point(|action| action.end <= from));
+    let is_literal =
+        |entry: &Entry| next_action(entry.whole.span.start).is_none_or(|action| entry.whole.span.end <= action.start);
+    for mut list in found.lists {
+        // What stands twice may stand in two branches of a condition.
+        let mut seen = HashSet::new();
+        list.entries.retain(|entry| is_literal(entry) && entry.draft.toleration().is_none_or(|own| seen.insert(own)));
+        if !list.entries.is_empty() {
+            // An action that follows the list at once may go on with it.
+            let rest = object.source.text().get(list.whole.span.end as usize..).unwrap_or_default();
+            let next_text = object.source.text().len() - rest.trim_start().len();
+            let is_excerpt = next_action(list.key.start).is_some_and(|action| action.start as usize <= next_text);
+            object.lists.push(List { is_excerpt, repeats: Vec::new(), site: None, ..list });
+        }
+    }
+}
+
+/// Reads the lists of taints in values. A chart may convert them or fill in an effect, so any spelling that a provider
+/// has is right, and an entry without an effect is passed over.
+pub(super) fn read_taints(values: Node, path: &str, settings: &Settings, object: &mut Object) {
+    let unverified = Dialect::new(Role::Taints, Trust::Unverified, settings);
+    let dialect = Dialect { effects: Effects::Any, form: Form::Any, ..unverified };
+    let known: HashSet<_> =
+        object.lists.iter().map(|list| list.key).chain(object.dead_ends.iter().map(|found| found.name.span)).collect();
+    for hit in sweep::lists_named(values, path, &["taints", "nodeTaints"]) {
+        if !known.contains(&hit.pair.key.span()) && !has_cluster_effect(hit.pair.value) {
+            let mut list = List::read(hit, dialect, kinds::plain());
+            list.entries.retain(|entry| [Slot::Key, Slot::Effect].iter().all(|slot| !entry.text(*slot).is_empty()));
+            object.lists.extend((!list.entries.is_empty()).then_some(list));
+        }
+    }
+}
