@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::reading;
 use crate::config::Settings;
-use crate::extract::{Declared, DeclaredNode};
+use crate::extract::{Declared, DeclaredNode, Home};
 use crate::kube::Node;
 use crate::source::{Failure, File, Found, Source, Sources, Walk};
 use crate::syntax::yaml::{self, Tree};
@@ -58,7 +58,12 @@ pub(super) fn from_configuration(pools: &[Node], file: &Source) -> Vec<Declared>
     let declare = |pool: &Node| {
         let name = written.iter().filter_map(|item| item.get("name")).find(|name| name.text() == pool.name);
         let place = file.at(name.map(yaml::Node::span).unwrap_or_default());
-        Declared::Node(Arc::new(DeclaredNode { node: pool.clone(), place, taint_spans: Vec::new() }))
+        Declared::Node(Arc::new(DeclaredNode {
+            node: pool.clone(),
+            place,
+            taint_spans: Vec::new(),
+            home: Home::default(),
+        }))
     };
     pools.iter().map(declare).collect()
 }

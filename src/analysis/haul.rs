@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::input::Input;
 use super::{Outcome, Progress, Setup, reading};
+use crate::deploy;
 use crate::source::{Arrival, File, Sources};
 
 /// Files are handed to the threads this many at a time, while the walk goes on.
@@ -22,6 +23,7 @@ pub(super) struct Haul {
     pub inputs: Vec<Input>,
     /// The chart templates, which only Helm can read.
     pub templates: Vec<File>,
+    pub kustomizations: Vec<Job>,
     pub outcome: Outcome,
 }
 
@@ -44,6 +46,7 @@ impl Hauler<'_> {
             let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
             total.inputs.append(&mut haul.inputs);
             total.templates.append(&mut haul.templates);
+            total.kustomizations.append(&mut haul.kustomizations);
             total.outcome.add(haul.outcome);
             self.progress.done(count);
         };
@@ -71,6 +74,9 @@ impl Hauler<'_> {
         if file.in_templates && !file.is_asked_for() {
             // A chart's helpers render nothing by themselves.
             return haul.templates.extend((!file.is_template()).then_some(file));
+        }
+        if deploy::is_kustomization(&file) {
+            haul.kustomizations.push(Job { file: file.clone(), setup: setup.clone() });
         }
         let outcome = &mut haul.outcome;
         let manifest = match reading::read(&file, &setup.settings, self.sources) {

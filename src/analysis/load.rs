@@ -1,12 +1,15 @@
 //! Makes a snapshot: walks, reads, builds the model and renders.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::haul::{Haul, Hauler, Job};
 use super::render::RenderStage;
+use super::scope::{self, Surroundings};
 use super::{Outcome, Outlook, Progress, Request, Setup, Snapshot, Workspace};
 use crate::config::RenderMode;
+use crate::deploy::Overlays;
 use crate::model::Repository;
 use crate::source::{Failure, File, Found};
 
@@ -32,8 +35,18 @@ impl Snapshot {
         haul.outcome.add(walked);
         sort(&mut haul);
 
+        let (mut neighbours, mut overlays) = (Vec::new(), Overlays::default());
         let repository = match &request.outlook {
-            Outlook::FileByFile => Repository::FileByFile,
+            Outlook::FileByFile => match scope::read(request, workspace, hauler, &haul) {
+                None => Repository::FileByFile,
+                Some(Surroundings { roots, haul: around }) => {
+                    let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
+                    let files = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone()));
+                    overlays = Overlays::new(files.collect(), sources.clone());
+                    neighbours = around.inputs;
+                    scope::discover(roots, haul.inputs.iter().chain(&neighbours))
+                }
+            },
             Outlook::AsOne(path) => {
                 let given = workspace.of_path(path).ok().and_then(|setup| setup.cluster.clone());
                 Repository::one_cluster(given.as_ref(), haul.inputs.iter().map(|input| &*input.manifest))
@@ -45,7 +58,10 @@ impl Snapshot {
             sort(&mut haul);
         }
 
-        let Haul { inputs, templates, mut outcome } = haul;
+        let Haul { inputs, templates, mut outcome, .. } = haul;
+        // Rendering may have brought some of them in.
+        let own: HashSet<_> = inputs.iter().map(|input| input.manifest.source.path()).collect();
+        neighbours.retain(|input| !own.contains(input.manifest.source.path()));
         outcome.summary.templates = templates.len();
         if request.verbose {
             outcome.log.extend(templates.iter().map(|file| format!("{}: skipped, a chart template", file.name())));
@@ -57,7 +73,7 @@ impl Snapshot {
             outcome.failures.extend(request.paths.first().and_then(|path| workspace.of_path(path).err()));
             outcome.notes.push("found no YAML or JSON manifests to check".into());
         }
-        Self { inputs, traced, repository, loaded: outcome.sorted() }
+        Self { inputs, neighbours, traced, repository, overlays: Arc::new(overlays), loaded: outcome.sorted() }
     }
 }
 

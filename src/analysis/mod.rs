@@ -14,10 +14,12 @@ pub(crate) mod place;
 mod reading;
 mod render;
 mod request;
+mod scope;
 mod setup;
 mod simulation;
 mod snapshot;
 mod traced;
+mod verdict;
 
 pub(crate) use outcome::Outcome;
 pub(crate) use reading::is_left_to_helm;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::haul::{Haul, Hauler, Job};
 use super::input::Input;
-use super::{Request, Workspace, reading, traced};
+use super::{Request, Workspace, reading, traced, verdict};
 use crate::deploy::{self, Renderer};
 use crate::model::Repository;
 use crate::rules::{Completeness, Finding};
@@ -43,8 +43,11 @@ impl RenderStage<'_> {
             let setup = &jobs[*at].setup;
             let rendering = task.render(Renderer { options, sources, settings: &setup.settings });
             progress.done(1);
-            let cluster_of = |output: &_| repository.cluster_of(output, setup.cluster.as_ref());
-            Ok(rendering?.map(|rendering| (traced::judge(&rendering, &cluster_of), rendering.parts())))
+            let check = |output: &_| {
+                let destination = repository.destination_of(output, setup.cluster.as_ref());
+                verdict::judge(output, &destination, Completeness::Complete)
+            };
+            Ok(rendering?.map(|rendering| (traced::judge(&rendering, &check), rendering.parts())))
         });
         let (mut findings, mut parts) = (Vec::new(), HashSet::<PathBuf>::new());
         for result in results.collect::<Vec<_>>() {

@@ -8,7 +8,7 @@ use crate::source::Walk;
 /// How the files of a run belong together.
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Outlook {
-    /// Each file has its nearest configuration, and its own cluster.
+    /// Each file has its nearest configuration, and goes to the clusters that are given or found for it.
     #[default]
     FileByFile,
     /// The configuration of this file or folder holds for all, and all go to one cluster.

@@ -72,6 +72,16 @@ impl Workspace {
         self.of_file(&if path.is_dir() { path.join(config::FILE_NAME) } else { path })
     }
 
+    /// The folder at which the scope of the files in `folder` ends: that of `root: true`, or else the git work tree.
+    pub(super) fn scope_of<'p>(&mut self, folder: &'p Path) -> Option<&'p Path> {
+        let work_tree = source::work_tree(folder);
+        folder.ancestors().find(|above| {
+            let config = above.join(config::FILE_NAME);
+            let ends_here = |setup: Arc<Setup>| setup.settings.ends_scope && setup.settings.stands_in(above);
+            work_tree == Some(above) || self.of_file(&config).is_ok_and(ends_here)
+        })
+    }
+
     /// `None` stands for what is above every folder: `--config`, or no configuration.
     fn of_folder(&mut self, folder: Option<&Path>) -> Result<Arc<Setup>, Failure> {
         let key = folder.unwrap_or(Path::new("")).as_os_str();

@@ -1,24 +1,30 @@
 //! The input at one moment: its files, what they render to, and the clusters that they describe.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::input::Input;
-use super::{Outcome, Setup, reading};
+use super::scope::discover;
+use super::{Outcome, Setup, reading, verdict};
+use crate::config::{Judges, Needs};
+use crate::deploy::Overlays;
 use crate::extract::Manifest;
-use crate::model::{Cluster, Repository};
-use crate::rules::{self, Completeness, Evidence, Finding};
+use crate::model::{Cluster, Destination, Repository};
+use crate::rules::{Completeness, Evidence, Finding};
 use crate::source::Source;
 use crate::triage::{self, Sheet, Triaged};
 
 pub(crate) struct Snapshot {
     /// In the order of their paths.
     pub(super) inputs: Vec<Input>,
+    /// The other files of their scope. Of those, only what concerns a pool among the inputs is reported.
+    pub(super) neighbours: Vec<Input>,
     /// The findings of what was rendered, each at the place to edit.
     pub(super) traced: Vec<Finding>,
     pub(super) repository: Repository,
+    pub(super) overlays: Arc<Overlays>,
     /// What was read and skipped, and what failed. It has no findings.
     pub(super) loaded: Outcome,
 }
@@ -31,7 +37,14 @@ impl Snapshot {
 
     pub(super) fn of_manifest(manifest: Manifest, setup: Arc<Setup>) -> Self {
         let inputs = vec![Input::new(manifest, setup)];
-        Self { inputs, traced: Vec::new(), repository: Repository::FileByFile, loaded: Outcome::default() }
+        Self {
+            inputs,
+            neighbours: Vec::new(),
+            traced: Vec::new(),
+            repository: Repository::FileByFile,
+            overlays: Arc::default(),
+            loaded: Outcome::default(),
+        }
     }
 
     /// The same files, some of them with another text. What was rendered from the old texts is dropped.
@@ -43,8 +56,19 @@ impl Snapshot {
             }
             _ => old.clone(),
         };
-        let (repository, loaded) = (self.repository.clone(), self.loaded.clone());
-        Self { inputs: map(&self.inputs, renew), traced: Vec::new(), repository, loaded }
+        let (inputs, neighbours) = (map(&self.inputs, renew), self.neighbours.clone());
+        let repository = match &self.repository {
+            Repository::Discovered(atlas) => discover(atlas.roots().clone(), inputs.iter().chain(&neighbours)),
+            other => other.clone(),
+        };
+        Self {
+            inputs,
+            neighbours,
+            traced: Vec::new(),
+            repository,
+            overlays: self.overlays.clone(),
+            loaded: self.loaded.clone(),
+        }
     }
 
     pub(crate) fn manifests(&self) -> impl Iterator<Item = &Manifest> {
@@ -63,17 +87,48 @@ impl Snapshot {
 
     /// Runs the rules, and says what is to be reported.
     pub(crate) fn check(&self) -> Outcome {
-        let judged = map(&self.inputs, |input| {
-            let cluster = self.cluster_of(&input.manifest, &input.setup);
-            (rules::check(&input.manifest, &cluster, input.completeness), evidence(input, &cluster))
-        });
-        let (own, evidence): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
-        self.outcome(self.triage(own.into_iter().flatten().chain(self.traced.iter().cloned()).collect(), &evidence))
+        let (own, evidence): (Vec<_>, Vec<_>) = map(&self.inputs, |input| self.judge(input)).into_iter().unzip();
+        let findings = own.into_iter().flatten().chain(self.stranded()).chain(self.traced.iter().cloned());
+        self.outcome(self.triage(findings.collect(), &evidence))
+    }
+
+    fn judge(&self, input: &Input) -> (Vec<Finding>, Option<Evidence>) {
+        let destination = self.repository.destination_of(&input.manifest, input.setup.cluster.as_ref());
+        let mut findings = verdict::judge(&input.manifest, &destination, input.completeness);
+        if input.completeness == Completeness::Complete && input.setup.settings.discovers {
+            findings.retain(|finding| !self.is_mended_by_an_overlay(finding));
+        }
+        (findings, evidence(input, &destination))
+    }
+
+    fn is_mended_by_an_overlay(&self, finding: &Finding) -> bool {
+        let Some(object) = &finding.object else { return false };
+        let (page, is_of_outcome) = (finding.rule.page(), finding.judges == Judges::Outcome);
+        if finding.remedy.is_some() {
+            (is_of_outcome || page.needs != Needs::Nothing) && self.overlays.amend(object)
+        } else {
+            // A fault of writing that depends on the reader, such as `yes`, which Kustomize puts in quotes.
+            is_of_outcome && page.judges == Judges::Writing && self.overlays.read(object)
+        }
+    }
+
+    /// The findings in other files that lead to a pool among the inputs. Those files are not ours to fix.
+    fn stranded(&self) -> Vec<Finding> {
+        let with_pools = self.manifests().filter(|manifest| manifest.declared().next().is_some());
+        let files: HashSet<_> = with_pools.map(|manifest| &manifest.source).collect();
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let findings = map(&self.neighbours, |input| self.judge(input).0).into_iter().flatten();
+        findings
+            .filter(|finding| finding.related.iter().any(|related| files.contains(&related.place.source)))
+            .map(|finding| Finding { fix: None, ..finding })
+            .collect()
     }
 
     /// `evidence` is that of each input, where there is any.
     pub(super) fn triage(&self, findings: Vec<Finding>, evidence: &[Option<Evidence>]) -> Triaged {
-        let sheets = self.inputs.iter().enumerate().map(|(at, input)| Sheet {
+        let sheets = self.inputs.iter().chain(&self.neighbours).enumerate().map(|(at, input)| Sheet {
             manifest: &input.manifest,
             completeness: input.completeness,
             baseline: input.setup.baseline.as_deref(),
@@ -89,11 +144,15 @@ impl Snapshot {
     }
 }
 
-fn evidence(input: &Input, cluster: &Cluster) -> Option<Evidence> {
+fn evidence(input: &Input, destination: &Destination) -> Option<Evidence> {
+    // Where the cluster is not sure, a rule may be silent for that reason alone.
+    let has_nodes = match destination {
+        Destination::Each(clusters) => clusters.iter().any(Cluster::has_nodes),
+        Destination::OneOf(clusters) => clusters.len() == 1,
+    };
     let has_objects = input.completeness == Completeness::Complete
         && input.manifest.objects.iter().any(|object| object.resource.is_some());
-    (!reading::is_left_to_helm(&input.manifest.source))
-        .then(|| Evidence { has_objects, has_nodes: cluster.has_nodes() })
+    (!reading::is_left_to_helm(&input.manifest.source)).then_some(Evidence { has_objects, has_nodes })
 }
 
 /// One file, as from a hook or an editor, need not wait for threads to start.

@@ -3,15 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::config::{RenderMode, Rule, Severity};
+use crate::config::{RenderMode, Severity};
 use crate::deploy::helm::{Chart, Probe};
 use crate::deploy::{Locus, Rendering, Replacement, Trace};
 use crate::extract::Manifest;
 use crate::kube::Str;
-use crate::model::Cluster;
 use crate::rules::{
-    self, Completeness, Finding, Fix, Sighting, dropped_tolerations, inconsistent_tolerations, invalid_yaml,
-    replaced_tolerations,
+    self, Finding, Fix, Sighting, daemonset_missing_tolerations, dropped_tolerations, inconsistent_tolerations,
+    invalid_yaml, replaced_tolerations,
 };
 use crate::source::{Location, Span, shown};
 use crate::syntax::spelling::clip;
@@ -23,13 +22,14 @@ pub(super) struct Traced {
     pub notes: Vec<String>,
 }
 
-type ClusterOf<'a> = &'a dyn Fn(&Manifest) -> Cluster;
+/// Runs the rules over some output.
+type Check<'a> = &'a dyn Fn(&Manifest) -> Vec<Finding>;
 
-pub(super) fn judge(rendering: &Rendering, cluster_of: ClusterOf) -> Traced {
+pub(super) fn judge(rendering: &Rendering, check: Check) -> Traced {
     let output = rendering.output();
-    let found = rules::check(output, &cluster_of(output), Completeness::Complete);
+    let found = check(output);
     match rendering {
-        Rendering::Chart(chart) => judge_chart(chart, found, cluster_of),
+        Rendering::Chart(chart) => judge_chart(chart, found, check),
         Rendering::Overlay(overlay) => {
             let mut findings = losses(&overlay.replacements, output);
             findings.extend(found.into_iter().map(|finding| moved(finding, output, |locus| overlay.trace(locus))));
@@ -38,19 +38,21 @@ pub(super) fn judge(rendering: &Rendering, cluster_of: ClusterOf) -> Traced {
     }
 }
 
-fn judge_chart(chart: &Chart, found: Vec<Finding>, cluster_of: ClusterOf) -> Traced {
+fn judge_chart(chart: &Chart, found: Vec<Finding>, check: Check) -> Traced {
     let output = &chart.output;
     let is_probed = output.settings.render_mode == RenderMode::Probed;
     // Probes also tell which value a finding came from.
     let probes = if is_probed || !found.is_empty() { Probe::all(chart) } else { Vec::new() };
-    let mut traced = if is_probed { judge_probes(chart, &probes, &found, cluster_of) } else { Traced::default() };
+    let mut traced = if is_probed { judge_probes(chart, &probes, &found, check) } else { Traced::default() };
     let plain = found.into_iter().map(|finding| moved(finding, output, |locus| chart.trace(locus, &probes)));
     let replaced = losses(&chart.replacements(&probes), output);
     traced.findings.splice(..0, plain.chain(replaced));
 
     let values = &chart.release.values;
     if values.is_empty() && chart.release.set.is_empty() {
-        for finding in traced.findings.iter_mut().filter(|finding| is_left_to_the_user(finding)) {
+        for finding in
+            traced.findings.iter_mut().filter(|finding| daemonset_missing_tolerations::is_left_to_the_user(finding))
+        {
             finding.severity = Severity::Info;
         }
     }
@@ -65,16 +67,8 @@ fn judge_chart(chart: &Chart, found: Vec<Finding>, cluster_of: ClusterOf) -> Tra
     traced
 }
 
-/// Whether a finding only says that an empty default of a chart has yet to be filled in.
-fn is_left_to_the_user(finding: &Finding) -> bool {
-    let mut lists = finding.object.iter().flat_map(|object| &object.lists);
-    finding.rule == Rule::DaemonSetMissingTolerations
-        && lists.any(|list| list.key == finding.place.span && list.entries.is_empty())
-        && finding.place.source.path().ends_with("values.yaml")
-}
-
 /// What the probes show, and the plain rendering with its `known` findings does not.
-fn judge_probes(chart: &Chart, probes: &[Probe], known: &[Finding], cluster_of: ClusterOf) -> Traced {
+fn judge_probes(chart: &Chart, probes: &[Probe], known: &[Finding], check: Check) -> Traced {
     let key = |finding: &Finding| (finding.rule, finding.template.clone(), finding.resource().cloned());
     let seen: HashSet<_> = known.iter().map(key).collect();
     let mut traced = Traced::default();
@@ -86,7 +80,7 @@ fn judge_probes(chart: &Chart, probes: &[Probe], known: &[Finding], cluster_of: 
                 continue;
             }
             (Ok(output), _) => {
-                let found = rules::check(output, &cluster_of(output), Completeness::Complete).into_iter();
+                let found = check(output).into_iter();
                 let new = found.filter(|finding| finding.rule.page().template_fault && !seen.contains(&key(finding)));
                 new.map(|finding| moved(finding, output, |locus| chart.trace_probed(locus, probe))).collect()
             }

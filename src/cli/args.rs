@@ -121,6 +121,9 @@ pub(super) struct Check {
     /// A value for the charts, as for helm; implies --render
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Helm and Kustomize")]
     pub set: Vec<String>,
+    /// Keep each file to itself: look for no pools or overlays in other files
+    #[arg(long)]
+    pub isolated: bool,
     /// Render again with a marker in each tolerations value, and report what breaks; implies --render
     #[arg(long, help_heading = "Helm and Kustomize")]
     pub probe: bool,

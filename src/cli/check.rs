@@ -35,6 +35,7 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
             no_baseline,
             api_versions: args.api_versions,
             load_restrictor: args.load_restrictor,
+            isolated: args.isolated,
             ..requests::flags(args.surroundings, args.rules)
         },
         global,

@@ -50,6 +50,10 @@ pub(crate) struct Config {
     pub baseline: Option<PathBuf>,
     /// The whole cluster.
     pub cluster: Option<ClusterSource>,
+    /// The files below this folder see no pools or overlays outside it.
+    pub root: bool,
+    /// `false` keeps each file to itself: no pools or overlays are looked for in other files.
+    pub discover: Option<bool>,
     /// More rows for the kind table. They take the place of the built-in rows for their kinds.
     pub kinds: Vec<Row>,
     /// How `--render` renders a chart. A chart may be listed once for each of its sets of values.

@@ -32,6 +32,11 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
+    /// Whether a workload of which only the path is known may be exempt all the same.
+    pub(crate) fn may_exempt_unknown(&self) -> bool {
+        self.except.as_ref().is_some_and(Selection::needs_identity)
+    }
+
     pub(crate) fn holds_for(&self, workload: Trial) -> bool {
         self.chosen.matches(workload) && !self.except.as_ref().is_some_and(|except| except.matches(workload))
     }

@@ -62,6 +62,7 @@ rules! {
     IgnoredTaints = "ignored-taints",
     AutoscalerHint = "autoscaler-hint",
     RepeatedToleration = "repeated-toleration",
+    UnmatchedToleration = "unmatched-toleration",
 }
 
 /// How much a finding matters.

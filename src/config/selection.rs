@@ -95,3 +95,10 @@ impl Ignore {
         self.rules.is_empty() || self.rules.contains(&rule)
     }
 }
+
+impl Selection {
+    /// Whether it asks for anything but the path.
+    pub(super) fn needs_identity(&self) -> bool {
+        [&self.kinds, &self.names, &self.namespaces].iter().any(|names| !names.0.is_empty()) || !self.labels.is_empty()
+    }
+}

@@ -33,6 +33,7 @@ pub(crate) struct Flags {
     pub baseline: Option<PathBuf>,
     /// Use no baseline, since one is being written.
     pub no_baseline: bool,
+    pub isolated: bool,
     pub api_versions: Vec<String>,
     pub load_restrictor: Option<LoadRestrictor>,
     pub render_mode: RenderMode,
@@ -59,6 +60,12 @@ pub(crate) struct Settings {
     pub features: Features,
     /// What an ordinary DaemonSet must tolerate.
     pub critical_taints: Vec<Taint>,
+    /// The user has chosen those.
+    pub has_own_critical_taints: bool,
+    /// The scope of its files ends at the folder of the configuration.
+    pub ends_scope: bool,
+    /// Pools and overlays are looked for in the whole scope.
+    pub discovers: bool,
     pub policies: Vec<Policy>,
     /// The user's own rows of the kind table.
     pub kinds: Vec<Row>,
@@ -110,6 +117,9 @@ impl Settings {
             },
             api_versions: [config.api_versions, flags.api_versions.clone()].concat(),
             load_restrictor: flags.load_restrictor.unwrap_or(config.load_restrictor),
+            has_own_critical_taints: config.critical_taints.is_some(),
+            ends_scope: config.root,
+            discovers: !flags.isolated && config.discover != Some(false),
             critical_taints: config
                 .critical_taints
                 .unwrap_or_else(|| vec![Taint::new(keys::CONTROL_PLANE, Effect::NoSchedule)]),
@@ -120,6 +130,11 @@ impl Settings {
             baseline: if flags.no_baseline { None } else { baseline },
             render_mode: flags.render_mode,
         }
+    }
+
+    /// Whether the configuration is a file of this absolute folder.
+    pub(crate) fn stands_in(&self, folder: &Path) -> bool {
+        self.root == folder
     }
 
     pub(crate) fn is_enabled(&self, rule: Rule) -> bool {

@@ -11,8 +11,9 @@ mod renderer;
 mod rendering;
 mod replacement;
 
+pub(crate) use kustomize::Overlays;
 pub(crate) use locus::{Locus, Trace};
-pub(crate) use plan::plan;
+pub(crate) use plan::{is_kustomization, plan};
 pub(crate) use renderer::{RenderOptions, Renderer};
 pub(crate) use rendering::Rendering;
 pub(crate) use replacement::Replacement;

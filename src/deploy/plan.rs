@@ -72,12 +72,15 @@ fn charts(files: &[(&File, &Settings)], options: &RenderOptions) -> Vec<(Task, u
     tasks
 }
 
+pub(crate) fn is_kustomization(file: &File) -> bool {
+    !file.in_templates && file.path.file_name().is_some_and(|own| kustomize::FILE_NAMES.iter().any(|name| own == *name))
+}
+
 /// The kustomizations that are no part of another.
-fn overlays(files: &[(&File, &Settings)], sources: &Sources) -> Vec<(Task, usize)> {
+pub(super) fn overlays(files: &[(&File, &Settings)], sources: &Sources) -> Vec<(Task, usize)> {
     let mut found = BTreeMap::new();
     for (at, (file, _)) in files.iter().enumerate() {
-        if kustomize::FILE_NAMES.iter().any(|name| file.path.ends_with(name))
-            && !file.in_templates
+        if is_kustomization(file)
             && let Some(folder) = file.path.parent()
             && let Some(kustomization) = Kustomization::load(folder, sources)
         {

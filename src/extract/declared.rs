@@ -21,6 +21,15 @@ pub(crate) struct DeclaredNode {
     pub place: Location,
     /// Where each of its taints stands in the same file.
     pub taint_spans: Vec<(Taint, Span)>,
+    pub home: Home,
+}
+
+/// What a node or a pool says about its cluster.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Home {
+    pub name: Option<Str>,
+    /// A provider runs the control plane, out of the reach of any pod.
+    pub is_managed: bool,
 }
 
 impl DeclaredNode {

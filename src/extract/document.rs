@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::metadata::{self, group_and_kind};
 use super::names::{is_of_interest, is_relevant, is_relevant_json, mentions_lists};
 use super::{
-    Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, json_patch, loose, node_config, nodes,
-    path, pod, sweep,
+    Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, component, json_patch, loose, node_config,
+    nodes, path, pod, sweep,
 };
 use crate::config;
 use crate::config::kinds::{self, Row};
@@ -159,6 +159,9 @@ impl<'a> Reader<'a> {
             nodes::read(root, what, &settings, &mut object);
         }
         self.read_loose(root, &taken, &mut object);
+        if self.target.is_none() && !is_built_in {
+            read_components(root, &rows, &mut object);
+        }
         self.keep(object);
     }
 
@@ -246,5 +249,16 @@ impl<'a> Reader<'a> {
         let read = |operation| json_patch::read_operation(operation, &rows, &self.manifest.settings);
         let lists = operations.items().filter_map(read);
         self.keep(Object { lists: lists.collect(), ..self.new_object(operations) });
+    }
+}
+
+fn read_components(root: Node, rows: &[&Row], object: &mut Object) {
+    if object.resource.is_none() && !sweep::is_schema(root) {
+        component::read_values(root, "", object);
+    } else if object.workloads.is_empty() {
+        component::read_resource(root, rows, object);
+        for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {
+            component::read_values(values, &path, object);
+        }
     }
 }

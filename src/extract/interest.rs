@@ -1,11 +1,13 @@
 //! Tells the documents that need not be parsed, which most are. To skip one takes a proof that reading it gives nothing.
 //!
-//! Reading finds something in three ways only. The sweep goes by the names of keys. A row of the kind table leads along
+//! Reading finds something in three ways only. The sweep and the search for components go by the names
+//! of keys. A row of the kind table leads along
 //! a path, whose last name must then stand in the text, or into a string, which is read only if it mentions
 //! tolerations or taints. And a row makes a workload or a pool of its kind.
 
 use std::sync::LazyLock;
 
+use super::component::is_selecting;
 use super::names::{is_of_interest, mentions_lists};
 use super::path;
 use crate::config::Settings;
@@ -59,7 +61,7 @@ pub(super) fn is_dull(document: &Document, settings: &Settings) -> bool {
         return !keys.iter().any(|key| key == "kind" || is_start(key));
     }
     let is_wanted = |key: &str, value: &str| {
-        is_of_interest(key) || key == "kind" && clues.iter().any(|clues| clues.has_kind(value))
+        is_of_interest(key) || is_selecting(key) || key == "kind" && clues.iter().any(|clues| clues.has_kind(value))
     };
     !mentions_lists(document.text) && !has_clue(document.text) && yaml::is_valid_and_unwanted(document.text, is_wanted)
 }

@@ -1,6 +1,7 @@
 //! One file's facts: its lists of tolerations and taints, its workloads and its pools, each with its place. Driven by
 //! the kind table.
 
+mod component;
 mod datum;
 mod declared;
 mod dialect;
@@ -30,7 +31,7 @@ mod values;
 mod workload;
 
 pub(crate) use datum::Datum;
-pub(crate) use declared::{Declared, DeclaredNode};
+pub(crate) use declared::{Declared, DeclaredNode, Home};
 pub(crate) use dialect::{Dialect, Role, Slot, Trust};
 pub(crate) use entry::{Breach, Entry, Field};
 pub(crate) use file::{OBJECTS_PER_TASK, read, read_comments, refuse};

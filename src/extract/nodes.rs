@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::metadata::{self, labels};
 use super::selector::{node_selector, requirement};
-use super::{Declared, DeclaredNode, Dialect, List, Object, Role, Trust, path};
+use super::{Declared, DeclaredNode, Dialect, Home, List, Object, Role, Trust, path};
 use crate::config::Settings;
 use crate::config::kinds::Declares;
 use crate::kube::admission::{Namespace, RuntimeClass};
@@ -12,6 +12,16 @@ use crate::kube::{self, Relation, Requirement, Str, Toleration, keys};
 use crate::syntax::yaml::Node;
 
 const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
+/// Labels that only the nodes of EKS, GKE and AKS have.
+const MANAGED_LABELS: [&str; 4] = [
+    "eks.amazonaws.com/nodegroup",
+    "eks.amazonaws.com/compute-type",
+    "cloud.google.com/gke-nodepool",
+    "kubernetes.azure.com/agentpool",
+];
+/// The groups and kinds of Karpenter's node classes for EKS and AKS.
+const MANAGED_CLASSES: [&str; 5] =
+    ["karpenter.k8s.aws", "eks.amazonaws.com", "karpenter.azure.com", "EC2NodeClass", "AKSNodeClass"];
 
 /// Adds to `object`, whose lists have been read, what it declares.
 pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut Object) {
@@ -21,6 +31,7 @@ pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut
         Declares::Node => {
             let mut declared = tainted(name, "", object);
             declared.node.labels = labels(root.at("metadata.labels"));
+            declared.home.is_managed = MANAGED_LABELS.iter().any(|key| declared.node.labels.contains_key(*key));
             declared.node.unschedulable = root.is_true_at("spec.unschedulable");
             object.alpha_annotations = metadata::alpha_keys(root, &["taints"]);
             let dialect = Dialect::new(Role::Taints, Trust::Lenient, settings);
@@ -31,7 +42,8 @@ pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut
         Declares::Eksctl => {
             for (pattern, is_managed) in [("nodeGroups[]", false), ("managedNodeGroups[]", true)] {
                 for (group, path) in path::nodes(root, pattern) {
-                    let pool = node_group(group, &path, is_managed, object);
+                    let home = Home { name: name.map(|name| name.text().into()), is_managed: true };
+                    let pool = DeclaredNode { home, ..node_group(group, &path, is_managed, object) };
                     object.declares.push(Declared::Node(Arc::new(pool)));
                 }
             }
@@ -73,7 +85,12 @@ fn tainted(name: Option<Node>, path: &str, object: &Object) -> DeclaredNode {
         }
         taint_spans.push((taint, entry.head()));
     }
-    DeclaredNode { node, place: object.source.at(name.map_or(object.kind, Node::span)), taint_spans }
+    DeclaredNode {
+        node,
+        place: object.source.at(name.map_or(object.kind, Node::span)),
+        taint_spans,
+        home: Home::default(),
+    }
 }
 
 fn karpenter_pool(root: Node, object: &Object) -> DeclaredNode {
@@ -90,6 +107,9 @@ fn karpenter_pool(root: Node, object: &Object) -> DeclaredNode {
             .map(|item| requirement(item, Relation::named_in_pool))
             .collect(),
     );
+    let class = ["nodeClassRef.group", "nodeClassRef.apiVersion", "nodeClassRef.kind"].map(|path| spec?.text_at(path));
+    declared.home.is_managed =
+        class.iter().flatten().any(|text| MANAGED_CLASSES.iter().any(|start| text.starts_with(start)));
     declared
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Object {
     pub dead_ends: Vec<IgnoredTaints>,
     pub hints: Vec<Hint>,
     pub workloads: Vec<Workload>,
+    /// The parts of values, or of an operator's resource, that become pods of a kind that is not known.
+    pub components: Vec<Workload>,
     pub declares: Vec<Declared>,
     /// The keys of the `scheduler.alpha.kubernetes.io` annotations of its pods, or of a Node.
     pub alpha_annotations: Vec<Datum>,
@@ -53,6 +55,7 @@ impl Object {
             dead_ends: Vec::new(),
             hints: Vec::new(),
             workloads: Vec::new(),
+            components: Vec::new(),
             declares: Vec::new(),
             alpha_annotations: Vec::new(),
             target: None,
@@ -88,6 +91,7 @@ impl Object {
         self.lists.is_empty()
             && self.strays.is_empty()
             && self.workloads.is_empty()
+            && self.components.is_empty()
             && self.declares.is_empty()
             && self.swallowed.is_none()
             && self.dead_ends.is_empty()

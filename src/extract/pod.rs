@@ -1,7 +1,7 @@
 //! Reads a pod spec into a [`Workload`].
 
 use super::metadata::{self, annotation, labels};
-use super::path::{self, Hit};
+use super::path;
 use super::{Datum, Dialect, Duty, List, Object, Role, Stray, StrayKind, Trust, Workload, selector};
 use crate::config::Settings;
 use crate::config::kinds::Row;
@@ -32,7 +32,8 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
         is_hook: hook.is_some(),
         is_test: hook.is_some_and(|hook| hook.text().starts_with("test")),
         job: is_job.then(|| job_state(root)),
-        ..of_spec(hit, object)
+        site: Site::of(hit.map, hit.pair),
+        ..of_spec(pod, hit.path, object)
     };
     workload.spec.controller = row.controller;
     workload.spec.namespace = root.text_at("metadata.namespace").map(Str::from);
@@ -42,10 +43,9 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
     object.workloads.push(workload);
 }
 
-/// What the pod spec at `hit` says by itself.
-fn of_spec(hit: Hit, object: &Object) -> Workload {
-    let pod = hit.pair.value;
-    let list_path = path::join(&hit.path, "tolerations");
+/// What the pod spec at `path` says by itself.
+pub(super) fn of_spec(pod: Node, path: String, object: &Object) -> Workload {
+    let list_path = path::join(&path, "tolerations");
     let position = object.lists.iter().position(|list| list.path == list_path);
     let list = position.map(|at| &object.lists[at]);
     let entries = list.iter().flat_map(|list| list.entries.iter().enumerate());
@@ -72,8 +72,7 @@ fn of_spec(hit: Hit, object: &Object) -> Workload {
         spec,
         list: position,
         entries,
-        site: Site::of(hit.map, hit.pair),
-        path: hit.path,
+        path,
         selecting,
         prefers_nodes: pod.at(PREFERRED_AFFINITY).is_some(),
         duty: duty(pod),

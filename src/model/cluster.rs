@@ -8,7 +8,7 @@ use crate::kube::admission::Registry;
 use crate::kube::node_set::{NodeSet, Pool};
 use crate::kube::taint_spec::{self, TaintChange};
 use crate::kube::well_known::{self, Nature};
-use crate::kube::{Node, Taint};
+use crate::kube::{Node, Str, Taint};
 use crate::source::Location;
 
 /// How much of a cluster is known.
@@ -23,6 +23,8 @@ pub(crate) enum Extent {
 /// Cheap to clone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cluster {
+    /// Set if it was discovered.
+    pub name: Option<Str>,
     extent: Extent,
     machines: Arc<Machines>,
     pub registry: Arc<Registry>,
@@ -37,6 +39,7 @@ struct Machines {
     taints: Vec<Taint>,
     /// Those of `taints` that are well known as start-up taints.
     startup_taints: Vec<Taint>,
+    is_managed: bool,
 }
 
 impl Machines {
@@ -46,7 +49,8 @@ impl Machines {
         let taints: Vec<_> = taints.into_iter().cloned().collect();
         let startup_taints =
             taints.iter().filter(|taint| well_known::nature(&taint.key) == Nature::Startup).cloned().collect();
-        Self { nodes: NodeSet::new(nodes), declared, taints, startup_taints }
+        let is_managed = declared.iter().any(|one| one.home.is_managed);
+        Self { nodes: NodeSet::new(nodes), declared, taints, startup_taints, is_managed }
     }
 }
 
@@ -108,6 +112,18 @@ impl Cluster {
     /// Whether all its nodes are known. Only then can a workload be said to fit nowhere.
     pub(crate) fn is_whole(&self) -> bool {
         self.extent == Extent::Whole && self.has_nodes()
+    }
+
+    /// Whether it is known that none of its nodes has `taint`, which is one of a control plane.
+    pub(crate) fn hides_control_plane(&self, taint: &Taint) -> bool {
+        (self.is_whole() || self.machines.is_managed) && self.taints_with(&taint.key).is_empty()
+    }
+
+    /// The first place where one of its nodes gets `taint`.
+    pub(crate) fn first_place_of(&self, taint: &Taint) -> Option<Location> {
+        let has_it =
+            |one: &&Arc<DeclaredNode>| one.node.taints.contains(taint) || one.node.startup_taints.contains(taint);
+        self.machines.declared.iter().find(has_it).map(|one| one.place_of(taint))
     }
 
     pub(crate) fn nodes(&self) -> &NodeSet {

@@ -59,6 +59,7 @@ struct Entry<'a> {
     field: Option<&'a str>,
     template: Option<&'a str>,
     fix: Option<Fix<'a>>,
+    cluster: Option<&'a str>,
     related: Vec<Related>,
 }
 
@@ -105,6 +106,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
             title: &fix.title,
             edits: [Edit { place: finding.place.source.at(edit.span).region().into(), text: edit.text }],
         }),
+        cluster: finding.cluster.as_deref(),
         related: related.collect(),
     }
 }

@@ -23,15 +23,16 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for reach in reach.iter().filter(|reach| reach.is_sure && !reach.blockers.is_empty() && !is_foreign(reach)) {
         if !reach.blockers.iter().any(|taint| tenant.subject.forbids(&Toleration::of(taint))) {
-            missed.entry(&reach.blockers).or_default().push(reach.pool);
+            missed.entry(&reach.blockers).or_default().push(reach);
         }
     }
-    for (blockers, pools) in missed {
-        let fault = format!("does not tolerate {}, so it is absent from {}", listing(blockers), listing(&pools));
+    for (blockers, reaches) in missed {
+        let pools = listing(reaches.iter().map(|reach| reach.pool));
+        let fault = format!("does not tolerate {}, so it is absent from {pools}", listing(blockers));
         let missing = blockers.iter().map(|taint| Toleration::of(taint)).collect();
         let culprit = blockers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
         let finding = tenant.lacking(Rule::DaemonSetMissesNode, missing, &fault).culprit(culprit);
-        out.push(tenant.with_taint(finding, pools[0], blockers[0]));
+        out.push(tenant.with_taints(finding, reaches));
     }
 }
 

@@ -36,6 +36,9 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
             .iter()
             .filter(|taint| !has.tolerates(taint) && !avoids(&pod.selector, taint));
         let mut taints: Vec<_> = critical.map(|taint| tenant.subject.localised(taint)).collect();
+        if !tenant.subject.settings.has_own_critical_taints {
+            taints.retain(|taint| !tenant.cluster.hides_control_plane(taint));
+        }
         taints.retain(|taint| {
             !has.tolerates(taint) && !avoids(&pod.selector, taint) && !tenant.subject.forbids(&Toleration::of(taint))
         });
@@ -56,4 +59,12 @@ fn avoids(selector: &Selector, taint: &Taint) -> bool {
         wanted.key == taint.key && !wanted.allows(Some(&taint.value))
             || taint.key == keys::CONTROL_PLANE && wanted.key == keys::OS && !wanted.allows(Some("linux"))
     })
+}
+
+/// Whether a finding only says that an empty default of a chart has yet to be filled in.
+pub(crate) fn is_left_to_the_user(finding: &Finding) -> bool {
+    let mut lists = finding.object.iter().flat_map(|object| &object.lists);
+    finding.rule == Rule::DaemonSetMissingTolerations
+        && lists.any(|list| list.key == finding.place.span && list.entries.is_empty())
+        && finding.place.source.path().ends_with("values.yaml")
 }

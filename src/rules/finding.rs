@@ -77,6 +77,8 @@ pub(crate) struct Finding {
     pub label: Cow<'static, str>,
     pub help: Option<String>,
     pub related: Vec<Related>,
+    /// The discovered cluster whose pool it concerns, where that is sure.
+    pub cluster: Option<Str>,
     pub field: Option<String>,
     /// What tells it from the object's other findings of the rule. Baselines store it, so it must not change.
     pub culprit: Str,
@@ -102,6 +104,7 @@ impl Finding {
             label: "".into(),
             help: None,
             related: Vec::new(),
+            cluster: None,
             field: None,
             culprit: Str::default(),
             fix: None,

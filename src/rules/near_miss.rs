@@ -1,7 +1,23 @@
-//! Which well-known taint key a written one is a slip for.
+//! Which key or value of a taint a written one is a slip for.
 
 use crate::kube::well_known::{self, WellKnown};
 use crate::syntax::spelling::distance;
+
+/// Whether `written` is `meant` but for its letter case or one slip. Short words and numbered ones, such as `cpu` and
+/// `gpu` or `pool-1` and `pool-2`, differ that little on purpose.
+pub(super) fn is_slip(written: &str, meant: &str) -> bool {
+    fn last_word(text: &str) -> &str {
+        text.rsplit(['/', '-', '_', '.']).next().unwrap_or(text)
+    }
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let differs_in_a_short_word = || last_word(written) != last_word(meant) && last_word(meant).len() < 5;
+    written.eq_ignore_ascii_case(meant)
+        || meant.len() >= 5
+            && written.len().abs_diff(meant.len()) <= 1
+            && !differs_in_a_short_word()
+            && digits(written) == digits(meant)
+            && distance(written, meant) <= 1
+}
 
 /// The well-known key that `key` is a slip for. People invent keys under the same prefixes, so the prefix or the name
 /// must be right, and the shorter the other is, the less it may differ.

@@ -38,8 +38,12 @@ const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
 ];
 
 /// The rules that judge what is written by the taints that are known.
-const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] =
-    &[super::misspelt_key::check, super::legacy_taint::check, super::never_matches::check];
+const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] = &[
+    super::misspelt_key::check,
+    super::legacy_taint::check,
+    super::never_matches::check,
+    super::unmatched_toleration::check,
+];
 
 /// The rules that need all of a workload, since they judge what it leaves out too.
 const ON_WORKLOAD: &[fn(&Tenant, &mut Vec<Finding>)] = &[
@@ -83,6 +87,13 @@ pub(crate) fn check(manifest: &Manifest, cluster: &Cluster, completeness: Comple
                     check(&tenant, &mut found);
                 }
                 super::inconsistent_tolerations::check(&tenant, &peers, &mut found);
+            }
+        }
+        for workload in &object.components {
+            let tenant = Tenant::new(Resident { object, workload }, settings, cluster);
+            super::policy::check_forbidden(&tenant, &mut found);
+            if completeness == Completeness::Complete {
+                super::selects_untolerated::check_known(&tenant, &mut found);
             }
         }
         found

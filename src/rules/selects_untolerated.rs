@@ -1,34 +1,43 @@
 //! A workload that asks for nodes whose taints keep it out. Known nodes decide; where none is selected, a well-known
 //! label stands for its usual taint.
 
-use super::tenant::NEARLY;
+use super::tenant::{NEARLY, Reach};
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
 use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration, well_known};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
-    if !tenant.pod().selector.is_aimed() && tenant.pod().node_name.is_none() {
+    check_known(tenant, out);
+    if is_aimed(tenant)
+        && tenant.open_pools().next().is_none()
+        && selected(tenant).is_empty()
+        && let Some((label, taint)) = usual_taint(tenant)
+    {
+        let fault =
+            format!("requires the node label {label} but does not tolerate the usual taint {taint} of such nodes");
+        out.push(kept_out(tenant, &[&taint], &fault));
+    }
+}
+
+/// By the known nodes alone.
+pub(super) fn check_known(tenant: &Tenant, out: &mut Vec<Finding>) {
+    if !is_aimed(tenant) || tenant.open_pools().next().is_some() {
         return;
     }
-    let reach = tenant.reach().unwrap_or_default();
-    if tenant.open_pools().next().is_some() {
-        return;
-    }
-    // In a part of a cluster, a pool that it only may select says nothing: it may as well be meant for another.
-    let reach: Vec<_> = reach.iter().filter(|reach| reach.is_sure || tenant.cluster.is_whole()).collect();
-    match reach.iter().min_by_key(|reach| reach.blockers.len()) {
-        Some(nearest) => {
-            let (pools, taints) = (listing(reach.iter().map(|reach| reach.pool)), listing(&nearest.blockers));
-            let fault = format!("selects {pools} but does not tolerate {taints}, so it cannot run there");
-            out.push(tenant.with_taint(kept_out(tenant, &nearest.blockers, &fault), nearest.pool, nearest.blockers[0]));
-        }
-        None => {
-            let Some((label, taint)) = usual_taint(tenant) else { return };
-            let fault =
-                format!("requires the node label {label} but does not tolerate the usual taint {taint} of such nodes");
-            out.push(kept_out(tenant, &[&taint], &fault));
-        }
-    }
+    let selected = selected(tenant);
+    let Some(nearest) = selected.iter().min_by_key(|reach| reach.blockers.len()) else { return };
+    let (pools, taints) = (listing(selected.iter().map(|reach| reach.pool)), listing(&nearest.blockers));
+    let fault = format!("selects {pools} but does not tolerate {taints}, so it cannot run there");
+    out.push(tenant.with_taints(kept_out(tenant, &nearest.blockers, &fault), selected));
+}
+
+fn is_aimed(tenant: &Tenant) -> bool {
+    tenant.pod().selector.is_aimed() || tenant.pod().node_name.is_some()
+}
+
+/// In a part of a cluster, a pool that it only may select says nothing: it may as well be meant for another.
+fn selected<'t, 'a>(tenant: &'t Tenant<'a>) -> Vec<&'t Reach<'a>> {
+    tenant.reach().into_iter().flatten().filter(|reach| reach.is_sure || tenant.cluster.is_whole()).collect()
 }
 
 /// It stands on the entry that nearly matches, or else on the list, or else on the selector.
@@ -37,6 +46,9 @@ fn kept_out(tenant: &Tenant, taints: &[&Taint], fault: &str) -> Finding {
     let near = tenant.entry_with_key_of(&missing);
     let mut finding = tenant.lacking(Rule::SelectsUntolerated, missing, fault);
     finding.related.clear();
+    if let Some(entry) = tenant.entry_one_slip_from(&taints[0].key).filter(|_| near.is_none()) {
+        finding = finding.related(Some(entry.head()), "one slip from the key of the taint");
+    }
     let asking = tenant.workload.selecting.iter().min_by_key(|(key, _)| *key != taints[0].key).map(|(_, span)| *span);
     match (near, asking) {
         (Some(entry), _) => finding.at(entry.head()).label(NEARLY).related(asking, "selects the nodes"),

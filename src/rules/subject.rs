@@ -70,8 +70,9 @@ impl<'a> Subject<'a> {
         let Self { object, settings } = self;
         settings.policies.iter().filter(move |policy| {
             let path = settings.relative(object.source.path());
-            !object.workloads.is_empty()
-                && policy.holds_for(Trial { path, resource: object.resource.as_ref(), labels: object.labels() })
+            let is_judged =
+                !object.workloads.is_empty() || !object.components.is_empty() && !policy.may_exempt_unknown();
+            is_judged && policy.holds_for(Trial { path, resource: object.resource.as_ref(), labels: object.labels() })
         })
     }
 

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
-use super::{Finding, Fix, Subject, wording};
+use super::{Finding, Fix, Subject, near_miss, wording};
 use crate::config::{Rule, Settings};
 use crate::extract::{Entry, List, Slot, Workload};
 use crate::kube::admission::{self, Admitted, Operation, Origin};
@@ -122,7 +123,21 @@ impl<'a> Tenant<'a> {
 
     /// Adds to `finding` the place where `pool` gets `taint`.
     pub(super) fn with_taint(&self, finding: Finding, pool: &Pool, taint: &Taint) -> Finding {
-        finding.related_at(self.cluster.place_of(pool, taint), "the taint")
+        Finding { cluster: self.cluster.name.clone(), ..finding }
+            .related_at(self.cluster.place_of(pool, taint), "the taint")
+    }
+
+    /// The same for the taints that keep the workload out of some pools, once for each file.
+    pub(super) fn with_taints(&self, mut finding: Finding, reaches: Vec<&Reach>) -> Finding {
+        let mut files = HashSet::new();
+        for Reach { pool, blockers, .. } in reaches {
+            if let Some(taint) = blockers.first()
+                && files.insert(self.cluster.place_of(pool, taint).source)
+            {
+                finding = self.with_taint(finding, pool, taint);
+            }
+        }
+        finding
     }
 
     /// An entry that was perhaps meant to be one of `missing`.
@@ -130,6 +145,11 @@ impl<'a> Tenant<'a> {
         let has_key =
             |entry: &&Entry| missing.iter().any(|wanted| !wanted.key.is_empty() && wanted.key == entry.text(Slot::Key));
         self.resident().list()?.entries.iter().find(has_key)
+    }
+
+    /// An entry whose key is a slip for `key`.
+    pub(super) fn entry_one_slip_from(&self, key: &str) -> Option<&'a Entry> {
+        self.resident().list()?.entries.iter().find(|entry| near_miss::is_slip(entry.text(Slot::Key), key))
     }
 
     /// `None` if a misplaced list should be moved instead, or a policy forbids one of them.

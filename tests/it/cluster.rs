@@ -33,7 +33,8 @@ fn like_nodes_give_one_finding_and_only_a_whole_cluster_says_nowhere() {
         )
         .with("app/b.yaml", workload("Deployment", "lost", "nodeSelector: {pool: absent}"))
         .with("app/c.yaml", workload("Deployment", "waits", "nodeSelector: {kubernetes.io/hostname: general-0}"));
-    assert_eq!(project.check("").rules(), NONE);
+    assert_eq!(project.check("").places(), ["app/a.yaml:10 daemonset-misses-node"]);
+    assert_eq!(project.check("--isolated").rules(), NONE);
     assert_eq!(
         project.check("app --cluster nodes.yaml").places(),
         ["app/a.yaml:10 daemonset-misses-node", "app/b.yaml:10 unschedulable"]

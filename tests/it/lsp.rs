@@ -193,7 +193,7 @@ fn the_server_and_check_agree_on_every_fixture() {
     files.extend(
         ["field-cases", "kinds", "stored", "example"].iter().flat_map(|folder| files_in(&format!("fixtures/{folder}"))),
     );
-    let report = finish(project.command("check --format json").args(&files)).json();
+    let report = finish(project.command("check --isolated --format json").args(&files)).json();
     assert!(items(&report["findings"]).len() > 400);
     let mut client = Client::start(json!({}));
     for file in &files {

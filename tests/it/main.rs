@@ -22,6 +22,7 @@ mod lost_files;
 mod lsp;
 mod oracle;
 mod places;
+mod repository;
 mod robustness;
 mod rules;
 mod suppression;

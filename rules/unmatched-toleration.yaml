@@ -1,0 +1,33 @@
+severity: warning
+needs: cluster
+judges: outcome
+precedence: 12
+summary: A toleration matches no known taint, and nearly matches one
+explanation: |
+  Its key or its value is a slip of the pen away from that of a known taint, it lacks the value, or
+  it has another effect. Kubernetes accepts it, and the pods never reach those nodes.
+
+  A toleration that is near no taint may be for a pool that is declared elsewhere, and is left alone.
+  So is one whose list tolerates the taint anyway.
+bad: |
+  apiVersion: karpenter.sh/v1
+  kind: NodePool
+  metadata: {name: cache}
+  spec:
+    template:
+      spec:
+        taints: [{key: workload, value: cache, effect: NoSchedule}]
+  ---
+  tolerations:
+    - {key: worklaod, value: cache, effect: NoSchedule}
+good: |
+  apiVersion: karpenter.sh/v1
+  kind: NodePool
+  metadata: {name: cache}
+  spec:
+    template:
+      spec:
+        taints: [{key: workload, value: cache, effect: NoSchedule}]
+  ---
+  tolerations:
+    - {key: workload, value: cache, effect: NoSchedule}

@@ -1,0 +1,124 @@
+//! Follows a kustomization to its bases, and tells which patches go to which object. It needs no program.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::file::Patch;
+use super::item::Item;
+use super::{Kustomization, guard};
+use crate::deploy::{Renderer, Replacement};
+use crate::extract::{self, Manifest, Object};
+use crate::source::{Failure, shown};
+
+/// How many kustomizations a survey follows from one overlay. Bases that share bases multiply.
+const MAX_VISITS: usize = 10_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    /// Kustomize is to run, so nothing may be remote.
+    Rendering,
+    Survey,
+}
+
+pub(super) struct Builder<'a> {
+    renderer: Renderer<'a>,
+    purpose: Purpose,
+    visits: usize,
+    pub files: HashMap<PathBuf, Manifest>,
+    /// The kustomizations that are being read, outermost first.
+    open: Vec<PathBuf>,
+    pub patches: Vec<Arc<Object>>,
+    pub replacements: Vec<Replacement>,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(renderer: Renderer<'a>, purpose: Purpose) -> Self {
+        let (files, open, patches, replacements) = Default::default();
+        Self { renderer, purpose, visits: 0, files, open, patches, replacements }
+    }
+
+    /// In the order of their places. None for a file that cannot be read: Kustomize will say what is wrong with it.
+    fn objects(&mut self, path: &Path) -> &[Arc<Object>] {
+        let Ok(source) = self.renderer.sources.open(path) else { return &[] };
+        let read = || {
+            let mut manifest = extract::read(&source, self.renderer.settings);
+            manifest.objects.sort_by_key(|object| object.span.start);
+            manifest
+        };
+        &self.files.entry(path.to_owned()).or_insert_with(read).objects
+    }
+
+    /// Applies the kustomization in `folder` to `items`, and returns its file.
+    pub(super) fn apply(&mut self, folder: &Path, items: &mut Vec<Item>) -> Result<PathBuf, Failure> {
+        let own = Kustomization::load(folder, self.renderer.sources)
+            .ok_or_else(|| Failure::at(shown(folder), "has no kustomization.yaml"))?;
+        let real = folder.canonicalize().map_err(|error| Failure::at(shown(folder), error))?;
+        self.visits += 1;
+        match self.purpose {
+            Purpose::Rendering => guard::check(&own, folder, self.open.first().unwrap_or(&real), self.renderer)?,
+            Purpose::Survey if self.visits > MAX_VISITS => return Ok(own.file),
+            Purpose::Survey => {}
+        }
+        if self.open.contains(&real) {
+            return Err(Failure::at(shown(&own.file), "includes itself"));
+        }
+        self.open.push(real);
+        for path in own.resources.iter().chain(own.plugins.iter().filter(|path| path.is_dir())) {
+            if path.is_dir() {
+                let mut below = Vec::new();
+                self.apply(path, &mut below)?;
+                items.append(&mut below);
+            } else {
+                items.extend(self.objects(path).iter().filter(|object| object.target.is_none()).filter_map(Item::new));
+            }
+        }
+        for component in &own.components {
+            self.apply(component, items)?;
+        }
+        for patch in &own.patches {
+            self.apply_patch(patch, &own.file, items);
+        }
+        for item in items.iter_mut() {
+            item.rename(&own);
+        }
+        self.open.pop();
+        Ok(own.file)
+    }
+
+    fn apply_patch(&mut self, patch: &Patch, kustomization: &Path, items: &mut [Item]) {
+        let (objects, given): (Vec<_>, _) = match patch {
+            Patch::File(path, target) => (self.objects(path).to_vec(), Some(target)),
+            Patch::Inline(span) => {
+                let objects = self.objects(kustomization);
+                let inside = objects[objects.partition_point(|object| object.span.start < span.start)..]
+                    .iter()
+                    .take_while(|object| object.span.start < span.end);
+                (inside.cloned().collect(), None)
+            }
+        };
+        for object in objects {
+            let Some(target) = given.or(object.target.as_deref()) else { continue };
+            let target = target.or_own(object.resource.as_ref());
+            for item in items.iter_mut().filter(|item| item.is_selected_by(&target)) {
+                self.note_replacements(item, &object);
+                item.patches.push(object.clone());
+            }
+            self.patches.push(object);
+        }
+    }
+
+    fn note_replacements(&mut self, item: &Item, patch: &Arc<Object>) {
+        for (position, list) in patch.lists.iter().enumerate().filter(|(_, list)| list.dialect.is_for_pods()) {
+            let (old, file) = item.tolerations(&list.path);
+            let whose = if *file == patch.source {
+                "an earlier patch".to_owned()
+            } else {
+                format!("{} in {}", item.identity(), shown(file.path()).display())
+            };
+            let rendered =
+                Some(Arc::new(Object { resource: Some(item.identity().clone()), ..Object::new(&item.base.source) }));
+            self.replacements.push(Replacement { object: patch.clone(), list: position, old, whose, rendered });
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A toleration that matches no known taint, and differs from one in a single field.
+
+use std::cell::LazyCell;
+
+use super::{Finding, Fix, Subject, near_miss, quote};
+use crate::config::Rule;
+use crate::extract::{Entry, Slot, Write};
+use crate::kube::{Taint, Toleration, TolerationSet, well_known};
+use crate::model::Cluster;
+use crate::syntax::yaml::edit::Change;
+
+pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
+    for list in subject.object.pod_lists().filter(|list| cluster.has_nodes() && list.write != Write::Edits) {
+        let widest = LazyCell::new(|| list.widest());
+        let has = LazyCell::new(|| TolerationSet::new(&widest));
+        for (entry, own) in list.tolerations().filter(|(_, own)| !own.key.is_empty()) {
+            if cluster.taints_with(&own.key).iter().any(|taint| own.tolerates(taint)) {
+                continue;
+            }
+            let mut near = cluster.taints().iter().filter_map(|taint| Some((difference(&own, taint)?, taint)));
+            let Some((slot, taint)) = near.find(|(_, taint)| !has.tolerates(taint)) else { continue };
+            let Some((field, place)) = entry.field(slot).or(entry.field(Slot::Key)).zip(cluster.first_place_of(taint))
+            else {
+                continue;
+            };
+            let (how, help) = match slot {
+                Slot::Value if own.value.is_empty() => {
+                    ("it lacks the value of".into(), "add the value, or use operator Exists".into())
+                }
+                Slot::Effect => ("it has another effect than".into(), format!("use {}", taint.effect)),
+                Slot::Key => (format!("{} is one slip from", quote(&own.key)), format!("did you mean {}?", taint.key)),
+                _ => (format!("{} is one slip from", quote(&own.value)), format!("did you mean {}?", taint.value)),
+            };
+            let whence = if place.source == subject.object.source { String::new() } else { format!(", {place}") };
+            let fault = format!("has a toleration that matches no known taint: {how} {taint}{whence}");
+            let finding = subject.on_field(Rule::UnmatchedToleration, (list, entry), field, &fault);
+            out.push(
+                Finding { cluster: cluster.name.clone(), ..finding }
+                    .label("matches nothing")
+                    .help(help)
+                    .related_at(place, "the taint")
+                    .fix(Fix::unsafe_edit(format!("Tolerate {taint}"), mending(entry, slot, taint)))
+                    .remedy(&list.path, vec![Toleration::of(taint)]),
+            );
+        }
+    }
+}
+
+/// The one field that keeps `own` from matching `taint`, if that looks like a mistake.
+fn difference(own: &Toleration, taint: &Taint) -> Option<Slot> {
+    let matches_with = |mended: Toleration| mended.tolerates(taint);
+    if own.key != taint.key {
+        // A slip for a well-known key is `misspelt-key`.
+        let is_slip = near_miss::is_slip(&own.key, &taint.key)
+            && well_known::find(&own.key).is_none()
+            && near_miss::near(&own.key).is_none();
+        (is_slip && matches_with(Toleration { key: taint.key.clone(), ..own.clone() })).then_some(Slot::Key)
+    } else if matches_with(Toleration { effect: None, ..own.clone() }) {
+        Some(Slot::Effect)
+    } else {
+        let is_slip = own.operator.is_equal() && (own.value.is_empty() || near_miss::is_slip(&own.value, &taint.value));
+        (is_slip && matches_with(Toleration { value: taint.value.clone(), ..own.clone() })).then_some(Slot::Value)
+    }
+}
+
+fn mending(entry: &Entry, slot: Slot, taint: &Taint) -> Option<Change> {
+    let value = &entry.field(slot)?.value;
+    match slot {
+        Slot::Key => value.reword(&taint.key),
+        // Seconds go only with NoExecute.
+        Slot::Effect => value.reword(taint.effect.name()).filter(|_| entry.field(Slot::Seconds).is_none()),
+        _ => value.rewrite(&format!("\"{}\"", taint.value)),
+    }
+}
