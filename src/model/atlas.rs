@@ -1,7 +1,7 @@
 //! The clusters that the pools of a repository make up, and those that a file may go to.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::{Cluster, Extent};
 use crate::extract::{Declared, Manifest};
@@ -15,7 +15,7 @@ const SAMPLES: [&str; 8] = ["examples", "example", "samples", "testdata", "tests
 pub(crate) struct Atlas {
     /// The folders at which scopes end.
     roots: HashSet<PathBuf>,
-    /// By the [region](Self::region_of) that they lie in.
+    /// By the [region](Self::regions_of) that they lie in.
     sites: BTreeMap<PathBuf, Vec<Site>>,
 }
 
@@ -62,7 +62,7 @@ impl Atlas {
         for (folder, members) in by_folder {
             for members in into_clusters(&members) {
                 let site = atlas.site(folder, &members);
-                atlas.sites.entry(atlas.region_of(members[0].file)).or_default().push(site);
+                atlas.sites.entry(atlas.regions_of(members[0].file).remove(0)).or_default().push(site);
             }
         }
         atlas
@@ -90,23 +90,23 @@ impl Atlas {
         (root, path.strip_prefix(root).unwrap_or(path))
     }
 
-    /// The folder beyond which `file` sees no pool, and is seen by no workload: its scope, or its sample.
-    fn region_of(&self, file: &Path) -> PathBuf {
+    /// The samples that `file` lies in, the innermost first, and then its scope. A pool is seen only within the first of
+    /// its regions, and a workload looks in the first of its own that has any.
+    fn regions_of(&self, file: &Path) -> Vec<PathBuf> {
         let (root, rest) = self.split(file);
         let folders: Vec<_> = rest.parent().into_iter().flat_map(Path::components).collect();
         // Further down, `test` is as often the name of an environment.
-        let holds_samples = |(depth, folder): (usize, &Component)| {
-            SAMPLES.iter().any(|name| folder.as_os_str() == *name) || depth == 0 && folder.as_os_str() == "test"
+        let holds_samples = |depth: &usize| {
+            let name = folders[*depth].as_os_str();
+            SAMPLES.iter().any(|sample| name == *sample) || *depth == 0 && name == "test"
         };
-        match folders.iter().enumerate().rposition(holds_samples) {
-            Some(depth) => root.join(folders.iter().take(depth + 2).collect::<PathBuf>()),
-            None => root.to_owned(),
-        }
+        let sample = |depth: usize| root.join(folders.iter().take(depth + 2).collect::<PathBuf>());
+        (0..folders.len()).rev().filter(holds_samples).map(sample).chain([root.to_owned()]).collect()
     }
 
     /// By the first of these that says something: the pools in `file` itself, a cluster's name in its path, nearness.
     pub(super) fn destination_of(&self, file: &Path) -> Option<Destination> {
-        let sites = self.sites.get(&self.region_of(file))?;
+        let sites = self.regions_of(file).iter().find_map(|region| self.sites.get(region))?;
         let own = best(sites, |site| site.files.contains(file).then_some(0));
         if !own.is_empty() {
             return Some(Destination::OneOf(own));

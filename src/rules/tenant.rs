@@ -12,6 +12,7 @@ use crate::kube::node_set::Pool;
 use crate::kube::placement::Candidate;
 use crate::kube::{Answer, Node, PodSpec, Str, Taint, Toleration};
 use crate::model::{Cluster, Resident};
+use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::{self, Change};
 
 /// The label for an entry that [nearly matches](Tenant::entry_with_key_of).
@@ -106,7 +107,12 @@ impl<'a> Tenant<'a> {
 
     /// A finding about something that the workload lacks, at its place.
     pub(super) fn finding(&self, rule: Rule, predicate: &str) -> Finding {
-        self.subject.finding(rule, self.resident().place().span, self.workload.list_path(), predicate)
+        let finding = self.subject.finding(rule, self.resident().place().span, self.workload.list_path(), predicate);
+        match (&self.subject.object.resource, self.workload.path.as_str()) {
+            (Some(_), _) => finding,
+            (None, "") => Finding { message: format!("the release {predicate}"), ..finding },
+            (None, path) => Finding { message: format!("`{}` {predicate}", clip(path, 300)), ..finding },
+        }
     }
 
     /// The same, with the YAML to add and a fix that adds it.

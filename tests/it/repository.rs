@@ -76,6 +76,11 @@ fn samples_that_lie_beside_each_other_do_not_cross() {
         project.write(path, stranded());
     }
     assert_eq!(project.check("").places(), ["examples/gpu/a.yaml:10 selects-untolerated"]);
+
+    project.write("examples/gpu/nodes/pool.yaml", pool("gpu", None));
+    project.write("nodes/pool.yaml", gpu_pool());
+    let expected = ["apps/a.yaml:10 selects-untolerated", "examples/web/a.yaml:10 selects-untolerated"];
+    assert_eq!(project.check("").places(), expected);
 }
 
 #[test]
