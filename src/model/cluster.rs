@@ -114,9 +114,14 @@ impl Cluster {
         self.extent == Extent::Whole && self.has_nodes()
     }
 
+    /// Whether EKS, GKE or AKS runs it.
+    pub(crate) fn is_managed(&self) -> bool {
+        self.machines.is_managed
+    }
+
     /// Whether it is known that none of its nodes has `taint`, which is one of a control plane.
     pub(crate) fn hides_control_plane(&self, taint: &Taint) -> bool {
-        (self.is_whole() || self.machines.is_managed) && self.taints_with(&taint.key).is_empty()
+        (self.is_whole() || self.is_managed()) && self.taints_with(&taint.key).is_empty()
     }
 
     /// The first place where one of its nodes gets `taint`.

@@ -4,7 +4,8 @@
 use super::tenant::{NEARLY, Reach};
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
-use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration, well_known};
+use crate::kube::well_known::{self, Nature};
+use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     check_known(tenant, out);
@@ -26,9 +27,23 @@ pub(super) fn check_known(tenant: &Tenant, out: &mut Vec<Finding>) {
     }
     let selected = selected(tenant);
     let Some(nearest) = selected.iter().min_by_key(|reach| reach.blockers.len()) else { return };
+    if nearest.blockers.iter().all(|taint| may_be_granted(tenant, taint)) {
+        return;
+    }
     let (pools, taints) = (listing(selected.iter().map(|reach| reach.pool)), listing(&nearest.blockers));
     let fault = format!("selects {pools} but does not tolerate {taints}, so it cannot run there");
     out.push(tenant.with_taints(kept_out(tenant, &nearest.blockers, &fault), selected));
+}
+
+/// A provider may let a pod tolerate the taint of an extended resource that it requests, as EKS and AKS do. What a
+/// component requests is up to its chart or its operator.
+fn may_be_granted(tenant: &Tenant, taint: &Taint) -> bool {
+    let may_request = if tenant.subject.object.workloads.is_empty() {
+        well_known::nature(&taint.key) == Nature::Device
+    } else {
+        tenant.pod().extended_resources.contains(&taint.key)
+    };
+    tenant.cluster.is_managed() && taint.effect == Effect::NoSchedule && may_request
 }
 
 fn is_aimed(tenant: &Tenant) -> bool {

@@ -104,6 +104,15 @@ fn a_component_is_not_blamed_for_what_another_list_may_give_it() {
 }
 
 #[test]
+fn a_managed_cluster_lets_a_pod_tolerate_the_device_that_it_requests() {
+    let project = Project::new().with("pool.yaml", gpu_pool().replace("key: dedicated", "key: nvidia.com/gpu"));
+    project.write("values.yaml", SELECTS_GPU);
+    project.write("a.yaml", stranded());
+    project.write("b.yaml", stranded().replace("image: app", "image: app, resources: {limits: {nvidia.com/gpu: 1}}"));
+    assert_eq!(project.check("").places(), ["a.yaml:10 selects-untolerated"]);
+}
+
+#[test]
 fn a_toleration_for_another_pool_is_no_slip() {
     let rules = |entry: &str| {
         let project = Project::new().with("pool.yaml", pool("a", Some("batch-1")));
