@@ -77,7 +77,7 @@ pub(crate) fn is_kustomization(file: &File) -> bool {
 }
 
 /// The kustomizations that are no part of another.
-pub(super) fn overlays(files: &[(&File, &Settings)], sources: &Sources) -> Vec<(Task, usize)> {
+fn overlays(files: &[(&File, &Settings)], sources: &Sources) -> Vec<(Task, usize)> {
     let mut found = BTreeMap::new();
     for (at, (file, _)) in files.iter().enumerate() {
         if is_kustomization(file)

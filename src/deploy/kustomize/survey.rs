@@ -1,72 +1,90 @@
 //! What the overlays of a scope do to their bases, as far as that can be told without Kustomize.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::Kustomization;
 use super::builder::{Builder, Purpose};
+use super::file::Patch;
 use crate::config::Settings;
-use crate::deploy::plan::{self, Task};
 use crate::deploy::{RenderOptions, Renderer};
 use crate::extract::Object;
 use crate::kube::Resource;
 use crate::source::{File, Sources};
 
-/// They are followed only when a finding depends on them.
+/// Objects, by their file and their identity.
+type Amended = HashSet<(PathBuf, Option<Resource>)>;
+
+/// They are read only when a finding depends on them, since that would double the cost of a run.
 #[derive(Default)]
 pub(crate) struct Overlays {
-    kustomizations: Vec<(File, Arc<Settings>)>,
+    /// The kustomizations, by their folders.
+    entries: HashMap<PathBuf, Entry>,
     sources: Arc<Sources>,
-    survey: OnceLock<Survey>,
+    amended: OnceLock<Amended>,
 }
 
-#[derive(Default)]
-struct Survey {
-    /// The bases and the patches.
-    files: HashSet<PathBuf>,
-    amended: HashSet<(PathBuf, Option<Resource>)>,
+struct Entry {
+    file: File,
+    settings: Arc<Settings>,
+    /// Its resources and the files of its patches.
+    parts: OnceLock<HashSet<PathBuf>>,
 }
 
 impl Overlays {
     pub(crate) fn new(kustomizations: Vec<(File, Arc<Settings>)>, sources: Arc<Sources>) -> Self {
-        Self { kustomizations, sources, survey: OnceLock::new() }
+        let entry = |(file, settings): (File, _)| {
+            Some((file.path.parent()?.to_owned(), Entry { file, settings, parts: OnceLock::new() }))
+        };
+        Self { entries: kustomizations.into_iter().filter_map(entry).collect(), sources, amended: OnceLock::new() }
     }
 
-    /// Whether `object` reaches a cluster through Kustomize.
+    /// Whether `object` reaches a cluster through Kustomize, which by default loads files only from below its folder.
     pub(crate) fn read(&self, object: &Object) -> bool {
-        object.target.is_some() || self.survey().files.contains(object.source.path())
+        let file = object.source.path();
+        let mut above = file.ancestors().filter_map(|folder| self.entries.get_key_value(folder));
+        object.target.is_some()
+            || above.any(|(folder, entry)| entry.parts.get_or_init(|| self.parts_of(folder)).contains(file))
     }
 
     /// Whether a patch changes what `object` tolerates or selects.
     pub(crate) fn amend(&self, object: &Object) -> bool {
-        self.survey().amended.contains(&(object.source.path().to_owned(), object.resource.clone()))
+        self.read(object) && self.amended().contains(&(object.source.path().to_owned(), object.resource.clone()))
     }
 
-    fn survey(&self) -> &Survey {
-        if let Some(known) = self.survey.get() {
+    fn parts_of(&self, folder: &Path) -> HashSet<PathBuf> {
+        let Some(own) = Kustomization::load(folder, &self.sources) else { return HashSet::new() };
+        let patches = own.patches.into_iter().filter_map(|patch| match patch {
+            Patch::File(path, _) => Some(path),
+            Patch::Inline(_) => None,
+        });
+        own.resources.into_iter().chain(patches).collect()
+    }
+
+    fn amended(&self) -> &Amended {
+        if let Some(known) = self.amended.get() {
             return known;
         }
         // Reading a large file shares out work, and a thread that waits for that may come here again. So no lock is held.
-        let survey = self.follow();
-        self.survey.get_or_init(|| survey)
+        let amended = self.follow_patches();
+        self.amended.get_or_init(|| amended)
     }
 
-    fn follow(&self) -> Survey {
-        let (mut survey, options) = (Survey::default(), RenderOptions::default());
-        let files: Vec<_> = self.kustomizations.iter().map(|(file, settings)| (file, &**settings)).collect();
-        for (task, at) in plan::overlays(&files, &self.sources) {
-            let Task::Overlay(folder) = task else { continue };
-            let renderer = Renderer { options: &options, sources: &self.sources, settings: &self.kustomizations[at].1 };
-            let (mut builder, mut items) = (Builder::new(renderer, Purpose::Survey), Vec::new());
-            if builder.apply(&folder, &mut items).is_ok() {
-                let amended = items.iter().filter(|item| item.patches.iter().any(|patch| moves_pods(patch)));
-                survey
-                    .amended
-                    .extend(amended.map(|item| (item.base.source.path().to_owned(), item.base.resource.clone())));
-                survey.files.extend(builder.files.into_keys());
+    fn follow_patches(&self) -> Amended {
+        let (mut amended, options) = (Amended::new(), RenderOptions::default());
+        let may_patch = |text: &str| text.contains("patches") || text.contains("components");
+        for (folder, Entry { file, settings, .. }) in &self.entries {
+            let renderer = Renderer { options: &options, sources: &self.sources, settings };
+            let mut items = Vec::new();
+            if self.sources.read(file).is_ok_and(|source| may_patch(source.text()))
+                && Builder::new(renderer, Purpose::Survey).apply(folder, &mut items).is_ok()
+            {
+                let moved = items.iter().filter(|item| item.patches.iter().any(|patch| moves_pods(patch)));
+                amended.extend(moved.map(|item| (item.base.source.path().to_owned(), item.base.resource.clone())));
             }
         }
-        survey
+        amended
     }
 }
 
