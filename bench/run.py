@@ -45,8 +45,14 @@ def peers(folder: Path, _: Path) -> None:
 
 def hook(_: Path, __: Path) -> None:
     file = str(ROOT / "fixtures/example/app.yaml")
-    ours, peer = measure({"taintlint check": [*CHECK, file], "conftest test": [*CONFTEST, file]}, 31)
-    bar("conftest's CPU over ours, one small file", peer.cpu / ours.cpu, least=15)
+    commands = {
+        "taintlint check": [*CHECK, file],
+        "taintlint check --isolated": [*CHECK, "--isolated", file],
+        "conftest test": [*CONFTEST, file],
+    }
+    ours, alone, peer = measure(commands, 31)
+    bar("conftest's CPU over ours, one small file by itself", peer.cpu / alone.cpu, least=15)
+    bar("conftest's CPU over ours, one small file and this work tree", peer.cpu / ours.cpu, least=15)
 
 
 def threads(folder: Path, scratch: Path) -> None:
