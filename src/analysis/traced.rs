@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::config::{RenderMode, Severity};
+use crate::config::RenderMode;
 use crate::deploy::helm::{Chart, Probe};
 use crate::deploy::{Locus, Rendering, Replacement, Trace};
 use crate::extract::Manifest;
@@ -49,12 +49,8 @@ fn judge_chart(chart: &Chart, found: Vec<Finding>, check: Check) -> Traced {
     traced.findings.splice(..0, plain.chain(replaced));
 
     let values = &chart.release.values;
-    if values.is_empty() && chart.release.set.is_empty() {
-        for finding in
-            traced.findings.iter_mut().filter(|finding| daemonset_missing_tolerations::is_left_to_the_user(finding))
-        {
-            finding.severity = Severity::Info;
-        }
+    for finding in &mut traced.findings {
+        daemonset_missing_tolerations::weigh_in_chart(finding, chart);
     }
     if !values.is_empty() {
         let with = rules::listing(values.iter().map(|path| shown(path).display()));

@@ -2,7 +2,8 @@
 //! about known nodes do.
 
 use super::{Finding, Tenant, listing};
-use crate::config::Rule;
+use crate::config::{Rule, Severity};
+use crate::deploy::helm::Chart;
 use crate::extract::Duty;
 use crate::kube::{Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
 
@@ -61,10 +62,9 @@ fn avoids(selector: &Selector, taint: &Taint) -> bool {
     })
 }
 
-/// Whether a finding only says that an empty default of a chart has yet to be filled in.
-pub(crate) fn is_left_to_the_user(finding: &Finding) -> bool {
-    let mut lists = finding.object.iter().flat_map(|object| &object.lists);
-    finding.rule == Rule::DaemonSetMissingTolerations
-        && lists.any(|list| list.key == finding.place.span && list.entries.is_empty())
-        && finding.place.source.path().ends_with("values.yaml")
+/// A chart's own empty default is there for its user to fill in, so a finding that was traced to it is only advice.
+pub(crate) fn weigh_in_chart(finding: &mut Finding, chart: &Chart) {
+    if finding.rule == Rule::DaemonSetMissingTolerations && chart.leaves_open(&finding.place) {
+        finding.severity = Severity::Info;
+    }
 }

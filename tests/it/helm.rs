@@ -294,3 +294,15 @@ fn what_rendering_brings_in_can_be_excluded() {
     assert_eq!(project.check("chart -f env/prod.yaml").rules().len(), 2);
     assert_eq!(project.check("chart -f env/prod.yaml --exclude env --exclude /templates/").rules(), NONE);
 }
+
+#[test]
+#[ignore = "needs helm"]
+fn an_empty_default_is_advice_until_the_user_gives_values() {
+    let project = chart("tolerations: []", &workload("DaemonSet", "logs", &passing("tolerations")));
+    project.write("prod.yaml", "replicas: 1");
+    for (arguments, severity) in [("--render", "info"), ("-f prod.yaml", "warning")] {
+        let output = project.check(arguments);
+        assert_eq!(output.places(), ["chart/values.yaml:1 daemonset-missing-tolerations"]);
+        assert_eq!(output.json()["findings"][0]["severity"], severity);
+    }
+}

@@ -11,7 +11,7 @@ use crate::config::Release;
 use crate::deploy::{Renderer, output, process};
 use crate::extract::Manifest;
 use crate::kube::Str;
-use crate::source::{Failure, Source, shown};
+use crate::source::{Failure, Location, Source, shown};
 
 pub(crate) struct Chart {
     pub release: Release,
@@ -48,6 +48,14 @@ impl Chart {
         let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
         let templates = family.templates(renderer.sources).collect();
         Ok(Some(Self { release: release.clone(), output, templates, definition, family, layers, command }))
+    }
+
+    /// Whether `place` is an empty list in the chart's own values, to which the user has added no values at all.
+    pub(crate) fn leaves_open(&self, place: &Location) -> bool {
+        let is_empty = |setting: &Setting| setting.list().is_some_and(|list| list.entries.is_empty());
+        self.release.values.is_empty()
+            && self.release.set.is_empty()
+            && self.layers.editable().filter(is_empty).any(|setting| setting.place().as_ref() == Some(place))
     }
 
     /// Reads the output of another run with more values.
