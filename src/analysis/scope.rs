@@ -11,7 +11,6 @@ use crate::extract::Object;
 use crate::model::{Atlas, Repository, looks_around};
 use crate::source::{self, Found};
 
-#[derive(Default)]
 pub(super) struct Surroundings {
     /// The folders at which scopes end.
     pub roots: HashSet<PathBuf>,

@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
         {
             nodes::read(root, what, &settings, &mut object);
         }
-        self.read_loose(root, &taken, &mut object);
+        self.read_loose(root, taken, &mut object);
         if self.target.is_none() && !is_built_in {
             read_components(root, &rows, &mut object);
         }
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The taints in values, and the YAML in those strings that no row has `taken`.
-    fn read_loose(&self, root: Node, taken: &HashSet<Span>, object: &mut Object) {
+    fn read_loose(&self, root: Node, taken: HashSet<Span>, object: &mut Object) {
         let settings = &self.manifest.settings;
         if self.needs_sweep && object.resource.is_some() {
             for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {

@@ -17,14 +17,13 @@ const ECHOES: [&str; 5] =
     ["kubectl.kubernetes.io/last-applied-configuration", "managedFields", "openAPIV3Schema", "description", "status"];
 
 /// Reads the YAML in each string below `root` that mentions tolerations, but for the strings that are `taken`.
-pub(super) fn read_strings(root: Node, taken: &HashSet<Span>, settings: &Settings, object: &mut Object) {
+pub(super) fn read_strings(root: Node, mut taken: HashSet<Span>, settings: &Settings, object: &mut Object) {
     if sweep::is_schema(root) {
         return;
     }
-    let mut seen = taken.clone();
-    seen.extend(object.lists.iter().map(|list| list.whole.span));
+    taken.extend(object.lists.iter().map(|list| list.whole.span));
     for_each_string(root, &mut String::new(), &mut |string, path| {
-        if !string.text().contains("olerations") || !seen.insert(string.span()) {
+        if !string.text().contains("olerations") || !taken.insert(string.span()) {
             return;
         }
         // A string may be a script or prose, so one that is no YAML is no fault.
@@ -90,8 +89,7 @@ pub(super) fn read_template(document: &Document, path: &str, settings: &Settings
 pub(super) fn read_taints(values: Node, path: &str, settings: &Settings, object: &mut Object) {
     let unverified = Dialect::new(Role::Taints, Trust::Unverified, settings);
     let dialect = Dialect { effects: Effects::Any, form: Form::Any, ..unverified };
-    let known: HashSet<_> =
-        object.lists.iter().map(|list| list.key).chain(object.dead_ends.iter().map(|found| found.name.span)).collect();
+    let known = object.keys_read();
     for hit in sweep::lists_named(values, path, &["taints", "nodeTaints"]) {
         if !known.contains(&hit.pair.key.span()) && !has_cluster_effect(hit.pair.value) {
             let mut list = List::read(hit, dialect, kinds::plain());

@@ -1,5 +1,6 @@
 //! One Kubernetes object, patch or values document.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::list::Repeat;
@@ -85,6 +86,11 @@ impl Object {
     /// What a selection by labels looks at: its own, and those of its pods.
     pub(crate) fn labels(&self) -> &[Box<[(Str, Str)]>] {
         self.workloads.first().map_or(&[], |workload| &workload.labels)
+    }
+
+    /// The keys of its lists and dead ends, which a later search must not take again.
+    pub(super) fn keys_read(&self) -> HashSet<Span> {
+        self.lists.iter().map(|list| list.key).chain(self.dead_ends.iter().map(|found| found.name.span)).collect()
     }
 
     pub(super) fn is_empty(&self) -> bool {

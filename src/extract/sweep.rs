@@ -122,8 +122,7 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
 
 /// A custom resource whose rows are complete: a list that they do not lead to is refused or dropped.
 pub(super) fn complete(root: Node, rows: &[&Row], settings: &Settings, object: &mut Object) {
-    let known: HashSet<_> =
-        object.lists.iter().map(|list| list.key).chain(object.dead_ends.iter().map(|found| found.name.span)).collect();
+    let known = object.keys_read();
     let homes: Vec<_> = rows.iter().flat_map(|row| Dialect::all_of(row, settings)).collect();
     let is_free = |key: &str| key == "status" || rows.iter().flat_map(|row| &row.free_keys).any(|free| free == key);
     let mut free = Vec::new();
