@@ -7,8 +7,9 @@ explanation: |
   Its key or its value is a slip of the pen away from that of a known taint, it lacks the value, or
   it has another effect. Kubernetes accepts it, and the pods never reach those nodes.
 
-  A toleration that is near no taint may be for a pool that is declared elsewhere, and is left alone.
-  So is one whose list tolerates the taint anyway.
+  A toleration that is near no taint, or whose list tolerates that taint anyway, may be for a pool that
+  is declared elsewhere. It is `info` in a whole cluster, unless its key is well known, and is left alone
+  in any other. Where some taints of the cluster are unknown, nothing is said.
 bad: |
   apiVersion: karpenter.sh/v1
   kind: NodePool

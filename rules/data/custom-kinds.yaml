@@ -18,13 +18,18 @@
 # Pod tolerations
 - group: argoproj.io
   kinds: [Experiment]
+  pods: ["spec.templates[]"]
   complete: true
   tolerations: ["spec.templates[].template.spec.tolerations"]
 - group: argoproj.io
   kinds: [AnalysisTemplate, ClusterAnalysisTemplate]
   tolerations: ["spec.metrics[].provider.job.spec.template.spec.tolerations"]
 - group: argoproj.io
-  kinds: [WorkflowTemplate, ClusterWorkflowTemplate]
+  kinds: [Workflow, WorkflowTemplate, ClusterWorkflowTemplate]
+  pods: ["spec.templates[]"]
+  pod-keys: &argo-pods [container, containerSet, script, resource]
+  shared: [spec, spec.templateDefaults]
+  controller: job
   complete: true
   free-keys: [inline, plugin, withItems, arguments, inputs]
   tolerations:
@@ -33,6 +38,10 @@
     - spec.templateDefaults.tolerations
 - group: argoproj.io
   kinds: [CronWorkflow]
+  pods: ["spec.workflowSpec.templates[]"]
+  pod-keys: *argo-pods
+  shared: [spec.workflowSpec, spec.workflowSpec.templateDefaults]
+  controller: job
   complete: true
   free-keys: [inline, plugin, withItems, arguments, inputs]
   tolerations:
@@ -40,7 +49,13 @@
     - spec.workflowSpec.templates[].tolerations
     - spec.workflowSpec.templateDefaults.tolerations
 - group: monitoring.coreos.com
-  kinds: [Prometheus, PrometheusAgent, Alertmanager, ThanosRuler]
+  kinds: [Prometheus, Alertmanager, ThanosRuler]
+  pods: [spec]
+  complete: true
+  tolerations: [spec.tolerations]
+# It may be a DaemonSet.
+- group: monitoring.coreos.com
+  kinds: [PrometheusAgent]
   complete: true
   tolerations: [spec.tolerations]
 - group: kafka.strimzi.io
@@ -60,18 +75,22 @@
 - group: postgresql.cnpg.io
   kinds: [Cluster]
   complete: true
+  pods: [spec]
   tolerations: [spec.affinity.tolerations]
 - group: postgresql.cnpg.io
   kinds: [Pooler]
+  pods: [spec]
   complete: true
   tolerations: [spec.template.spec.tolerations]
 - group: "*.k8s.elastic.co"
   kinds: [Elasticsearch]
+  pods: ["spec.nodeSets[]"]
   complete: true
   free-keys: [config]
   tolerations: ["spec.nodeSets[].podTemplate.spec.tolerations"]
 - group: "*.k8s.elastic.co"
   kinds: [Kibana]
+  pods: [spec]
   complete: true
   free-keys: [config]
   tolerations: [spec.podTemplate.spec.tolerations]
@@ -83,6 +102,8 @@
     - spec.statefulSet.podTemplate.spec.tolerations
 - group: keda.sh
   kinds: [ScaledJob]
+  pods: [spec.jobTargetRef]
+  controller: job
   complete: true
   tolerations: [spec.jobTargetRef.template.spec.tolerations]
 - group: serving.knative.dev
@@ -109,6 +130,14 @@
     - spec.taskRunSpecs[].taskPodTemplate.tolerations
 - group: kubeflow.org
   kinds: [PyTorchJob, TFJob, MPIJob, XGBoostJob, PaddleJob, JAXJob]
+  pods:
+    - spec.pytorchReplicaSpecs.*
+    - spec.tfReplicaSpecs.*
+    - spec.mpiReplicaSpecs.*
+    - spec.xgbReplicaSpecs.*
+    - spec.paddleReplicaSpecs.*
+    - spec.jaxReplicaSpecs.*
+  controller: job
   complete: true
   tolerations:
     - spec.pytorchReplicaSpecs.*.template.spec.tolerations
@@ -122,18 +151,21 @@
   tolerations: ["spec.template.spec.replicatedJobs[].template.spec.template.spec.tolerations"]
 - group: ray.io
   kinds: [RayCluster]
+  pods: [spec.headGroupSpec, "spec.workerGroupSpecs[]"]
   complete: true
   tolerations:
     - spec.headGroupSpec.template.spec.tolerations
     - spec.workerGroupSpecs[].template.spec.tolerations
 - group: ray.io
   kinds: [RayService]
+  pods: [spec.rayClusterConfig.headGroupSpec, "spec.rayClusterConfig.workerGroupSpecs[]"]
   complete: true
   tolerations:
     - spec.rayClusterConfig.headGroupSpec.template.spec.tolerations
     - spec.rayClusterConfig.workerGroupSpecs[].template.spec.tolerations
 - group: ray.io
   kinds: [RayJob]
+  pods: [spec.rayClusterSpec.headGroupSpec, "spec.rayClusterSpec.workerGroupSpecs[]", spec.submitterPodTemplate]
   complete: true
   tolerations:
     - spec.rayClusterSpec.headGroupSpec.template.spec.tolerations
@@ -141,6 +173,9 @@
     - spec.submitterPodTemplate.spec.tolerations
 - group: sparkoperator.k8s.io
   kinds: [SparkApplication]
+  pods: [spec.driver, spec.executor]
+  shared: [spec]
+  controller: job
   complete: true
   tolerations:
     - spec.driver.tolerations
@@ -149,14 +184,26 @@
     - spec.executor.template.spec.tolerations
 - group: sparkoperator.k8s.io
   kinds: [ScheduledSparkApplication]
+  pods: [spec.template.driver, spec.template.executor]
+  shared: [spec.template]
+  controller: job
   complete: true
   tolerations:
     - spec.template.driver.tolerations
     - spec.template.executor.tolerations
     - spec.template.driver.template.spec.tolerations
     - spec.template.executor.template.spec.tolerations
+- group: flink.apache.org
+  kinds: [FlinkDeployment]
+  pods: [spec.jobManager, spec.taskManager]
+  shared: [spec.podTemplate.spec]
+  tolerations:
+    - spec.podTemplate.spec.tolerations
+    - spec.jobManager.podTemplate.spec.tolerations
+    - spec.taskManager.podTemplate.spec.tolerations
 - group: kubevirt.io
   kinds: [VirtualMachine, VirtualMachineInstanceReplicaSet]
+  pods: [spec.template]
   complete: true
   tolerations: [spec.template.spec.tolerations]
 - group: kubevirt.io
@@ -198,6 +245,7 @@
     - spec.values.global.defaultTolerations
 - group: ceph.rook.io
   kinds: [CephCluster]
+  shared: [spec.placement.all]
   tolerations:
     - spec.placement.*.tolerations
     - spec.storage.storageClassDeviceSets[].placement.tolerations
@@ -223,6 +271,7 @@
   tolerations: [spec.tolerations, spec.targetAllocator.tolerations]
 - group: rabbitmq.com
   kinds: [RabbitmqCluster]
+  pods: [spec]
   complete: true
   tolerations: [spec.tolerations, spec.override.statefulSet.spec.template.spec.tolerations]
 - group: upgrade.cattle.io
@@ -262,6 +311,10 @@
 - group: kustomize.toolkit.fluxcd.io
   kinds: [Kustomization]
   patches: ["spec.patches[]"]
+  applies: [spec.path]
+- group: fluxcd.controlplane.io
+  kinds: [FluxInstance]
+  applies: [spec.sync.path]
 - group: kustomize.config.k8s.io
   patches:
     - patchesStrategicMerge[]
@@ -303,7 +356,26 @@
   complete: true
   autoscaler-tags: ["managedNodeGroups[].tags", "nodeGroups[].tags"]
   taints: ["managedNodeGroups[].taints"]
-  declares: eksctl
+  cluster:
+    platform: eks
+    open-if: {autoModeConfig.enabled: "*", fargateProfiles: "*", remoteNetworkConfig: "*"}
+  pools:
+    - &eksctl
+      at: "nodeGroups[]"
+      name: [name]
+      named-by: [alpha.eksctl.io/nodegroup-name]
+      cluster: [/metadata.name]
+      platform: eks
+      labels: [labels]
+      types: [instanceType, instanceTypes, instancesDistribution.instanceTypes]
+      images: [amiFamily]
+      obscured-by: {overrideBootstrapCommand: "*label*|*taint*", launchTemplate: "*"}
+    - <<: *eksctl
+      at: "managedNodeGroups[]"
+      named-by: [alpha.eksctl.io/nodegroup-name, eks.amazonaws.com/nodegroup]
+      adds:
+        - {when: {spot: "*"}, labels: &eks-spot {eks.amazonaws.com/capacityType: SPOT}}
+        - {unless: {spot: "*"}, labels: &eks-on-demand {eks.amazonaws.com/capacityType: ON_DEMAND}}
 - group: eksctl.io
   kinds: [ClusterConfig]
   taints: ["nodeGroups[].taints"]
@@ -331,11 +403,35 @@
   kinds: [InstanceGroup]
   autoscaler-tags: [spec.cloudLabels]
   complete: true
-  taints: [spec.taints]
+  taints: [spec.taints, spec.kubelet.taints]
   form: strings
+  pools:
+    - unless: {spec.role: Bastion}
+      named-by: [kops.k8s.io/instancegroup]
+      cluster-label: kops.k8s.io/cluster
+      labels: [spec.nodeLabels]
+      types: [spec.machineType, spec.mixedInstancesPolicy.instances]
+      adds:
+        - when: {spec.role: Master|ControlPlane}
+          labels: &control-plane-label {node-role.kubernetes.io/control-plane: ""}
+          taints: &control-plane-taint ["node-role.kubernetes.io/control-plane:NoSchedule"]
+        - when: {spec.role: APIServer}
+          labels: {node-role.kubernetes.io/api-server: ""}
+          taints: ["node-role.kubernetes.io/api-server:NoSchedule"]
+        - {when: {spec.role: Node}, labels: {node-role.kubernetes.io/node: ""}}
+- group: kops.k8s.io
+  kinds: [Cluster]
+  cluster:
+    open-if: {spec.kubelet.taints: "*", spec.containerd.nvidiaGPU.enabled: "*"}
 - group: bootstrap.cluster.x-k8s.io
   kinds: [KubeadmConfig]
   complete: true
+  pools:
+    - cluster-label: &capi-cluster cluster.x-k8s.io/cluster-name
+      unless: {spec.initConfiguration: "*", spec.joinConfiguration.controlPlane: "*"}
+      labels:
+        - spec.joinConfiguration.nodeRegistration.kubeletExtraArgs.node-labels
+        - spec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=node-labels].value
   taints:
     - spec.initConfiguration.nodeRegistration.taints
     - spec.joinConfiguration.nodeRegistration.taints
@@ -350,6 +446,11 @@
 - group: bootstrap.cluster.x-k8s.io
   kinds: [KubeadmConfigTemplate]
   complete: true
+  pools:
+    - cluster-label: *capi-cluster
+      labels:
+        - spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs.node-labels
+        - spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=node-labels].value
   taints:
     - spec.template.spec.initConfiguration.nodeRegistration.taints
     - spec.template.spec.joinConfiguration.nodeRegistration.taints
@@ -364,6 +465,18 @@
 - group: controlplane.cluster.x-k8s.io
   kinds: [KubeadmControlPlane]
   complete: true
+  pools:
+    - cluster-label: *capi-cluster
+      labels:
+        - spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs.node-labels
+        - spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=node-labels].value
+      adds:
+        - labels: *control-plane-label
+        # Even an empty list takes the place of kubeadm's own taint.
+        - unless:
+            spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.taints: "**"
+            spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.taints: "**"
+          taints: *control-plane-taint
   taints:
     - spec.kubeadmConfigSpec.initConfiguration.nodeRegistration.taints
     - spec.kubeadmConfigSpec.joinConfiguration.nodeRegistration.taints
@@ -403,8 +516,20 @@
   complete: true
   taints: [spec.template.spec.taints]
   autoscaler-annotations: true
+  pools:
+    - cluster: [spec.clusterName]
+      labels: [spec.template.metadata.labels]
+      parts: [spec.template.spec.bootstrap.configRef, spec.template.spec.infrastructureRef]
 - <<: *machine
   kinds: [Cluster]
+  pools:
+    - &topology
+      at: "spec.topology.workers.machineDeployments[]"
+      name: [name]
+      cluster: [/metadata.name]
+      labels: [metadata.labels]
+      obscured-by: {class: "*"}
+    - {<<: *topology, at: "spec.topology.workers.machinePools[]"}
   taints:
     - spec.topology.controlPlane.taints
     - spec.topology.workers.machineDeployments[].taints
@@ -430,21 +555,53 @@
   taints: [spec.taints]
   absent-fields: [timeAdded]
   required-fields: [value]
+  pools:
+    - name: [spec.name]
+      named-by: &aks-names [kubernetes.azure.com/agentpool, agentpool]
+      cluster-label: *capi-cluster
+      platform: aks
+      labels: [spec.nodeLabels]
+      types: [spec.sku]
+      images: [spec.osType]
+      adds:
+        - &aks-spot
+          when: {spec.scaleSetPriority: Spot}
+          labels: {kubernetes.azure.com/scalesetpriority: spot}
+          taints: ["kubernetes.azure.com/scalesetpriority=spot:NoSchedule"]
 - <<: *managed-pool
   kinds: [AzureManagedMachinePoolTemplate]
+  pools: []
   taints: [spec.template.spec.taints]
 - <<: *managed-pool
   kinds: [AWSManagedMachinePool]
   effects: kebab
+  pools:
+    - name: [spec.eksNodegroupName]
+      cluster-label: *capi-cluster
+      platform: eks
+      labels: [spec.labels]
+      types: [spec.instanceType, spec.awsLaunchTemplate.instanceType]
+      images: [spec.amiType]
 - <<: *managed-pool
   kinds: [GCPManagedMachinePool]
   taints: [spec.kubernetesTaints]
+  pools:
+    - name: [spec.nodePoolName]
+      named-by: &gke-names [cloud.google.com/gke-nodepool]
+      cluster-label: *capi-cluster
+      platform: gke
+      labels: [spec.kubernetesLabels]
+      types: [spec.machineType, spec.instanceType]
+      images: [spec.imageType]
+      adds: &gke-adds [{arch: arm64, taints: ["kubernetes.io/arch=arm64:NoSchedule"]}]
 - <<: *managed-pool
   kinds: [ROSAMachinePool]
   required-fields: []
+  pools: [{name: [spec.nodePoolName], cluster-label: *capi-cluster, platform: other, labels: [spec.labels], types: [spec.instanceType]}]
 - group: bootstrap.cluster.x-k8s.io
   kinds: [RKE2Config, RKE2ConfigTemplate, KThreesConfig, KThreesConfigTemplate]
   taints: [spec.agentConfig.nodeTaints, spec.template.spec.agentConfig.nodeTaints]
+  pools: [{cluster-label: *capi-cluster, labels: ["spec.agentConfig.nodeLabels[]", "spec.template.spec.agentConfig.nodeLabels[]"]}]
   form: strings
   unverified: true
 - group: anywhere.eks.amazonaws.com
@@ -453,6 +610,7 @@
   taints:
     - spec.controlPlaneConfiguration.taints
     - spec.workerNodeGroupConfigurations[].taints
+  pools: [{at: "spec.workerNodeGroupConfigurations[]", name: [name], cluster: [/metadata.name], labels: [labels]}]
 - group: node.eks.aws
   kinds: [NodeConfig]
   taints: [spec.kubelet.config.registerWithTaints]
@@ -462,17 +620,28 @@
 - group: compute.coreweave.com
   kinds: [NodePool]
   taints: [spec.nodeTaints]
+  pools: [{named-by: [compute.coreweave.com/node-pool], platform: other, labels: [spec.nodeLabels]}]
 - group: hypershift.openshift.io
   kinds: [NodePool]
   taints: [spec.taints]
+  pools: [{cluster: [spec.clusterName], platform: other, labels: [spec.nodeLabels]}]
   unverified: true
 - group: core.gardener.cloud
   kinds: [Shoot]
   taints: ["spec.provider.workers[].taints"]
+  pools:
+    - at: "spec.provider.workers[]"
+      name: [name]
+      named-by: [worker.gardener.cloud/pool]
+      cluster: [/metadata.name]
+      platform: other
+      labels: [labels]
+      types: [machine.type]
   unverified: true
 - group: machine.openshift.io
   kinds: [MachineSet]
   taints: [spec.template.spec.taints]
+  pools: [{cluster-label: machine.openshift.io/cluster-api-cluster, labels: [spec.template.spec.metadata.labels]}]
   autoscaler-annotations: true
 - group: machine.openshift.io
   kinds: [Machine]
@@ -484,12 +653,29 @@
   taints: [spec.forProvider.taint, spec.initProvider.taint]
   effects: upper
   absent-fields: [timeAdded]
+  pools:
+    - cluster: [spec.forProvider.clusterName, spec.forProvider.clusterNameRef.name]
+      platform: eks
+      labels: [spec.initProvider.labels, spec.forProvider.labels]
+      types: [spec.forProvider.instanceTypes]
+      images: [spec.forProvider.amiType]
 - <<: *upbound
   group: eks.aws.m.upbound.io
 - <<: *upbound
   group: eks.services.k8s.aws
   kinds: [Nodegroup]
   taints: [spec.taints]
+  pools:
+    - name: [spec.name]
+      named-by: [eks.amazonaws.com/nodegroup]
+      cluster: [spec.clusterName, spec.clusterRef.from.name]
+      platform: eks
+      labels: [spec.labels]
+      types: [spec.instanceTypes]
+      images: [spec.amiType]
+      adds:
+        - {when: {spec.capacityType: SPOT}, labels: *eks-spot}
+        - {unless: {spec.capacityType: "*"}, labels: *eks-on-demand}
 - group: container.cnrm.cloud.google.com
   kinds: [ContainerNodePool, ContainerCluster]
   complete: true
@@ -498,23 +684,53 @@
   absent-fields: [timeAdded]
   required-fields: [value]
   unverified: true
+- group: container.cnrm.cloud.google.com
+  kinds: [ContainerNodePool]
+  pools:
+    - name: [spec.resourceID]
+      named-by: *gke-names
+      cluster: [spec.clusterRef.name]
+      platform: gke
+      labels: [spec.nodeConfig.labels]
+      types: [spec.nodeConfig.machineType]
+      images: [spec.nodeConfig.imageType]
+      adds: *gke-adds
 - group: cloud.google.com
   kinds: [ComputeClass]
+  pools:
+    - at: spec.nodePoolConfig
+      named-by: [cloud.google.com/compute-class]
+      platform: gke
+      autoprovisioned: true
+      labels: [nodeLabels]
   taints:
     - spec.nodePoolConfig.taints
     - spec.priorities[].taints
   absent-fields: [timeAdded]
 - group: containerservice.azure.com
   kinds: [ManagedClustersAgentPool]
+  pools:
+    - &aks-pool
+      at: spec
+      name: [azureName, name]
+      named-by: *aks-names
+      cluster: [owner.name]
+      platform: aks
+      labels: [nodeLabels]
+      types: [vmSize]
+      images: [osType]
+      adds: [{<<: *aks-spot, when: {scaleSetPriority: Spot}}]
   taints: [spec.nodeTaints]
   form: strings
 - group: containerservice.azure.com
   kinds: [ManagedCluster]
+  pools: [{<<: *aks-pool, at: "spec.agentPoolProfiles[]", cluster: [/metadata.name]}]
   taints: ["spec.agentPoolProfiles[].nodeTaints"]
   form: strings
 - group: provisioning.cattle.io
   kinds: [Cluster]
   taints: ["spec.rkeConfig.machinePools[].taints"]
+  pools: [{at: "spec.rkeConfig.machinePools[]", name: [name], cluster: [/metadata.name], labels: [labels]}]
 - group: nfd.k8s-sigs.io
   kinds: [NodeFeatureRule]
   taints: ["spec.rules[].taints"]

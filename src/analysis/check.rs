@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fix::{self, Revision};
+use super::inventory::Inventory;
 use super::{Outcome, Progress, Request, Snapshot, Workspace, reading};
 use crate::config::RenderMode;
 use crate::rules::{Finding, Safety};
@@ -11,7 +12,7 @@ use crate::source::{Arrival, Failure, File, MAX_BYTES, Source, write};
 
 pub(crate) fn check(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Outcome {
     let snapshot = Snapshot::load(request, workspace, progress);
-    let outcome = snapshot.check();
+    let outcome = described(&snapshot, snapshot.check());
     // The process is about to end, which frees a large snapshot sooner than dropping it would.
     std::mem::forget(snapshot);
     outcome
@@ -65,14 +66,20 @@ pub(crate) fn mend(request: &Request, workspace: &mut Workspace, least: Safety, 
         }
     }
     let mut outcome = if written.is_empty() {
-        before
+        described(&snapshot, before)
     } else if workspace.flags.render_mode == RenderMode::Off {
-        snapshot.with_texts(written.iter()).check()
+        let after = snapshot.with_texts(written.iter());
+        described(&after, after.check())
     } else {
         // What is left of the rendered findings shows only when the fixed files are rendered again.
         check(request, workspace, progress)
     };
     outcome.add(mending);
+    outcome.sorted()
+}
+
+fn described(snapshot: &Snapshot, mut outcome: Outcome) -> Outcome {
+    Inventory::of(snapshot).describe(&mut outcome);
     outcome.sorted()
 }
 

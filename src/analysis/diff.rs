@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::input::Input;
 use super::pairing::{self, ObjectAt};
-use super::{Outcome, Progress, Request, Snapshot, Workspace, reading};
+use super::{Outcome, Progress, Request, Snapshot, Workspace, reading, verdict};
 use crate::config::Severity;
-use crate::extract::Object;
-use crate::model::{Repository, Resident};
+use crate::extract::{Declared, Manifest, Object};
+use crate::model::{Cluster, Given, Repository, Resident};
 use crate::rules::{self, Completeness, Finding};
 use crate::source::{self, Source};
 use crate::triage::{Identity, Tally, Triaged};
@@ -38,13 +38,13 @@ impl Side {
     /// What Kubernetes refuses, what cannot be read, and what the configuration calls an error.
     fn errors(&self) -> Vec<Finding> {
         let mut errors = Vec::new();
-        for Input { manifest, setup, .. } in &self.snapshot.inputs {
+        for input @ Input { manifest, setup, .. } in &self.snapshot.inputs {
             let is_error = |finding: &Finding| {
                 finding.severity == Severity::Error
                     || !finding.has_own_severity && setup.settings.severity(finding.rule) == Some(Severity::Error)
             };
-            let cluster = Repository::FileByFile.cluster_of(manifest, setup.cluster.as_ref());
-            errors.extend(rules::check(manifest, &cluster, Completeness::Complete).into_iter().filter(is_error));
+            let findings = verdict::judge(manifest, &self.snapshot.destination_of(input), Completeness::Complete);
+            errors.extend(findings.into_iter().filter(is_error));
         }
         errors
     }
@@ -57,14 +57,22 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
     let mut findings = new.errors();
 
     if let Some(setup) = new.snapshot.inputs.first().map(|input| &input.setup) {
-        // What the old side declares is still there unless the new side says otherwise.
-        let both =
-            Repository::one_cluster(setup.cluster.as_ref(), old.snapshot.manifests().chain(new.snapshot.manifests()));
-        let cluster = both.cluster_of(&new.snapshot.inputs[0].manifest, None);
+        let both = with_old_nodes(&old.snapshot, &new.snapshot, &setup.givens.general);
+        let destinations: HashMap<_, _> = new
+            .snapshot
+            .manifests()
+            .map(|manifest| (&manifest.source, both.destination_of(manifest, &setup.givens)))
+            .collect();
         for (before, after) in pairs.iter().filter(|(_, after)| after.object.target.is_none()) {
+            let earlier: HashMap<_, _> =
+                Resident::all_of(before.object).map(|was| (&was.workload.path, was.workload)).collect();
             for resident in Resident::all_of(after.object) {
-                let was = before.object.workloads.iter().find(|workload| workload.path == resident.workload.path);
-                findings.extend(was.and_then(|was| rules::check_update(was, resident, &setup.settings, &cluster)));
+                let Some(was) = earlier.get(&resident.workload.path) else { continue };
+                let judge_in =
+                    |cluster: &Cluster| Vec::from_iter(rules::check_update(was, resident, &setup.settings, cluster));
+                findings.extend(
+                    destinations[&after.object.source].iter().flat_map(|choice| verdict::in_all(choice, judge_in)),
+                );
             }
         }
     }
@@ -74,6 +82,15 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
     outcome.failures.extend(old.snapshot.loaded.failures.iter().cloned());
     outcome.failures.extend(old.snapshot.manifests().flat_map(reading::broken));
     outcome.sorted()
+}
+
+/// What the old side declares is still there, unless the new side has something of that name.
+fn with_old_nodes(old: &Snapshot, new: &Snapshot, given: &Given) -> Repository {
+    let [old, new] = [old, new].map(|side| side.manifests().flat_map(Manifest::declared).cloned().collect::<Vec<_>>());
+    let (declared, mut repository) = (Declared::overlaid(&old, &new), Repository::default());
+    repository.share_registry(given, declared.iter());
+    repository.impose(given, &declared);
+    repository
 }
 
 /// What an error of the old side is looked up by.

@@ -1,19 +1,24 @@
 //! `taintlint evict`: what becomes of each workload if its node gets some taints.
 
+use std::collections::{HashMap, HashSet};
+
 use rayon::prelude::*;
 
-use super::Simulation;
 use super::simulation::Applicant;
+use super::{Simulation, Stage};
 use crate::kube::admission::Origin;
 use crate::kube::placement::Refusal;
 use crate::kube::taint_spec::{self, TaintChange};
-use crate::kube::{Effect, Node, Resource, Taint, eviction, keys, well_known};
+use crate::kube::{Effect, Node, Str, Taint, eviction, keys, well_known};
+use crate::model::Resident;
 use crate::rules::listing;
 use crate::source::Failure;
 
 /// When one workload would be evicted.
 pub(crate) struct Fate<'s> {
-    pub resource: &'s Resource,
+    pub resident: Resident<'s>,
+    /// `None` if that is not known, or makes no difference.
+    pub cluster: Option<Str>,
     pub after: Option<i64>,
     pub reason: String,
 }
@@ -24,23 +29,38 @@ pub(crate) fn fates<'s>(
     changes: &[TaintChange],
     names: &[String],
 ) -> Result<Vec<Fate<'s>>, Failure> {
-    let (nodes, chosen) = (simulation.cluster.nodes(), simulation.choose(names, changes)?);
+    let chosen = simulation.choose(names, changes)?;
+    let stages = simulation.stages.iter().zip(&chosen);
+    let all = stages.flat_map(|(stage, chosen)| fates_in(stage, changes, (!names.is_empty()).then_some(chosen)));
+    // A workload that fares the same in several clusters is listed once.
+    let (mut fates, mut positions) = (Vec::<Fate>::new(), HashMap::new());
+    for fate in all {
+        let at =
+            *positions.entry((std::ptr::from_ref(fate.resident.workload), fate.reason.clone())).or_insert(fates.len());
+        match fates.get_mut(at) {
+            Some(earlier) => earlier.cluster = None,
+            None => fates.push(fate),
+        }
+    }
+    Ok(fates)
+}
+
+fn fates_in<'s>(stage: &Stage<'s>, changes: &[TaintChange], chosen: Option<&HashSet<usize>>) -> Vec<Fate<'s>> {
+    let (nodes, title) = (stage.cluster.nodes(), stage.cluster.title());
     let fate = |applicant: Applicant<'s>| {
         let under = |mut taints: Vec<Taint>| {
             taint_spec::apply(changes, &mut taints);
             let (after, reason) = applicant.fate(&taints);
-            Fate { resource: applicant.resource, after, reason }
+            Fate { resident: applicant.resident, cluster: title.clone(), after, reason }
         };
-        if names.is_empty() {
-            return Some(under(Vec::new()));
-        }
+        let Some(chosen) = chosen else { return Some(under(Vec::new())) };
         let groups = nodes.groups(&applicant.candidate);
         let named = groups.iter().filter(|group| group.nodes.iter().any(|at| chosen.contains(at)));
         let hosts =
             named.map(|group| nodes.sample(group)).filter(|node| !applicant.is_invalid && applicant.can_be_on(node));
         hosts.map(|node| under(node.taints.clone())).min_by_key(|fate| fate.after.unwrap_or(i64::MAX))
     };
-    Ok(simulation.applicants().into_par_iter().filter_map(fate).collect())
+    stage.applicants().into_par_iter().filter_map(fate).collect()
 }
 
 impl Applicant<'_> {
@@ -66,7 +86,10 @@ impl Applicant<'_> {
             Some((taint, Some(at))) => {
                 let toleration = &tolerations.list[at];
                 let source = match tolerations.origins[at] {
-                    Origin::Written(at) => format!("tolerations[{}]", self.resident.workload.entries[at]),
+                    Origin::Written(at) => match self.resident.workload.entries.get(at) {
+                        Some(at) => format!("tolerations[{at}]"),
+                        None => "from a shared list".into(),
+                    },
                     Origin::Added(by) => format!("added by {by}"),
                 };
                 let time = toleration.seconds.map_or("without a limit".into(), |seconds| format!("for {seconds} s"));

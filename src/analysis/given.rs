@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::reading;
 use crate::config::Settings;
-use crate::extract::{Declared, DeclaredNode, Home};
+use crate::extract::{Declared, DeclaredNode};
 use crate::kube::Node;
 use crate::source::{Failure, File, Found, Source, Sources, Walk};
 use crate::syntax::yaml::{self, Tree};
@@ -24,7 +24,7 @@ pub(super) fn from_files(
     Walk { no_ignore: true, ..Walk::default() }.run(paths, |found| match found {
         Found::File(file) => files.push(file),
         Found::Unreadable(_, failure) => failures.push(failure),
-        Found::Dangling(_) | Found::Note(_) => {}
+        Found::Code(_) | Found::Dangling(_) | Found::Note(_) => {}
     });
     files.sort_by(|one, other| one.shown.cmp(&other.shown));
     read.extend(paths.iter().chain(files.iter().map(|file| &file.path)).cloned());
@@ -52,18 +52,16 @@ pub(super) fn from_files(
 
 /// The `pools` that stand in the configuration `file`, each at its name.
 pub(super) fn from_configuration(pools: &[Node], file: &Source) -> Vec<Declared> {
-    let tree = if pools.is_empty() { None } else { yaml::parse_first(&yaml::split(file.text())) };
-    let cluster = tree.as_ref().and_then(Tree::root).and_then(|root| root.get("cluster"));
-    let written: Vec<_> = cluster.into_iter().flat_map(|cluster| cluster.items().chain([cluster])).collect();
+    let tree = yaml::parse_first(&yaml::split(file.text()));
+    let root = tree.as_ref().and_then(Tree::root);
+    let listed = root.into_iter().flat_map(|root| root.items_at("clusters")).filter_map(|entry| entry.get("nodes"));
+    let sources = root.and_then(|root| root.get("cluster")).into_iter().chain(listed);
+    let written: Vec<_> = sources.flat_map(|source| source.items().chain([source])).collect();
     let declare = |pool: &Node| {
-        let name = written.iter().filter_map(|item| item.get("name")).find(|name| name.text() == pool.name);
-        let place = file.at(name.map(yaml::Node::span).unwrap_or_default());
-        Declared::Node(Arc::new(DeclaredNode {
-            node: pool.clone(),
-            place,
-            taint_spans: Vec::new(),
-            home: Home::default(),
-        }))
+        let names = written.iter().filter(|item| item.text_at("name") == Some(&pool.name));
+        let likest = names.min_by_key(|item| item.items_at("taints").count().abs_diff(pool.taints.len()));
+        let place = file.at(likest.and_then(|item| item.get("name")).map(yaml::Node::span).unwrap_or_default());
+        Declared::Node(Arc::new(DeclaredNode::new(pool.clone(), file, place)))
     };
     pools.iter().map(declare).collect()
 }

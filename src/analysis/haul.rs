@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::input::Input;
-use super::{Outcome, Progress, Setup, reading};
+use super::{Outcome, Progress, Setup, code, reading};
 use crate::deploy;
 use crate::source::{Arrival, File, Sources};
 
@@ -21,6 +21,8 @@ pub(super) struct Job {
 #[derive(Default)]
 pub(super) struct Haul {
     pub inputs: Vec<Input>,
+    /// What Helm and Kustomize have made of them.
+    pub rendered: Vec<Input>,
     /// The chart templates, which only Helm can read.
     pub templates: Vec<File>,
     pub kustomizations: Vec<Job>,
@@ -70,6 +72,9 @@ impl Hauler<'_> {
     }
 
     pub(super) fn read(self, Job { file, setup }: Job, haul: &mut Haul) {
+        if file.is_code() {
+            return haul.outcome.unread.extend(code::passed(&file, self.sources));
+        }
         // This much is known without reading it.
         if file.in_templates && !file.is_asked_for() {
             // A chart's helpers render nothing by themselves.
@@ -91,6 +96,7 @@ impl Hauler<'_> {
         outcome.summary.documents += manifest.documents;
         outcome.summary.definitions += manifest.definitions;
         outcome.failures.extend(reading::empty_pipe(&manifest));
+        outcome.unread.extend(reading::passed(&manifest));
         if file.arrival == Arrival::Named && reading::holds_nothing(&manifest) {
             outcome.notes.push(format!("{}: holds no documents", file.name()));
         }

@@ -1,17 +1,19 @@
 //! Makes a snapshot: walks, reads, builds the model and renders.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::haul::{Haul, Hauler, Job};
 use super::render::RenderStage;
 use super::scope::{self, Surroundings};
-use super::{Outcome, Outlook, Progress, Request, Setup, Snapshot, Workspace};
+use super::{Outcome, Outlook, Passed, Progress, Request, Setup, Snapshot, Workspace};
 use crate::config::RenderMode;
 use crate::deploy::Overlays;
 use crate::model::Repository;
-use crate::source::{Failure, File, Found};
+use crate::source::{self, Failure, File, Found};
+
+const NOT_RENDERED: &str = "the templates of a chart are read only by `check --render`";
 
 impl Snapshot {
     pub(crate) fn load(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Self {
@@ -22,7 +24,7 @@ impl Snapshot {
         let (mut walked, mut jobs) = (Outcome::default(), Vec::new());
         let mut find = |take: &mut dyn FnMut(Job)| {
             walk(request, workspace, &mut walked, |job| {
-                jobs.extend(renders.then(|| job.clone()));
+                jobs.extend((renders && !job.file.is_code()).then(|| job.clone()));
                 take(job);
             });
         };
@@ -35,30 +37,32 @@ impl Snapshot {
         haul.outcome.add(walked);
         sort(&mut haul);
 
-        let (mut neighbours, mut overlays) = (Vec::new(), Overlays::default());
-        let repository = match &request.outlook {
-            Outlook::FileByFile => match scope::read(request, workspace, hauler, &haul) {
-                None => Repository::FileByFile,
-                Some(Surroundings { roots, haul: around }) => {
-                    let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
-                    let files = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone()));
-                    overlays = Overlays::new(files.collect(), sources.clone());
-                    neighbours = around.inputs;
-                    scope::discover(roots, haul.inputs.iter().chain(&neighbours))
-                }
-            },
-            Outlook::AsOne(path) => {
-                let given = workspace.of_path(path).ok().and_then(|setup| setup.cluster.clone());
-                Repository::one_cluster(given.as_ref(), haul.inputs.iter().map(|input| &*input.manifest))
-            }
-        };
+        let (mut repository, mut neighbours, mut overlays) = (Repository::default(), Vec::new(), Overlays::default());
+        if let Outlook::Together(path) = &request.outlook
+            && let Ok(setup) = workspace.of_path(path)
+        {
+            repository = scope::together(&haul.inputs, &setup, request.paths.len() > 1);
+        }
+        let looks_around = repository.imposed.is_none() && !matches!(request.outlook, Outlook::Side(_));
+        if looks_around
+            && let Some(Surroundings { roots, haul: around }) = scope::read(request, workspace, hauler, &haul)
+        {
+            let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
+            let files = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone()));
+            overlays = Overlays::new(files.collect(), sources.clone());
+            neighbours = around.inputs;
+            let all: Vec<_> = haul.inputs.iter().chain(&neighbours).collect();
+            let entries = scope::flux_entries(&roots, &all, &sources);
+            repository.discovered = Some(scope::discover(roots, entries, &all));
+        }
+        haul.outcome.failures.extend(scope::unknown_cluster_name(&haul.inputs, &repository));
         let mut traced = Vec::new();
         if renders {
             traced = RenderStage { request, workspace, hauler, repository: &repository }.run(&jobs, &mut haul);
             sort(&mut haul);
         }
 
-        let Haul { inputs, templates, mut outcome, .. } = haul;
+        let Haul { inputs, rendered, templates, mut outcome, .. } = haul;
         // Rendering may have brought some of them in.
         let own: HashSet<_> = inputs.iter().map(|input| input.manifest.source.path()).collect();
         neighbours.retain(|input| !own.contains(input.manifest.source.path()));
@@ -73,7 +77,22 @@ impl Snapshot {
             outcome.failures.extend(request.paths.first().and_then(|path| workspace.of_path(path).err()));
             outcome.notes.push("found no YAML or JSON manifests to check".into());
         }
-        Self { inputs, neighbours, traced, repository, overlays: Arc::new(overlays), loaded: outcome.sorted() }
+        let charts: BTreeSet<_> = templates.iter().filter_map(File::chart).collect();
+        let charts = charts
+            .into_iter()
+            .map(|chart| Passed { path: source::slashed(source::shown(chart)), reason: NOT_RENDERED.into() });
+        outcome.charts = charts.collect();
+        let covered = workspace.configurations_within(&request.paths);
+        Self {
+            covered,
+            inputs,
+            neighbours,
+            rendered,
+            traced,
+            repository,
+            overlays: Arc::new(overlays),
+            loaded: outcome.sorted(),
+        }
     }
 }
 
@@ -83,7 +102,7 @@ fn sort(haul: &mut Haul) {
 
 /// Hands `take` each file under the paths that no configuration excludes.
 fn walk(request: &Request, workspace: &mut Workspace, outcome: &mut Outcome, mut take: impl FnMut(Job)) {
-    let for_all = if let Outlook::AsOne(path) = &request.outlook { Some(workspace.of_path(path)) } else { None };
+    let for_all = request.outlook.configured_by().map(|path| workspace.of_path(path));
     let mut setup_of =
         |path: &Path| -> Result<Arc<Setup>, Failure> { for_all.clone().unwrap_or_else(|| workspace.of_file(path)) };
     let is_excluded = |file: &File, setup: &Setup| !file.is_nameless() && setup.settings.excludes(&file.path, false);
@@ -93,6 +112,13 @@ fn walk(request: &Request, workspace: &mut Workspace, outcome: &mut Outcome, mut
             Ok(setup) => take(Job { file, setup }),
             Err(failure) => outcome.failures.push(failure),
         },
+        Found::Code(file) => {
+            if let Ok(setup) = setup_of(&file.path)
+                && !is_excluded(&file, &setup)
+            {
+                take(Job { file, setup });
+            }
+        }
         Found::Dangling(file) => {
             outcome.summary.dangling += 1;
             outcome.notes.push(format!("{}: skipped, since the link leads nowhere", file.name()));

@@ -1,12 +1,14 @@
-//! One snapshot of the input, which answers `check`, `place`, `evict`, `diff` and the editor. Fixes.
+//! One snapshot of the input, which answers `check`, `place`, `evict`, `diff`, `inventory` and the editor. Fixes.
 
 pub(crate) mod check;
+mod code;
 pub(crate) mod diff;
 pub(crate) mod evict;
 pub(crate) mod fix;
 mod given;
 mod haul;
 mod input;
+pub(crate) mod inventory;
 mod load;
 mod outcome;
 mod pairing;
@@ -21,9 +23,9 @@ mod snapshot;
 mod traced;
 mod verdict;
 
-pub(crate) use outcome::Outcome;
+pub(crate) use outcome::{Census, Outcome, Passed};
 pub(crate) use reading::is_left_to_helm;
 pub(crate) use request::{Outlook, Progress, Request};
 pub(crate) use setup::{Setup, Workspace};
-pub(crate) use simulation::Simulation;
+pub(crate) use simulation::{Simulation, Stage};
 pub(crate) use snapshot::Snapshot;

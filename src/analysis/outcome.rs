@@ -42,11 +42,32 @@ impl Summary {
     }
 }
 
+/// How much a run had to judge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    pub clusters: usize,
+    pub pools: usize,
+    pub workloads: usize,
+}
+
+/// A file or a folder that was not read, or not all of it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub(crate) struct Passed {
+    pub path: String,
+    pub reason: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outcome {
     /// By file, then by position.
     pub findings: Vec<Finding>,
     pub summary: Summary,
+    /// Set by the commands that judge all there is.
+    pub census: Option<Census>,
+    /// The files that mention taints or tolerations, and could not be read.
+    pub unread: Vec<Passed>,
+    /// The charts that were not rendered.
+    pub charts: Vec<Passed>,
     /// What could not be done. Any makes the exit code 2.
     pub failures: Vec<Failure>,
     /// What the user should know besides.
@@ -63,6 +84,7 @@ impl Outcome {
     pub(super) fn add(&mut self, mut other: Self) {
         self.findings.append(&mut other.findings);
         self.summary.add(other.summary);
+        self.unread.append(&mut other.unread);
         self.failures.append(&mut other.failures);
         self.notes.append(&mut other.notes);
         self.log.append(&mut other.log);
@@ -70,6 +92,7 @@ impl Outcome {
 
     /// Makes it the same on every run, in whatever order the files were done.
     pub(super) fn sorted(mut self) -> Self {
+        self.unread.sort();
         self.failures.sort();
         self.failures.dedup();
         for lines in [&mut self.notes, &mut self.log] {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::extract::Object;
 use crate::kube::Resource;
+use crate::source::slashed;
 
 /// An object, and the path of its file below the top of its side.
 #[derive(Clone, Copy)]
@@ -18,6 +19,10 @@ pub(super) struct ObjectAt<'a> {
 
 impl ObjectAt<'_> {
     fn identity(self) -> Option<Resource> {
+        if self.object.resource.is_none() && !self.object.components.is_empty() {
+            // Values are known only by their file.
+            return Some(Resource { name: Some(slashed(self.path).into()), ..Resource::default() });
+        }
         let resource = self.object.resource.as_ref().filter(|resource| resource.name.is_some())?;
         Some(Resource { namespace: Some(resource.namespace_or_default().into()), ..resource.clone() })
     }

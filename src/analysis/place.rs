@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Simulation;
+use super::Stage;
 use super::simulation::Applicant;
 use crate::kube::node_set::{Group, NodeSet};
 use crate::kube::placement::{self, Refusal};
-use crate::kube::{Node, Resource, Toleration};
+use crate::kube::{Node, Toleration};
+use crate::model::Resident;
 
 /// Where one workload would run.
 pub(crate) struct Placement<'s> {
@@ -29,8 +30,8 @@ pub(crate) struct Fit<'s> {
     pub refusal: Option<Refusal<'s>>,
 }
 
-pub(crate) fn placements<'s>(simulation: &'s Simulation) -> Vec<Placement<'s>> {
-    let nodes = simulation.cluster.nodes();
+pub(crate) fn placements<'s>(stage: &'s Stage) -> Vec<Placement<'s>> {
+    let nodes = stage.cluster.nodes();
     let place = |applicant: Applicant<'s>| {
         let (candidate, groups) = (&applicant.candidate, nodes.groups(&applicant.candidate));
         let disliked = groups.iter().map(|group| nodes.sample(group)).filter(|node| candidate.dislikes(node) > 0);
@@ -38,12 +39,12 @@ pub(crate) fn placements<'s>(simulation: &'s Simulation) -> Vec<Placement<'s>> {
         let most_dislikes = fitting.map(|node| candidate.dislikes(node)).max().unwrap_or(0);
         Placement { applicant, nodes, groups, most_dislikes }
     };
-    simulation.applicants().into_iter().map(place).collect()
+    stage.applicants().into_iter().map(place).collect()
 }
 
 impl<'s> Placement<'s> {
-    pub(crate) fn resource(&self) -> &'s Resource {
-        self.applicant.resource
+    pub(crate) fn resident(&self) -> Resident<'s> {
+        self.applicant.resident
     }
 
     /// Those of its pods, after admission.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Passed;
 use crate::config::Settings;
 use crate::extract::{self, Manifest, Obstacle};
 use crate::source::{Arrival, Failure, File, ReadError, Source, Sources};
@@ -55,4 +56,16 @@ pub(super) fn broken(manifest: &Manifest) -> impl Iterator<Item = Failure> {
         let place = manifest.source.at(unread.span);
         Failure(format!("{place}:{}: not valid YAML: {}", place.region().start.column, unread.obstacle))
     })
+}
+
+/// Set if a document of the file that mentions taints or tolerations could not be read.
+pub(super) fn passed(manifest: &Manifest) -> Option<Passed> {
+    let (source, unread) = (&manifest.source, manifest.unread.iter().find(|unread| unread.matters)?);
+    let reason = match &unread.obstacle {
+        Obstacle::File(cause) => cause.clone(),
+        _ if !extract::mentions_lists(source.text()) => return None,
+        Obstacle::Template => "it is a template, of which only the literal parts are read".into(),
+        Obstacle::Yaml(cause) => format!("it is not valid YAML: {cause}"),
+    };
+    Some(Passed { path: source.file().name(), reason })
 }

@@ -44,15 +44,17 @@ impl RenderStage<'_> {
             let rendering = task.render(Renderer { options, sources, settings: &setup.settings });
             progress.done(1);
             let check = |output: &_| {
-                let destination = repository.destination_of(output, setup.cluster.as_ref());
+                let destination = repository.destination_of(output, &setup.givens);
                 verdict::judge(output, &destination, Completeness::Complete)
             };
-            Ok(rendering?.map(|rendering| (traced::judge(&rendering, &check), rendering.parts())))
+            let output = |manifest| Input { manifest, setup: setup.clone(), completeness: Completeness::Complete };
+            Ok(rendering?.map(|done| (traced::judge(&done, &check), done.parts(), output(done.output().clone()))))
         });
         let (mut findings, mut parts) = (Vec::new(), HashSet::<PathBuf>::new());
         for result in results.collect::<Vec<_>>() {
             match result {
-                Ok(Some((mut traced, its_parts))) => {
+                Ok(Some((mut traced, its_parts, output))) => {
+                    haul.rendered.push(output);
                     haul.outcome.summary.rendered += 1;
                     haul.outcome.notes.append(&mut traced.notes);
                     findings.append(&mut traced.findings);

@@ -1,6 +1,6 @@
 //! What a run is asked to read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::deploy::RenderOptions;
 use crate::source::Walk;
@@ -11,8 +11,20 @@ pub(crate) enum Outlook {
     /// Each file has its nearest configuration, and goes to the clusters that are given or found for it.
     #[default]
     FileByFile,
-    /// The configuration of this file or folder holds for all, and all go to one cluster.
-    AsOne(PathBuf),
+    /// The configuration of this file or folder holds for all, and each sees the RuntimeClasses and Namespaces of the
+    /// others. The nodes in files that the user names, or among several paths, are the ones that are meant.
+    Together(PathBuf),
+    /// One side of a `diff`, under the configuration of this file or folder. It sees nothing around it.
+    Side(PathBuf),
+}
+
+impl Outlook {
+    pub(super) fn configured_by(&self) -> Option<&Path> {
+        match self {
+            Self::FileByFile => None,
+            Self::Together(path) | Self::Side(path) => Some(path),
+        }
+    }
 }
 
 #[derive(Clone, Default)]

@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use super::haul::{Haul, Hauler, Job};
 use super::input::Input;
-use super::{Request, Workspace};
-use crate::extract::Object;
-use crate::model::{Atlas, Repository, looks_around};
-use crate::source::{self, Found};
+use super::{Request, Setup, Workspace};
+use crate::deploy::{FluxEntry, flux};
+use crate::extract::{Manifest, Object};
+use crate::kube::Str;
+use crate::model::{Atlas, Givens, Repository, Resident, Roots, looks_around};
+use crate::source::{self, Failure, Found, Sources};
+use crate::syntax::spelling;
 
 pub(super) struct Surroundings {
-    /// The folders at which scopes end.
-    pub roots: HashSet<PathBuf>,
+    pub roots: Roots,
     /// The files that are not among the paths. What fails or is skipped there is not this run's business.
     pub haul: Haul,
 }
@@ -52,16 +54,55 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
         roots.extend(roots_of(&haul.inputs, workspace));
     }
     // Outside git, the paths themselves are the scope.
-    let roots = roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths))).collect();
+    let roots = Roots(roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths))).collect());
     Some(Surroundings { roots, haul })
 }
 
 /// The clusters that the pools of `inputs` make up.
-pub(super) fn discover<'i>(roots: HashSet<PathBuf>, inputs: impl Iterator<Item = &'i Input>) -> Repository {
-    let mut manifests: Vec<_> = inputs.map(|input| &*input.manifest).collect();
-    manifests.retain(|manifest| looks_around(manifest, None));
+pub(super) fn discover(roots: Roots, entries: Arc<[FluxEntry]>, inputs: &[&Input]) -> Arc<Atlas> {
+    let mut manifests: Vec<_> = inputs.iter().map(|input| &*input.manifest).collect();
+    manifests.retain(|manifest| manifest.declared().next().is_some() && looks_around(manifest, &Givens::default()));
     manifests.sort_by_key(|manifest| manifest.source.path());
-    Repository::Discovered(Arc::new(Atlas::new(roots, manifests.into_iter())))
+    Arc::new(Atlas::discovered(roots, entries, &manifests))
+}
+
+/// They are followed only if there is a pool, since that takes reading every kustomization again.
+pub(super) fn flux_entries(roots: &Roots, inputs: &[&Input], sources: &Sources) -> Arc<[FluxEntry]> {
+    let manifests: Vec<_> = inputs.iter().map(|input| &*input.manifest).collect();
+    if manifests.iter().flat_map(|manifest| manifest.declared()).all(|declared| declared.node().is_none()) {
+        return Arc::default();
+    }
+    flux::entries(&manifests, |file| roots.split(file).0, sources).into()
+}
+
+/// For [`Outlook::Together`](super::Outlook::Together).
+pub(super) fn together(inputs: &[Input], setup: &Setup, has_several_paths: bool) -> Repository {
+    let given = &setup.givens.general;
+    let takes_all = given.atlas.is_empty() && (has_several_paths || !setup.settings.discovers);
+    let manifests = || inputs.iter().map(|input| &*input.manifest);
+    let meant = manifests().filter(|manifest| takes_all || manifest.source.file().is_asked_for());
+    let declared: Vec<_> = meant.flat_map(Manifest::declared).cloned().collect();
+    let mut repository = Repository::default();
+    repository.share_registry(given, manifests().flat_map(Manifest::declared));
+    repository.impose(given, &declared);
+    repository
+}
+
+/// Set if `--cluster-name` names no cluster that a workload could go to.
+pub(super) fn unknown_cluster_name(inputs: &[Input], repository: &Repository) -> Option<Failure> {
+    let mut asked = HashSet::new();
+    let with_workloads = inputs.iter().filter(|input| Resident::all_in(&input.manifest).next().is_some());
+    with_workloads.filter(|input| asked.insert(Arc::as_ptr(&input.setup))).find_map(|Input { setup, .. }| {
+        let name = setup.settings.cluster_name.as_ref()?;
+        let found =
+            repository.atlas(&setup.givens).into_iter().flat_map(Atlas::clusters).flat_map(|cluster| &cluster.name);
+        let names: Vec<_> =
+            setup.settings.clusters.iter().map(|entry| &entry.name).chain(found).map(Str::as_str).collect();
+        let is_known = names.contains(&name.as_str()) || !repository.called(name, &setup.givens).is_empty();
+        (!is_known).then(|| {
+            Failure(format!("{}; `taintlint inventory` lists the clusters", spelling::unknown("cluster", name, &names)))
+        })
+    })
 }
 
 /// The scopes of those files that have a workload, tolerations or a pool. `None` stands for those that are in none.
@@ -71,7 +112,7 @@ fn roots_of(inputs: &[Input], workspace: &mut Workspace) -> BTreeSet<Option<Path
     };
     let folders: HashSet<_> = inputs
         .iter()
-        .filter(|input| looks_around(&input.manifest, input.setup.cluster.as_ref()))
+        .filter(|input| looks_around(&input.manifest, &input.setup.givens))
         .filter(|input| input.manifest.objects.iter().any(|object| is_placed(object)))
         .filter_map(|input| input.manifest.source.path().parent())
         .collect();

@@ -1,6 +1,6 @@
 //! Which configuration holds for a file, with the baseline and the cluster that it refers to.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::config::kinds::Row;
 use crate::config::{self, Config, Flags, GivenCluster, Settings};
 use crate::extract::Declared;
 use crate::kube::Features;
-use crate::model::{Cluster, Extent};
+use crate::model::{Given, Givens};
 use crate::source::{self, Arrival, Failure, File, Source, Sources};
 use crate::triage::Baseline;
 
@@ -18,7 +18,7 @@ use crate::triage::Baseline;
 #[derive(Debug, Default)]
 pub(crate) struct Setup {
     pub settings: Arc<Settings>,
-    pub cluster: Option<Cluster>,
+    pub givens: Givens,
     pub baseline: Option<Arc<Baseline>>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Workspace {
     pub sources: Arc<Sources>,
     by_folder: HashMap<OsString, Result<Arc<Setup>, Failure>>,
     baselines: HashMap<PathBuf, Result<Arc<Baseline>, Failure>>,
-    clusters: Vec<(ClusterFiles, Result<Cluster, Failure>)>,
+    clusters: Vec<(ClusterFiles, Result<Arc<Given>, Failure>)>,
     /// Every file that any setup rests on, or would if it existed.
     pub depends_on: Vec<PathBuf>,
 }
@@ -60,7 +60,8 @@ impl Workspace {
         let known =
             file.ancestors().skip(1).chain([Path::new("")]).find_map(|folder| self.by_folder.get(folder.as_os_str()));
         if let Some(Ok(setup)) = known {
-            let cluster = setup.settings.cluster.iter().flat_map(|cluster| &cluster.paths);
+            let listed = setup.settings.clusters.iter().flat_map(|entry| &entry.nodes);
+            let cluster = setup.settings.cluster.iter().chain(listed).flat_map(|cluster| &cluster.paths);
             paths.extend(cluster.chain(&setup.settings.baseline).cloned());
         }
         paths.iter().map(|path| source::absolute(path)).collect()
@@ -70,6 +71,15 @@ impl Workspace {
     pub(crate) fn of_path(&mut self, path: &Path) -> Result<Arc<Setup>, Failure> {
         let path = source::absolute(path);
         self.of_file(&if path.is_dir() { path.join(config::FILE_NAME) } else { path })
+    }
+
+    /// The settings that have been read so far, and all of whose files lie in one of `paths`.
+    pub(super) fn configurations_within(&self, paths: &[PathBuf]) -> Vec<Arc<Settings>> {
+        let (paths, mut seen): (Vec<_>, _) =
+            (paths.iter().map(|path| source::absolute(path)).collect(), HashSet::new());
+        let all = self.by_folder.values().flatten().map(|setup| &setup.settings);
+        let distinct = all.filter(|settings| seen.insert(Arc::as_ptr(settings)));
+        distinct.filter(|settings| paths.iter().any(|path| settings.lies_within(path))).cloned().collect()
     }
 
     /// The folder at which the scope of the files in `folder` ends: that of `root: true`, or else the git work tree.
@@ -106,10 +116,17 @@ impl Workspace {
         let config = file.as_ref().map(parse).transpose()?.unwrap_or_default();
         let root = source::absolute(path.and_then(Path::parent).unwrap_or(Path::new("")));
         let settings = Arc::new(Settings::new(config, &root, &self.flags));
-        let cluster =
-            settings.cluster.as_ref().map(|given| self.cluster(given, &settings, file.as_ref())).transpose()?;
+        let mut givens = Givens::default();
+        if let Some(given) = &settings.cluster {
+            givens.general = self.cluster(given, &settings, file.as_ref())?;
+        }
+        for entry in &settings.clusters {
+            if let Some(nodes) = &entry.nodes {
+                givens.listed.insert(entry.name.clone(), self.cluster(nodes, &settings, file.as_ref())?);
+            }
+        }
         let baseline = settings.baseline.as_deref().map(|path| self.baseline(path)).transpose()?;
-        Ok(Setup { settings, cluster, baseline })
+        Ok(Setup { settings, givens, baseline })
     }
 
     fn read_file(&self, path: &Path) -> Result<Source, Failure> {
@@ -134,7 +151,7 @@ impl Workspace {
         given: &GivenCluster,
         settings: &Arc<Settings>,
         file: Option<&Source>,
-    ) -> Result<Cluster, Failure> {
+    ) -> Result<Arc<Given>, Failure> {
         let key = ClusterFiles {
             paths: given.paths.clone(),
             kinds: settings.kinds.clone(),
@@ -143,11 +160,12 @@ impl Workspace {
         let known = self.clusters.iter().find(|(known, _)| *known == key).map(|(_, cluster)| cluster.clone());
         let from_files = known.unwrap_or_else(|| {
             let declared = given::from_files(&given.paths, settings, &self.sources, &mut self.depends_on);
-            let cluster = declared.map(|declared| Cluster::new(Extent::Whole, &Vec::from_iter(&declared)));
+            let cluster = declared.map(|declared| Arc::new(Given::new(declared)));
             self.clusters.push((key, cluster.clone()));
             cluster
         })?;
-        let written: Vec<Declared> = file.map(|file| given::from_configuration(&given.pools, file)).unwrap_or_default();
-        Ok(from_files.with(&Vec::from_iter(&written)))
+        let (Some(file), false) = (file, given.pools.is_empty()) else { return Ok(from_files) };
+        let written = given::from_configuration(&given.pools, file);
+        Ok(Arc::new(Given::new(Declared::overlaid(&from_files.declared, &written))))
     }
 }

@@ -1,110 +1,138 @@
-//! What `place` and `evict` share: the workloads of a snapshot after admission, and the nodes that the user chooses.
+//! What `place` and `evict` share: the workloads of a snapshot in their clusters, and the nodes that the user chooses.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::inventory::Inventory;
 use super::{Outcome, Snapshot, reading};
-use crate::extract::Datum;
-use crate::kube::Resource;
+use crate::config::Settings;
+use crate::extract::{Datum, Shape};
 use crate::kube::admission::{self, Operation};
 use crate::kube::placement::Candidate;
 use crate::kube::taint_spec::{self, TaintChange};
-use crate::model::{Cluster, Repository, Resident};
+use crate::model::{Cluster, Resident};
 use crate::rules::{self, Subject};
 use crate::source::Failure;
 use crate::syntax::spelling;
 
 pub(crate) struct Simulation<'s> {
     snapshot: &'s Snapshot,
+    /// Those with nodes come first.
+    pub stages: Vec<Stage<'s>>,
+    caveats: Outcome,
+}
+
+/// A cluster, and the workloads that may go to it.
+pub(crate) struct Stage<'s> {
     pub cluster: Cluster,
+    residents: Vec<(Resident<'s>, &'s Settings)>,
 }
 
 /// A workload whose pods have been through admission.
 pub(super) struct Applicant<'s> {
     pub resident: Resident<'s>,
-    pub resource: &'s Resource,
     pub candidate: Candidate<'s>,
     /// Kubernetes would not take the object at all.
     pub is_invalid: bool,
 }
 
-impl<'s> Simulation<'s> {
-    pub(crate) fn new(snapshot: &'s Snapshot) -> Self {
-        let cluster = if let Repository::OneCluster(cluster) = &snapshot.repository {
-            cluster.clone()
-        } else {
-            Cluster::default()
+impl<'s> Stage<'s> {
+    pub(super) fn applicants(&self) -> Vec<Applicant<'s>> {
+        let admit = |&(resident, settings): &(Resident<'s>, &Settings)| {
+            let pod = &resident.workload.spec;
+            let admitted = admission::admit(pod, Operation::Create, &settings.features, &self.cluster.registry);
+            // A fault in one component of values says nothing about the others.
+            let is_refused = || rules::is_refused(Subject { object: resident.object, settings });
+            let is_invalid =
+                (resident.workload.shape != Shape::Values || resident.workload.widest.is_some()) && is_refused();
+            Applicant { resident, candidate: Candidate::new(pod, admitted), is_invalid }
         };
-        Self { snapshot, cluster }
+        self.residents.iter().map(admit).collect()
     }
 
-    /// A patch is no workload.
-    pub(super) fn applicants(&self) -> Vec<Applicant<'s>> {
-        let mut applicants = Vec::new();
-        for manifest in self.snapshot.manifests() {
-            let settings = &*manifest.settings;
-            for resident in Resident::all_in(manifest).filter(|resident| !resident.workload.is_patch) {
-                let Some(resource) = resident.identity() else { continue };
-                let pod = &resident.workload.spec;
-                let admitted = admission::admit(pod, Operation::Create, &settings.features, &self.cluster.registry);
-                let is_invalid = rules::is_refused(Subject { object: resident.object, settings });
-                applicants.push(Applicant { resident, resource, candidate: Candidate::new(pod, admitted), is_invalid });
+    /// The nodes that `name` stands for: a node, or the pools of that name.
+    fn nodes_called(&self, name: &str) -> Vec<usize> {
+        let known = self.cluster.nodes();
+        let pools = known.pools.iter().filter(|pool| pool.name == name || pool.name.split('#').next() == Some(name));
+        match known.nodes.iter().position(|node| node.name == name && node.launch.is_none()) {
+            Some(at) => vec![at],
+            None => pools.flat_map(|pool| pool.nodes.clone()).collect(),
+        }
+    }
+}
+
+impl<'s> Simulation<'s> {
+    pub(crate) fn new(snapshot: &'s Snapshot) -> Self {
+        let inventory = Inventory::of(snapshot);
+        let mut stages: Vec<_> = inventory
+            .clusters
+            .iter()
+            .map(|cluster| Stage { cluster: cluster.clone(), residents: Vec::new() })
+            .collect();
+        let key = |cluster: &Cluster| cluster.has_nodes().then(|| cluster.identity());
+        let mut positions: HashMap<_, _> =
+            stages.iter().enumerate().map(|(at, stage)| (key(&stage.cluster), at)).collect();
+        for file in &inventory.files {
+            let mut seen = HashSet::new();
+            for cluster in file.clusters().filter(|cluster| seen.insert(key(cluster))) {
+                let at = *positions.entry(key(cluster)).or_insert(stages.len());
+                if at == stages.len() {
+                    stages.push(Stage { cluster: Cluster::default(), residents: Vec::new() });
+                }
+                stages[at].cluster.registry = cluster.registry.clone();
+                stages[at].residents.extend(file.residents.iter().map(|resident| (*resident, file.settings)));
             }
         }
-        applicants
+        Self { snapshot, stages, caveats: inventory.outcome() }
     }
 
     /// What could not be read, and what the user should know about how far the answer holds.
     pub(crate) fn caveats(&self) -> Outcome {
-        let mut outcome = self.snapshot.loaded.clone();
+        let mut outcome = self.caveats.clone();
         outcome.failures.extend(self.snapshot.manifests().flat_map(reading::broken));
-        let residents = self.snapshot.manifests().flat_map(Resident::all_in);
-        let (patches, residents): (Vec<_>, Vec<_>) = residents.partition(|resident| resident.workload.is_patch);
+        let patches =
+            self.snapshot.manifests().flat_map(Resident::all_in).filter(|resident| resident.workload.is_patch);
+        let patches = rules::listing(patches.map(Resident::identity));
         if !patches.is_empty() {
-            let names = rules::listing(patches.iter().filter_map(|patch| patch.identity()));
-            outcome.notes.push(format!("left out as patches, for want of a selector or an image: {names}"));
-        } else if residents.is_empty() {
+            outcome.notes.push(format!("left out as patches, for want of a selector or an image: {patches}"));
+        } else if self.stages.iter().all(|stage| stage.residents.is_empty()) {
             outcome.notes.push("the input has no workloads".into());
         }
-        for Resident { object, workload } in residents {
-            let Some(resource) = &object.resource else { continue };
-            if let Some(class) = &workload.spec.runtime_class
-                && !self.cluster.registry.runtime_classes.contains_key(class)
-            {
-                outcome.notes.push(format!(
-                    "{resource}: its RuntimeClass {class} is not in the input, so what that adds is left out"
-                ));
+        for Stage { cluster, residents } in &self.stages {
+            for pool in cluster.declared().iter().filter(|pool| !pool.unknown.is_empty()) {
+                outcome.notes.push(format!("pool {}: not known: {}", pool.node.name, pool.unknown.join("; ")));
             }
-            let mut values = object.entries().flat_map(|(_, entry)| &entry.fields).map(|field| &field.value);
-            if workload.has_open_selector || values.any(Datum::is_placeholder) {
-                outcome.notes.push(format!("{resource}: its placeholders are taken to match nothing"));
-            }
+            outcome.notes.extend(residents.iter().flat_map(|(resident, _)| doubts(*resident, cluster)));
         }
-        outcome
+        outcome.sorted()
     }
 
-    /// The nodes that `names` stand for, nodes or pools, or without names all. They must be able to take `changes`.
-    pub(super) fn choose(&self, names: &[String], changes: &[TaintChange]) -> Result<HashSet<usize>, Failure> {
-        let known = self.cluster.nodes();
-        let mut chosen: HashSet<_> = if names.is_empty() { (0..known.nodes.len()).collect() } else { HashSet::new() };
-        for name in names {
+    /// For each stage, the nodes that `names` stand for, or without names all. They must be able to take `changes`.
+    pub(super) fn choose(&self, names: &[String], changes: &[TaintChange]) -> Result<Vec<HashSet<usize>>, Failure> {
+        if let Some(name) =
+            names.iter().find(|name| self.stages.iter().all(|stage| stage.nodes_called(name).is_empty()))
+        {
             self.needs_nodes()?;
-            let node = known.nodes.iter().position(|node| node.name == name).map(|at| vec![at]);
-            let pools =
-                known.pools.iter().filter(|pool| pool.name == name || pool.name.split('#').next() == Some(name));
-            let nodes = node.unwrap_or_else(|| pools.flat_map(|pool| pool.nodes.clone()).collect());
-            if nodes.is_empty() {
-                let pools: Vec<_> = known.pools.iter().map(|pool| pool.name.as_str()).collect();
-                return Err(Failure(spelling::unknown("node or pool", name, &pools)));
-            }
-            chosen.extend(nodes);
+            let pools = self.stages.iter().flat_map(|stage| &stage.cluster.nodes().pools);
+            let pools: BTreeSet<_> = pools.map(|pool| pool.name.as_str()).collect();
+            return Err(Failure(spelling::unknown("node or pool", name, &Vec::from_iter(pools))));
         }
-        let existing: Vec<_> = chosen.iter().flat_map(|&at| &known.nodes[at].taints).collect();
+        let of_stage = |stage: &Stage| -> HashSet<_> {
+            match names {
+                [] => (0..stage.cluster.nodes().nodes.len()).collect(),
+                names => names.iter().flat_map(|name| stage.nodes_called(name)).collect(),
+            }
+        };
+        let chosen: Vec<_> = self.stages.iter().map(of_stage).collect();
+        let mut existing = Vec::new();
+        for (stage, chosen) in self.stages.iter().zip(&chosen) {
+            existing.extend(chosen.iter().flat_map(|&at| &stage.cluster.nodes().nodes[at].taints));
+        }
         taint_spec::check_changes(changes, &existing).map_err(|error| Failure(format!("--taint: {error}")))?;
         Ok(chosen)
     }
 
     fn needs_nodes(&self) -> Result<(), Failure> {
-        if self.cluster.has_nodes() {
+        if self.stages.iter().any(|stage| stage.cluster.has_nodes()) {
             return Ok(());
         }
         Err(Failure("no nodes are known; give `kubectl get nodes -o yaml` output, NodePools or an eksctl file".into()))
@@ -115,8 +143,26 @@ impl<'s> Simulation<'s> {
         self.needs_nodes()?;
         let chosen = self.choose(names, changes)?;
         if !changes.is_empty() {
-            self.cluster = self.cluster.tainted(changes, &chosen);
+            for (stage, chosen) in self.stages.iter_mut().zip(chosen) {
+                stage.cluster = stage.cluster.tainted(changes, &chosen);
+            }
         }
         Ok(())
     }
+}
+
+fn doubts(resident: Resident, cluster: &Cluster) -> Vec<String> {
+    let (workload, mut notes) = (resident.workload, Vec::new());
+    if let Some(class) = &workload.spec.runtime_class
+        && !cluster.registry.runtime_classes.contains_key(class)
+    {
+        notes.push(format!("its RuntimeClass {class} is not in the input, so what that adds is left out"));
+    }
+    let mut values = resident.object.entries().flat_map(|(_, entry)| &entry.fields).map(|field| &field.value);
+    if workload.has_open_selector || values.any(Datum::is_placeholder) {
+        notes.push("its placeholders are taken to match nothing".into());
+    } else if workload.shape != Shape::Pod && workload.widest.is_some() {
+        notes.push("it may have tolerations that are not known".into());
+    }
+    notes.into_iter().map(|note| format!("{}: {note}", resident.identity())).collect()
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::input::Input;
 use super::scope::discover;
 use super::{Outcome, Setup, reading, verdict};
-use crate::config::{Judges, Needs};
+use crate::config::{Judges, Needs, Settings};
 use crate::deploy::Overlays;
 use crate::extract::Manifest;
 use crate::model::{Cluster, Destination, Repository};
@@ -16,11 +16,16 @@ use crate::rules::{Completeness, Evidence, Finding};
 use crate::source::Source;
 use crate::triage::{self, Sheet, Triaged};
 
+#[derive(Default)]
 pub(crate) struct Snapshot {
+    /// The configurations all of whose files were asked for.
+    pub(super) covered: Vec<Arc<Settings>>,
     /// In the order of their paths.
     pub(super) inputs: Vec<Input>,
     /// The other files of their scope. Of those, only what concerns a pool among the inputs is reported.
     pub(super) neighbours: Vec<Input>,
+    /// What Helm and Kustomize have made of the inputs.
+    pub(super) rendered: Vec<Input>,
     /// The findings of what was rendered, each at the place to edit.
     pub(super) traced: Vec<Finding>,
     pub(super) repository: Repository,
@@ -36,15 +41,7 @@ impl Snapshot {
     }
 
     pub(super) fn of_manifest(manifest: Manifest, setup: Arc<Setup>) -> Self {
-        let inputs = vec![Input::new(manifest, setup)];
-        Self {
-            inputs,
-            neighbours: Vec::new(),
-            traced: Vec::new(),
-            repository: Repository::FileByFile,
-            overlays: Arc::default(),
-            loaded: Outcome::default(),
-        }
+        Self { inputs: vec![Input::new(manifest, setup)], ..Self::default() }
     }
 
     /// The same files, some of them with another text. What was rendered from the old texts is dropped.
@@ -57,32 +54,33 @@ impl Snapshot {
             _ => old.clone(),
         };
         let (inputs, neighbours) = (map(&self.inputs, renew), self.neighbours.clone());
-        let repository = match &self.repository {
-            Repository::Discovered(atlas) => discover(atlas.roots().clone(), inputs.iter().chain(&neighbours)),
-            other => other.clone(),
-        };
-        Self {
-            inputs,
-            neighbours,
-            traced: Vec::new(),
-            repository,
-            overlays: self.overlays.clone(),
-            loaded: self.loaded.clone(),
+        let mut repository = self.repository.clone();
+        if let Some(atlas) = &mut repository.discovered {
+            *atlas =
+                discover(atlas.roots.clone(), atlas.entries.clone(), &Vec::from_iter(inputs.iter().chain(&neighbours)));
         }
+        let (covered, overlays, loaded) = (self.covered.clone(), self.overlays.clone(), self.loaded.clone());
+        Self { covered, inputs, neighbours, repository, overlays, loaded, ..Self::default() }
     }
 
     pub(crate) fn manifests(&self) -> impl Iterator<Item = &Manifest> {
         self.inputs.iter().map(|input| &*input.manifest)
     }
 
-    /// What a text of the snapshot says, and the cluster that it goes to.
+    /// What a text of the snapshot says, and the first cluster that it may go to.
     pub(crate) fn look_up(&self, source: &Source) -> Option<(&Manifest, Cluster)> {
         let input = self.inputs.iter().find(|input| input.manifest.source == *source)?;
-        Some((&input.manifest, self.cluster_of(&input.manifest, &input.setup)))
+        let mut clusters = self.destination_of(input).into_iter().flat_map(|choice| choice.clusters);
+        Some((&input.manifest, clusters.next().unwrap_or_default()))
     }
 
-    pub(super) fn cluster_of(&self, manifest: &Manifest, setup: &Setup) -> Cluster {
-        self.repository.cluster_of(manifest, setup.cluster.as_ref())
+    pub(super) fn destination_of(&self, input: &Input) -> Destination {
+        self.repository.destination_of(&input.manifest, &input.setup.givens)
+    }
+
+    /// The files and the rendered streams whose objects reach a cluster as they are.
+    pub(super) fn applied(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().chain(&self.rendered).filter(|input| input.completeness == Completeness::Complete)
     }
 
     /// Runs the rules, and says what is to be reported.
@@ -93,7 +91,7 @@ impl Snapshot {
     }
 
     fn judge(&self, input: &Input) -> (Vec<Finding>, Option<Evidence>) {
-        let destination = self.repository.destination_of(&input.manifest, input.setup.cluster.as_ref());
+        let destination = self.destination_of(input);
         let mut findings = verdict::judge(&input.manifest, &destination, input.completeness);
         if input.completeness == Completeness::Complete && input.setup.settings.discovers {
             findings.retain(|finding| !self.is_mended_by_an_overlay(finding));
@@ -105,7 +103,9 @@ impl Snapshot {
         let Some(object) = &finding.object else { return false };
         let (page, is_of_outcome) = (finding.rule.page(), finding.judges == Judges::Outcome);
         if finding.remedy.is_some() {
-            (is_of_outcome || page.needs != Needs::Nothing) && self.overlays.amend(object)
+            // Unlike a pod spec, values and an operator's resource do not show that they are a patch.
+            let is_patch = || !object.components.is_empty() && lacks_list(finding) && self.overlays.is_patch(object);
+            (is_of_outcome || page.needs != Needs::Nothing) && (self.overlays.amend(object) || is_patch())
         } else {
             // A fault of writing that depends on the reader, such as `yes`, which Kustomize puts in quotes.
             is_of_outcome && page.judges == Judges::Writing && self.overlays.read(object)
@@ -144,13 +144,17 @@ impl Snapshot {
     }
 }
 
+/// Whether a finding asks for tolerations of a list that is not written.
+fn lacks_list(finding: &Finding) -> bool {
+    let (Some(object), Some(remedy)) = (&finding.object, &finding.remedy) else { return false };
+    object.lists.iter().all(|list| list.path != remedy.list)
+}
+
 fn evidence(input: &Input, destination: &Destination) -> Option<Evidence> {
     // Where the cluster is not sure, a rule may be silent for that reason alone.
-    let has_nodes = match destination {
-        Destination::Each(clusters) => clusters.iter().any(Cluster::has_nodes),
-        Destination::OneOf(clusters) => clusters.len() == 1,
-    };
+    let has_nodes = destination.iter().any(|choice| matches!(&choice.clusters[..], [only] if only.has_nodes()));
     let has_objects = input.completeness == Completeness::Complete
+        && !destination.is_empty()
         && input.manifest.objects.iter().any(|object| object.resource.is_some());
     (!reading::is_left_to_helm(&input.manifest.source)).then_some(Evidence { has_objects, has_nodes })
 }

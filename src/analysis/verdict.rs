@@ -3,24 +3,27 @@
 use std::collections::HashSet;
 
 use crate::extract::Manifest;
-use crate::model::Destination;
+use crate::model::{Choice, Cluster, Destination};
 use crate::rules::{self, Completeness, Finding};
 
-/// Where it goes to each cluster, the findings in any. Where it goes to one of them, those that hold in all.
+/// The findings in each cluster that it goes to. If the user has left all of those out, only how it is written counts.
 pub(super) fn judge(manifest: &Manifest, destination: &Destination, completeness: Completeness) -> Vec<Finding> {
-    let judge_in = |cluster| rules::check(manifest, cluster, completeness);
-    let clusters = match destination {
-        Destination::Each(clusters) => return clusters.iter().flat_map(judge_in).collect(),
-        Destination::OneOf(clusters) => clusters,
-    };
-    let identity = |finding: &Finding| (finding.rule, finding.place.span, finding.culprit.clone());
-    let mut findings = clusters.first().map(judge_in).unwrap_or_default();
-    for cluster in clusters.iter().skip(1) {
+    let mut findings = rules::check_written(manifest);
+    for choice in destination {
+        findings.extend(in_all(choice, |cluster| rules::check_in(manifest, cluster, completeness)));
+    }
+    findings
+}
+
+/// The findings that hold whichever cluster of a choice is the one.
+pub(super) fn in_all(choice: &Choice, judge_in: impl Fn(&Cluster) -> Vec<Finding>) -> Vec<Finding> {
+    let identity = |finding: &Finding| (finding.rule, finding.place.clone(), finding.culprit.clone());
+    let mut findings = choice.clusters.first().map(&judge_in).unwrap_or_default();
+    for cluster in choice.clusters.iter().skip(1) {
         if findings.is_empty() {
             break;
         }
-        let there = judge_in(cluster);
-        let holding: HashSet<_> = there.iter().map(identity).collect();
+        let holding: HashSet<_> = judge_in(cluster).iter().map(identity).collect();
         findings.retain(|finding| holding.contains(&identity(finding)));
         for finding in &mut findings {
             finding.cluster = None;

@@ -45,6 +45,8 @@ pub(super) struct Global {
 pub(super) enum Command {
     /// Lint files, folders or standard input
     Check(Check),
+    /// Show the clusters, pools and workloads that are found, and what is not read
+    Inventory(Inventory),
     /// List the rules
     Rules {
         /// The output format
@@ -121,9 +123,6 @@ pub(super) struct Check {
     /// A value for the charts, as for helm; implies --render
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Helm and Kustomize")]
     pub set: Vec<String>,
-    /// Keep each file to itself: look for no pools or overlays in other files
-    #[arg(long)]
-    pub isolated: bool,
     /// Render again with a marker in each tolerations value, and report what breaks; implies --render
     #[arg(long, help_heading = "Helm and Kustomize")]
     pub probe: bool,
@@ -136,6 +135,20 @@ pub(super) struct Check {
     /// The time limit for each run of helm or kustomize
     #[arg(long, value_name = "SECONDS", default_value = "30", help_heading = "Helm and Kustomize")]
     pub render_timeout: u32,
+}
+
+#[derive(Args)]
+pub(super) struct Inventory {
+    /// Files and folders; `-` is standard input
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The output format
+    #[arg(long, default_value = "human")]
+    pub format: Table,
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub surroundings: Surroundings,
 }
 
 #[derive(Args)]
@@ -235,6 +248,12 @@ pub(super) struct Surroundings {
     /// The whole cluster: nodes, NodePools or eksctl files, RuntimeClasses and Namespaces. May be repeated
     #[arg(long, value_name = "PATH")]
     pub cluster: Vec<PathBuf>,
+    /// Judge only by this cluster, and leave out what goes to others
+    #[arg(long, value_name = "NAME")]
+    pub cluster_name: Option<String>,
+    /// Look for no pools or overlays around the files
+    #[arg(long)]
+    pub isolated: bool,
     /// A feature gate that the cluster has on, such as TaintTolerationComparisonOperators
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = config::gate)]
     pub feature_gate: Vec<Gate>,

@@ -35,7 +35,6 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
             no_baseline,
             api_versions: args.api_versions,
             load_restrictor: args.load_restrictor,
-            isolated: args.isolated,
             ..requests::flags(args.surroundings, args.rules)
         },
         global,
@@ -116,7 +115,7 @@ pub(super) fn diff(args: Diff, global: &Global) -> Result<u8, Failure> {
     let workspace = &mut requests::workspace(requests::flags(args.surroundings, args.rules), global);
     workspace.of_path(&args.new)?;
     let new =
-        Request { outlook: Outlook::AsOne(args.new.clone()), ..requests::request(vec![args.new], args.files, global)? };
+        Request { outlook: Outlook::Side(args.new.clone()), ..requests::request(vec![args.new], args.files, global)? };
     let old = Request { paths: vec![args.old], ..new.clone() };
     let mut outcome = analysis::diff::diff(&old, &new, workspace, &global.progress());
     global.spare_inputs(workspace)?;

@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser};
 
 use super::args::{Cli, Command, Global};
 use super::present::{CLEAN, FAILED};
-use super::{check, console, requests, simulate};
+use super::{check, console, inventory, requests, simulate};
 use crate::config::Config;
 use crate::report::rule_pages;
 use crate::source::Failure;
@@ -27,6 +27,7 @@ fn run(command: Command, global: &Global) -> Result<u8, Failure> {
     let print = |text: &[u8]| global.results(|_, out| out.write_all(text)).map(|()| CLEAN);
     match command {
         Command::Check(args) => check::check(args, global),
+        Command::Inventory(args) => inventory::run(args, global),
         Command::Diff(args) => check::diff(args, global),
         Command::Place(args) => simulate::run(args, global, simulate::place),
         Command::Evict(args) => simulate::run(args, global, simulate::evict),

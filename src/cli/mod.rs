@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod console;
 mod dispatch;
+mod inventory;
 mod overwrite;
 mod present;
 mod requests;

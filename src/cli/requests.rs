@@ -9,14 +9,23 @@ use crate::kube::Features;
 use crate::source::{Failure, Sources, Walk};
 
 pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, baseline }: RuleChoice) -> Flags {
-    let Surroundings { config, cluster, feature_gate: gates, admission_plugin: plugins, kube_version: version } =
-        surroundings;
+    let Surroundings {
+        config,
+        cluster,
+        cluster_name,
+        isolated,
+        feature_gate: gates,
+        admission_plugin: plugins,
+        kube_version: version,
+    } = surroundings;
     Flags {
         config,
         select,
         ignore,
         features: Features { gates, plugins, version },
         cluster,
+        cluster_name,
+        isolated,
         baseline,
         ..Flags::default()
     }

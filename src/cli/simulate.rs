@@ -13,7 +13,7 @@ type Answer = fn(Simulation, &Question, &Global) -> Result<(), Failure>;
 pub(super) fn run(args: Simulate, global: &Global, answer: Answer) -> Result<u8, Failure> {
     let workspace = &mut requests::workspace(requests::flags(args.surroundings, RuleChoice::default()), global);
     workspace.of_path(&args.paths[0])?;
-    let outlook = Outlook::AsOne(args.paths[0].clone());
+    let outlook = Outlook::Together(args.paths[0].clone());
     let request = Request { outlook, ..requests::request(args.paths, args.files, global)? };
     let snapshot = Snapshot::load(&request, workspace, &global.progress());
     global.spare_inputs(workspace)?;
@@ -26,10 +26,9 @@ pub(super) fn run(args: Simulate, global: &Global, answer: Answer) -> Result<u8,
 
 pub(super) fn place(mut simulation: Simulation, question: &Question, global: &Global) -> Result<(), Failure> {
     simulation.taint(&question.taint, &question.node)?;
-    let (placements, nodes) = (analysis::place::placements(&simulation), simulation.cluster.nodes());
     global.results(|screen, out| match question.format {
-        Table::Human => placement::table(&placements, nodes, screen, out),
-        Table::Json => placement::json(&placements, nodes, out),
+        Table::Human => placement::tables(&simulation.stages, screen, out),
+        Table::Json => placement::json(&simulation.stages, out),
     })
 }
 

@@ -9,7 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, de};
 
 use super::kinds::Row;
-use super::selection::Ignore;
+use super::selection::{Agent, Ignore};
 use super::{Policy, Release, Rule, Severity, parse};
 use crate::kube::{Gate, Labels, Plugin, Taint, Version};
 use crate::source::Paths;
@@ -50,6 +50,12 @@ pub(crate) struct Config {
     pub baseline: Option<PathBuf>,
     /// The whole cluster.
     pub cluster: Option<ClusterSource>,
+    /// Which files go to which cluster.
+    pub clusters: Vec<WrittenCluster>,
+    /// The only cluster to judge by. What goes to another is left out.
+    pub cluster_name: Option<String>,
+    /// The components of values that run on every node, as DaemonSets do.
+    pub agents: Vec<Agent>,
     /// The files below this folder see no pools or overlays outside it.
     pub root: bool,
     /// `false` keeps each file to itself: no pools or overlays are looked for in other files.
@@ -99,6 +105,19 @@ pub(crate) enum ClusterSource {
     Path(PathBuf),
     Pool(WrittenPool),
     Many(Vec<ClusterSource>),
+}
+
+/// A cluster, and the files that go to it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Cluster")]
+pub(crate) struct WrittenCluster {
+    /// What findings call it. Without `nodes`, it has the pools that name it and those under its `paths`.
+    pub name: String,
+    /// The files, in `.gitignore` syntax.
+    pub paths: Paths,
+    /// All its nodes, as for `cluster`.
+    pub nodes: Option<ClusterSource>,
 }
 
 /// Like nodes.

@@ -90,6 +90,21 @@ selection! {
     }
 }
 
+selection! {
+    /// Components that run on every node. Each key that is given must match, by any one of its patterns.
+    struct Agent {
+        /// The path of the component within the values, or within an operator's resource. By default the top.
+        pub values: String,
+    }
+}
+
+impl Agent {
+    /// Whether it could pick something in the file at a relative `path`.
+    pub(crate) fn may_be_in(&self, path: &Path) -> bool {
+        self.paths.is_empty() || self.paths.matches(path, false)
+    }
+}
+
 impl Ignore {
     pub(super) fn is_for(&self, rule: Rule) -> bool {
         self.rules.is_empty() || self.rules.contains(&rule)

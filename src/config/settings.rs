@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::file::{ClusterSource, Level, WrittenPool};
+use super::file::{ClusterSource, Level, WrittenCluster, WrittenPool};
 use super::kinds::Row;
 use super::rule::RuleSet;
-use super::selection::Ignore;
+use super::selection::{Agent, Ignore};
 use super::{Config, LoadRestrictor, Policy, Release, Rule, Severity, Trial};
-use crate::kube::{Effect, Features, Node, Taint, keys};
+use crate::kube::{Effect, Features, Node, Str, Taint, keys};
 use crate::source::{self, Paths};
 
 /// How far charts and overlays are followed.
@@ -30,6 +30,7 @@ pub(crate) struct Flags {
     pub ignore: Vec<Rule>,
     pub features: Features,
     pub cluster: Vec<PathBuf>,
+    pub cluster_name: Option<String>,
     pub baseline: Option<PathBuf>,
     /// Use no baseline, since one is being written.
     pub no_baseline: bool,
@@ -46,6 +47,14 @@ pub(crate) struct GivenCluster {
     pub paths: Vec<PathBuf>,
     /// The pools that stand in the configuration.
     pub pools: Vec<Node>,
+}
+
+/// An entry of `clusters:`.
+#[derive(Debug)]
+pub(crate) struct ListedCluster {
+    pub name: Str,
+    paths: Paths,
+    pub nodes: Option<GivenCluster>,
 }
 
 /// Everything that the user has said about how a file is judged.
@@ -74,6 +83,9 @@ pub(crate) struct Settings {
     pub api_versions: Vec<String>,
     pub load_restrictor: LoadRestrictor,
     pub cluster: Option<GivenCluster>,
+    pub clusters: Vec<ListedCluster>,
+    pub cluster_name: Option<Str>,
+    pub agents: Vec<Agent>,
     pub baseline: Option<PathBuf>,
     pub render_mode: RenderMode,
 }
@@ -103,6 +115,14 @@ impl Settings {
         {
             cluster.add(written, root);
         }
+        let list = |WrittenCluster { name, paths, nodes }| {
+            let nodes = nodes.filter(|_| flags.cluster.is_empty()).map(|written| {
+                let mut nodes = GivenCluster::default();
+                nodes.add(written, root);
+                nodes
+            });
+            ListedCluster { name: name.into(), paths, nodes }
+        };
         let baseline = flags.baseline.clone().or_else(|| config.baseline.as_ref().map(resolve));
         Self {
             root: root.to_owned(),
@@ -127,6 +147,9 @@ impl Settings {
             kinds: config.kinds,
             releases: config.charts.into_iter().map(resolve_release).collect(),
             cluster: (!cluster.paths.is_empty() || !cluster.pools.is_empty()).then_some(cluster),
+            clusters: config.clusters.into_iter().map(list).collect(),
+            cluster_name: flags.cluster_name.clone().or(config.cluster_name).map(Str::from),
+            agents: config.agents,
             baseline: if flags.no_baseline { None } else { baseline },
             render_mode: flags.render_mode,
         }
@@ -135,6 +158,16 @@ impl Settings {
     /// Whether the configuration is a file of this absolute folder.
     pub(crate) fn stands_in(&self, folder: &Path) -> bool {
         self.root == folder
+    }
+
+    /// Whether a walk of this absolute path meets every file that the configuration is for.
+    pub(crate) fn lies_within(&self, path: &Path) -> bool {
+        self.root.starts_with(path)
+    }
+
+    /// The entries of `clusters:` that the file at an absolute `path` goes to.
+    pub(crate) fn clusters_of(&self, path: &Path) -> impl Iterator<Item = &ListedCluster> {
+        self.clusters.iter().filter(move |entry| entry.paths.matches(self.relative(path), false))
     }
 
     pub(crate) fn is_enabled(&self, rule: Rule) -> bool {

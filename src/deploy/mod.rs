@@ -1,6 +1,7 @@
 //! Charts and overlays: which there are, what Helm and Kustomize make of them, and the way back from that to the line
 //! to edit.
 
+pub(crate) mod flux;
 pub(crate) mod helm;
 mod kustomize;
 mod locus;
@@ -11,6 +12,7 @@ mod renderer;
 mod rendering;
 mod replacement;
 
+pub(crate) use flux::FluxEntry;
 pub(crate) use kustomize::Overlays;
 pub(crate) use locus::{Locus, Trace};
 pub(crate) use plan::{is_kustomization, plan};

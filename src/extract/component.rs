@@ -1,86 +1,91 @@
-//! The components of Helm values and of operators' resources: maps that say where some pods may run.
+//! The components of Helm values: maps that say where some pods may run.
 
 use super::names::is_list_name;
-use super::{List, Object, Workload, path, pod};
-use crate::config::kinds::{Effects, Row};
+use super::{List, Object, Shape, Workload, path, pod};
+use crate::config::{Settings, Trial};
+use crate::kube::Controller;
 use crate::syntax::yaml::Node;
+
+/// Each component is compared with each list, so a document with more than this is taken for data.
+pub(super) const MAX_COMPONENTS: usize = 1000;
 
 /// Whether a key of this name makes a component of its map, even with no tolerations.
 pub(super) fn is_selecting(name: &str) -> bool {
     matches!(name, "nodeSelector" | "affinity")
 }
 
-/// Adds to `object`, whose lists have been read, each component in the values at `path`.
-pub(super) fn read_values(values: Node, path: &str, object: &mut Object) {
-    let mut maps = Vec::new();
-    find(values, path.to_owned(), &mut maps);
-    read(maps, &path::join(path, "global"), object);
-}
-
-/// The same for the maps in which the rows of a kind expect tolerations.
-pub(super) fn read_resource(root: Node, rows: &[&Row], object: &mut Object) {
-    let patterns = rows.iter().filter(|row| row.effects != Effects::Device).flat_map(|row| &row.tolerations);
-    let parents = patterns.filter_map(|pattern| pattern.strip_suffix(".tolerations"));
-    let maps = parents.flat_map(|parent| path::nodes(root, parent)).filter(|(map, _)| is_component(*map));
-    read(maps.collect(), "global", object);
-}
-
-fn is_component(map: Node) -> bool {
+pub(super) fn is_component(map: Node) -> bool {
     map.written_pairs()
         .any(|pair| (is_selecting(pair.name()) || pair.name() == "tolerations") && !pair.value.is_empty())
 }
 
-fn find<'t>(node: Node<'t>, path: String, maps: &mut Vec<(Node<'t>, String)>) {
-    if node.text_at("enabled") == Some("false") {
-        return;
-    }
-    for (at, item) in node.items().enumerate().filter(|(_, item)| item.is_map()) {
-        find(item, format!("{path}[{at}]"), maps);
-    }
-    let may_hold_more = |name: &str| !is_selecting(name) && !is_list_name(name);
-    for pair in node.pairs().into_iter().filter(|pair| may_hold_more(pair.name())) {
-        if pair.value.is_map() || pair.value.is_list() {
-            find(pair.value, path::join(&path, pair.name()), maps);
-        }
-    }
-    if is_component(node) {
-        maps.push((node, path));
-    }
+/// The paths that `agents:` marks in `object`, whose values start at `top`.
+pub(super) fn agents(top: &str, settings: &Settings, object: &Object) -> Vec<String> {
+    let trial =
+        || Trial { path: settings.relative(object.source.path()), resource: object.resource.as_ref(), labels: &[] };
+    let chosen = settings.agents.iter().filter(|agent| agent.matches(trial()));
+    chosen.map(|agent| if agent.values.is_empty() { top.to_owned() } else { path::join(top, &agent.values) }).collect()
 }
 
-fn read(maps: Vec<(Node, String)>, global: &str, object: &mut Object) {
+/// Adds to `object`, whose lists have been read, each component in the values at `top`. With `is_layered`, its release
+/// has other values too.
+pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Settings, object: &mut Object) {
+    let (agents, mut maps) = (agents(top, settings, object), Vec::new());
+    find(values, top.to_owned(), &agents, &mut maps);
     if maps.len() > MAX_COMPONENTS {
         return;
     }
+    let global = path::join(top, "global");
     for (map, path) in maps {
-        let mut component = pod::of_spec(map, path, object);
+        let controller = if agents.contains(&path) { Controller::DaemonSet } else { Controller::Unknown };
+        let mut component = of_map(map, path, Shape::Values, controller, object);
         let own = object.list_of(&component);
-        // What stands there is a template or has a shape of the chart's own.
-        if own.is_none() && map.get("tolerations").is_some() {
-            continue;
-        }
         let has_own = own.is_some_and(|list| !list.entries.is_empty());
-        let others = object.pod_lists().filter(|list| own.is_none_or(|own| own.key != list.key));
-        let more: Vec<_> = others
-            .filter(|list| list.parent() == component.path || !has_own && may_stand_in(list, &component, global))
-            .flat_map(List::widest)
-            .collect();
-        if !more.is_empty() {
-            component.widest = Some([&component.widest_spec().tolerations[..], &more].concat());
+        for list in object.pod_lists().filter(|list| own.is_none_or(|own| own.key != list.key)) {
+            if list.parent() == component.path || !has_own && may_stand_in(list, &component, &global) {
+                component.inherit(list);
+            }
+        }
+        if is_layered && !has_own {
+            component.may_tolerate_anything();
         }
         object.components.push(component);
     }
 }
 
-/// Each component is compared with each list, so a document with more than this is taken for data.
-const MAX_COMPONENTS: usize = 1000;
+/// What the map at `path` says by itself.
+pub(super) fn of_map(map: Node, path: String, shape: Shape, controller: Controller, object: &Object) -> Workload {
+    let head = map.written_pairs().min_by_key(|pair| !is_selecting(pair.name())).map(|pair| pair.key.span());
+    let mut workload = Workload { shape, head: head.or(Some(map.span())), ..pod::of_spec(map, path, object) };
+    workload.spec.controller = controller;
+    // What stands there is a template or has a shape of the chart's own.
+    if workload.list.is_none() && map.get("tolerations").is_some() {
+        workload.may_tolerate_anything();
+    }
+    workload
+}
+
+fn find<'t>(node: Node<'t>, path: String, agents: &[String], maps: &mut Vec<(Node<'t>, String)>) {
+    if node.text_at("enabled") == Some("false") {
+        return;
+    }
+    if is_component(node) || node.is_map() && agents.contains(&path) {
+        maps.push((node, path.clone()));
+    }
+    for (at, item) in node.items().enumerate().filter(|(_, item)| item.is_map()) {
+        find(item, format!("{path}[{at}]"), agents, maps);
+    }
+    let may_hold_more = |name: &str| !is_selecting(name) && !is_list_name(name);
+    for pair in node.pairs().into_iter().filter(|pair| may_hold_more(pair.name())) {
+        if pair.value.is_map() || pair.value.is_list() {
+            find(pair.value, path::join(&path, pair.name()), agents, maps);
+        }
+    }
+}
 
 /// Whether a chart may give `component` the tolerations of `list`: one above it, below it or under `global`.
 fn may_stand_in(list: &List, component: &Workload, global: &str) -> bool {
-    let is_within = |inner: &str, outer: &str| {
-        outer.is_empty()
-            || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-    };
     let (own, its) = (component.path.as_str(), list.parent());
-    is_within(own, its) || is_within(its, own) || is_within(its, global) || is_within(own, global)
+    let pairs = [(own, its), (its, own), (its, global), (own, global)];
+    pairs.iter().any(|(inner, outer)| path::is_within(inner, outer))
 }

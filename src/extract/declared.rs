@@ -1,41 +1,127 @@
 //! What an object adds to a cluster.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::kube::admission::{Namespace, RuntimeClass};
-use crate::kube::{Node, Str, Taint};
-use crate::source::{Location, Span};
+use crate::kube::{ANY_LABEL, Node, Platform, Str, Taint};
+use crate::source::{Location, Source};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Declared {
     Node(Arc<DeclaredNode>),
+    Cluster(Arc<DeclaredCluster>),
     RuntimeClass(Str, RuntimeClass),
     Namespace(Str, Namespace),
 }
 
 /// A node or a pool, and where it is written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct DeclaredNode {
     pub node: Node,
     /// Its name.
     pub place: Location,
-    /// Where each of its taints stands in the same file.
-    pub taint_spans: Vec<(Taint, Span)>,
+    /// Where each of its taints stands.
+    pub taint_places: Vec<(Taint, Location)>,
     pub home: Home,
+    /// An autoprovisioner makes it, so its cluster has other nodes too.
+    pub is_autoprovisioned: bool,
+    /// It may have taints besides those of `node`.
+    pub has_unknown_taints: bool,
+    /// What is not known of it, for the user.
+    pub unknown: Vec<String>,
+    /// How another pool would refer to it.
+    pub link: Option<Link>,
+    /// The objects that hold the rest of it.
+    pub parts: Vec<Link>,
 }
 
-/// What a node or a pool says about its cluster.
-#[derive(Clone, Debug, Default)]
+/// The kind and the name of an object.
+pub(crate) type Link = (Str, Str);
+
+/// A cluster as such. The pools that name it are all that it has, unless there is a doubt.
+#[derive(Debug)]
+pub(crate) struct DeclaredCluster {
+    pub home: Home,
+    /// Why it may have nodes that are not declared, after "since".
+    pub doubt: Option<String>,
+}
+
+/// What a declaration says about its cluster.
+#[derive(Clone, Debug)]
 pub(crate) struct Home {
+    /// The file or stream that declares it.
+    pub stream: Source,
     pub name: Option<Str>,
-    /// A provider runs the control plane, out of the reach of any pod.
-    pub is_managed: bool,
+    pub platform: Option<Platform>,
+}
+
+impl Declared {
+    /// `None` for what is no node, pool or cluster.
+    pub(crate) fn home(&self) -> Option<&Home> {
+        match self {
+            Self::Node(node) => Some(&node.home),
+            Self::Cluster(cluster) => Some(&cluster.home),
+            Self::RuntimeClass(..) | Self::Namespace(..) => None,
+        }
+    }
+
+    /// `earlier` and then `later`, whose nodes and pools take the place of their namesakes.
+    pub(crate) fn overlaid(earlier: &[Self], later: &[Self]) -> Vec<Self> {
+        let names: HashSet<_> = later.iter().filter_map(Self::node).map(|pool| &pool.node.name).collect();
+        let kept = earlier.iter().filter(|one| one.node().is_none_or(|pool| !names.contains(&pool.node.name)));
+        kept.chain(later).cloned().collect()
+    }
+
+    pub(crate) fn node(&self) -> Option<&Arc<DeclaredNode>> {
+        if let Self::Node(node) = self { Some(node) } else { None }
+    }
 }
 
 impl DeclaredNode {
+    /// One of which all is known, and which says nothing of its cluster.
+    pub(crate) fn new(node: Node, stream: &Source, place: Location) -> Self {
+        Self {
+            node,
+            place,
+            taint_places: Vec::new(),
+            home: Home { stream: stream.clone(), name: None, platform: None },
+            is_autoprovisioned: false,
+            has_unknown_taints: false,
+            unknown: Vec::new(),
+            link: None,
+            parts: Vec::new(),
+        }
+    }
+
     /// Where it gets `taint`: the entry, or else the node itself.
     pub(crate) fn place_of(&self, taint: &Taint) -> Location {
-        let written = self.taint_spans.iter().find(|(own, _)| own == taint);
-        written.map_or_else(|| self.place.clone(), |(_, span)| self.place.source.at(*span))
+        let written = self.taint_places.iter().find(|(own, _)| own == taint);
+        written.map_or(&self.place, |(_, place)| place).clone()
+    }
+
+    pub(super) fn doubt_taints(&mut self, why: &str) {
+        self.has_unknown_taints = true;
+        self.note(format!("taints: {why}"));
+    }
+
+    /// `key` may be [`ANY_LABEL`].
+    pub(super) fn doubt_label(&mut self, key: &str, why: &str) {
+        self.node.labels.remove(key);
+        self.node.open_labels.push(key.into());
+        self.note(if key == ANY_LABEL { format!("labels: {why}") } else { format!("label {key}: {why}") });
+    }
+
+    /// It may have any other labels and taints.
+    pub(crate) fn doubt_all(&mut self, why: &str) {
+        self.has_unknown_taints = true;
+        self.node.open_labels.push(ANY_LABEL.into());
+        self.note(format!("labels and taints: {why}"));
+    }
+
+    fn note(&mut self, unknown: String) {
+        if !self.unknown.contains(&unknown) {
+            self.unknown.push(unknown);
+        }
     }
 }

@@ -4,20 +4,38 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::metadata::{self, group_and_kind};
-use super::names::{is_of_interest, is_relevant, is_relevant_json, mentions_lists};
+use super::names::{SELECTING, is_of_interest, is_relevant, is_relevant_json, mentions_lists};
 use super::{
     Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, component, json_patch, loose, node_config,
-    nodes, path, pod, sweep,
+    nodes, operated, path, pod, pool, sweep,
 };
-use crate::config;
 use crate::config::kinds::{self, Row};
+use crate::config::{self, Settings};
 use crate::source::Span;
 use crate::syntax::yaml::{self, Cause, Document, Node, Tree, template};
 
 /// The annotation that switches rules off for an object.
 const IGNORE_ANNOTATION: &str = "taintlint/ignore";
 /// Where Flux and Argo CD hold the values of a release as a map.
-const VALUES: [&str; 3] = ["spec.values", "spec.source.helm.valuesObject", "spec.sources[].helm.valuesObject"];
+const VALUES: [&str; 5] = [
+    "spec.values",
+    "spec.source.helm.valuesObject",
+    "spec.sources[].helm.valuesObject",
+    "spec.template.spec.source.helm.valuesObject",
+    "spec.template.spec.sources[].helm.valuesObject",
+];
+
+/// Where a release names further layers of values.
+const LAYERS: [&str; 7] = [
+    "spec.valuesFrom",
+    "spec.valuesSecrets",
+    "spec.postRenderers",
+    "spec.source.helm.valueFiles",
+    "spec.sources[].helm.valueFiles",
+    "spec.template.spec.source.helm.valueFiles",
+    "spec.template.spec.sources[].helm.valueFiles",
+];
+
 /// How deep YAML in a string may itself hold YAML in a string.
 const MAX_EMBEDDING: usize = 4;
 
@@ -94,9 +112,10 @@ impl<'a> Reader<'a> {
         self.manifest.unread.push(Unread { span, obstacle, matters, template: self.template.clone() });
     }
 
-    /// The same as [`Self::read_parsed`] for the YAML in a string, if that says anything about tolerations or taints.
+    /// The same as [`Self::read_parsed`] for the YAML in a string, if that speaks of tolerations, taints or nodes.
     fn read_embedded(&mut self, string: Node, mut read: impl FnMut(&mut Self, Node)) {
-        if self.embedding < MAX_EMBEDDING && mentions_lists(string.text()) {
+        let is_of_use = mentions_lists(string.text()) || SELECTING.iter().any(|word| string.text().contains(word));
+        if self.embedding < MAX_EMBEDDING && is_of_use {
             self.embedding += 1;
             for document in string.embedded() {
                 self.read_parsed(&document, &yaml::parse(&document), &mut read);
@@ -153,14 +172,19 @@ impl<'a> Reader<'a> {
         if let Some(row) = rows.iter().find(|row| row.pod.is_some()) {
             pod::read(root, row, &settings, &mut object);
         }
-        if self.target.is_none()
-            && let Some(what) = rows.iter().find_map(|row| row.declares)
-        {
-            nodes::read(root, what, &settings, &mut object);
+        if self.target.is_none() {
+            if let Some(what) = rows.iter().find_map(|row| row.declares) {
+                nodes::read(root, what, &settings, &mut object);
+            }
+            for row in &rows {
+                pool::read(root, row, &mut object);
+                let folders = row.applies.iter().flat_map(|pattern| path::nodes(root, pattern));
+                object.applies.extend(folders.map(|(folder, _)| folder.text().into()));
+            }
         }
         self.read_loose(root, taken, &mut object);
         if self.target.is_none() && !is_built_in {
-            read_components(root, &rows, &mut object);
+            read_components(root, &rows, &settings, &mut object);
         }
         self.keep(object);
     }
@@ -224,6 +248,7 @@ impl<'a> Reader<'a> {
             self.read_embedded(string, |reader, values| {
                 sweep::lenient(values, &path, &reader.manifest.settings, object);
                 loose::read_taints(values, &path, &reader.manifest.settings, object);
+                component::read(values, &path, is_layered(root), &reader.manifest.settings, object);
             });
         }
         for (string, _) in at(&row.kubeadm) {
@@ -252,13 +277,19 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn read_components(root: Node, rows: &[&Row], object: &mut Object) {
+fn read_components(root: Node, rows: &[&Row], settings: &Settings, object: &mut Object) {
     if object.resource.is_none() && !sweep::is_schema(root) {
-        component::read_values(root, "", object);
+        component::read(root, "", false, settings, object);
     } else if object.workloads.is_empty() {
-        component::read_resource(root, rows, object);
+        for row in rows {
+            operated::read(root, row, settings, object);
+        }
         for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {
-            component::read_values(values, &path, object);
+            component::read(values, &path, is_layered(root), settings, object);
         }
     }
+}
+
+fn is_layered(release: Node) -> bool {
+    LAYERS.iter().flat_map(|pattern| path::nodes(release, pattern)).any(|(layers, _)| !layers.is_empty())
 }

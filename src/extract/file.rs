@@ -70,7 +70,9 @@ fn read_document(document: &Document, manifest: &mut Manifest) {
         manifest.definitions += 1;
         return;
     }
-    if interest::is_dull(document, &manifest.settings) {
+    let settings = &manifest.settings;
+    let may_hold_agent = settings.agents.iter().any(|agent| agent.may_be_in(settings.relative(manifest.source.path())));
+    if !may_hold_agent && interest::is_dull(document, settings) {
         manifest.documents += 1;
         return;
     }

@@ -8,7 +8,7 @@
 use std::sync::LazyLock;
 
 use super::component::is_selecting;
-use super::names::{is_of_interest, mentions_lists};
+use super::names::{SELECTING, is_of_interest, mentions_lists};
 use super::path;
 use crate::config::Settings;
 use crate::config::kinds::{self, Row};
@@ -60,8 +60,12 @@ pub(super) fn is_dull(document: &Document, settings: &Settings) -> bool {
         let is_start = |key: &str| kinds::all().chain(&settings.kinds).any(|row| row.starts_with(key));
         return !keys.iter().any(|key| key == "kind" || is_start(key));
     }
+    let may_select = || SELECTING.iter().any(|word| document.text.contains(word));
     let is_wanted = |key: &str, value: &str| {
-        is_of_interest(key) || is_selecting(key) || key == "kind" && clues.iter().any(|clues| clues.has_kind(value))
+        is_of_interest(key)
+            || is_selecting(key)
+            || key.starts_with("values") && may_select()
+            || key == "kind" && clues.iter().any(|clues| clues.has_kind(value))
     };
     !mentions_lists(document.text) && !has_clue(document.text) && yaml::is_valid_and_unwanted(document.text, is_wanted)
 }

@@ -2,6 +2,7 @@
 //! the kind table.
 
 mod component;
+mod condition;
 mod datum;
 mod declared;
 mod dialect;
@@ -19,9 +20,11 @@ mod names;
 mod node_config;
 mod nodes;
 mod object;
+mod operated;
 mod patch_order;
 mod path;
 mod pod;
+mod pool;
 mod selector;
 mod stray;
 mod suppression;
@@ -31,7 +34,7 @@ mod values;
 mod workload;
 
 pub(crate) use datum::Datum;
-pub(crate) use declared::{Declared, DeclaredNode, Home};
+pub(crate) use declared::{Declared, DeclaredCluster, DeclaredNode, Home};
 pub(crate) use dialect::{Dialect, Role, Slot, Trust};
 pub(crate) use entry::{Breach, Entry, Field};
 pub(crate) use file::{OBJECTS_PER_TASK, read, read_comments, refuse};
@@ -45,4 +48,4 @@ pub(crate) use stray::{IgnoredTaints, Stray, StrayKind};
 pub(crate) use suppression::{Cover, Suppression};
 pub(crate) use target::Target;
 pub(crate) use values::{Value, Values};
-pub(crate) use workload::{Duty, Workload};
+pub(crate) use workload::{Duty, Shape, Workload};

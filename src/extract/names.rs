@@ -7,6 +7,9 @@ use memchr::memmem::Finder;
 use crate::source::{line_end, line_start};
 use crate::syntax::spelling;
 
+/// The words by which a text shows that it chooses nodes.
+pub(super) const SELECTING: [&str; 2] = ["nodeSelector", "nodeAffinity"];
+
 /// `tolerations`, `defaultTolerations`, `web_tolerations` and the like.
 pub(crate) fn is_list_name(name: &str) -> bool {
     name.strip_suffix("olerations").is_some_and(|start| {

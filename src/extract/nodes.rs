@@ -1,27 +1,41 @@
-//! Reads nodes and pools, and the objects that admission looks up.
+//! Reads Nodes and Karpenter's pools, and the objects that admission looks up.
 
 use std::sync::Arc;
 
+use super::condition::is_placeholder;
 use super::metadata::{self, labels};
 use super::selector::{node_selector, requirement};
-use super::{Declared, DeclaredNode, Dialect, Home, List, Object, Role, Trust, path};
+use super::{Declared, DeclaredNode, Dialect, List, Object, Role, Trust, pool};
 use crate::config::Settings;
-use crate::config::kinds::Declares;
+use crate::config::kinds::{self, Declares};
 use crate::kube::admission::{Namespace, RuntimeClass};
-use crate::kube::{self, Relation, Requirement, Str, Toleration, keys};
+use crate::kube::{Platform, Relation, Requirement, Str, Toleration, keys};
 use crate::syntax::yaml::Node;
 
-const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
-/// Labels that only the nodes of EKS, GKE and AKS have.
-const MANAGED_LABELS: [&str; 4] = [
-    "eks.amazonaws.com/nodegroup",
-    "eks.amazonaws.com/compute-type",
-    "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
+/// Labels that only the nodes of a platform have.
+const PLATFORM_LABELS: [(&str, Platform); 4] = [
+    ("eks.amazonaws.com/nodegroup", Platform::Eks),
+    ("eks.amazonaws.com/compute-type", Platform::Eks),
+    ("cloud.google.com/gke-nodepool", Platform::Gke),
+    ("kubernetes.azure.com/agentpool", Platform::Aks),
 ];
-/// The groups and kinds of Karpenter's node classes for EKS and AKS.
-const MANAGED_CLASSES: [&str; 5] =
-    ["karpenter.k8s.aws", "eks.amazonaws.com", "karpenter.azure.com", "EC2NodeClass", "AKSNodeClass"];
+
+/// The groups and kinds of Karpenter's node classes.
+const PLATFORM_CLASSES: [(&str, Platform); 5] = [
+    ("karpenter.k8s.aws", Platform::Eks),
+    ("eks.amazonaws.com", Platform::Eks),
+    ("EC2NodeClass", Platform::Eks),
+    ("karpenter.azure.com", Platform::Aks),
+    ("AKSNodeClass", Platform::Aks),
+];
+
+/// The labels by which a Karpenter pool chooses its machines.
+const MACHINE_LABELS: [&str; 4] = [
+    keys::INSTANCE_TYPE,
+    "karpenter.k8s.aws/instance-family",
+    "eks.amazonaws.com/instance-family",
+    "karpenter.azure.com/sku-name",
+];
 
 /// Adds to `object`, whose lists have been read, what it declares.
 pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut Object) {
@@ -29,9 +43,11 @@ pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut
     let name_text = || Str::from(name.map_or("", Node::text));
     let declared = match what {
         Declares::Node => {
-            let mut declared = tainted(name, "", object);
+            let mut declared = pool::named(name, "", object);
+            pool::add_taints(&mut declared, "", object);
             declared.node.labels = labels(root.at("metadata.labels"));
-            declared.home.is_managed = MANAGED_LABELS.iter().any(|key| declared.node.labels.contains_key(*key));
+            let platform = PLATFORM_LABELS.iter().find(|(key, _)| declared.node.labels.contains_key(*key));
+            declared.home.platform = platform.map(|(_, platform)| *platform);
             declared.node.unschedulable = root.is_true_at("spec.unschedulable");
             object.alpha_annotations = metadata::alpha_keys(root, &["taints"]);
             let dialect = Dialect::new(Role::Taints, Trust::Lenient, settings);
@@ -40,12 +56,8 @@ pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut
         }
         Declares::Karpenter => Declared::Node(Arc::new(karpenter_pool(root, object))),
         Declares::Eksctl => {
-            for (pattern, is_managed) in [("nodeGroups[]", false), ("managedNodeGroups[]", true)] {
-                for (group, path) in path::nodes(root, pattern) {
-                    let home = Home { name: name.map(|name| name.text().into()), is_managed: true };
-                    let pool = DeclaredNode { home, ..node_group(group, &path, is_managed, object) };
-                    object.declares.push(Declared::Node(Arc::new(pool)));
-                }
+            for row in kinds::rows(&[], Some("eksctl.io"), "ClusterConfig").0 {
+                pool::read(root, row, object);
             }
             return;
         }
@@ -72,63 +84,36 @@ fn valid(lists: &[List]) -> Vec<Toleration> {
     lists.iter().flat_map(List::tolerations).map(|(_, toleration)| toleration).collect()
 }
 
-/// A node with the valid taints of the object's lists under `path`.
-fn tainted(name: Option<Node>, path: &str, object: &Object) -> DeclaredNode {
-    let mut node = kube::Node { name: name.map_or(path, Node::text).into(), ..kube::Node::default() };
-    let mut taint_spans = Vec::new();
-    for (list, entry) in object.entries().filter(|(list, _)| list.path.starts_with(path)) {
-        let Some(taint) = entry.draft.taint() else { continue };
-        match list.dialect.role {
-            Role::Taints => node.taints.push(taint.clone()),
-            Role::StartupTaints => node.startup_taints.push(taint.clone()),
-            Role::Tolerations => continue,
-        }
-        taint_spans.push((taint, entry.head()));
-    }
-    DeclaredNode {
-        node,
-        place: object.source.at(name.map_or(object.kind, Node::span)),
-        taint_spans,
-        home: Home::default(),
-    }
-}
-
 fn karpenter_pool(root: Node, object: &Object) -> DeclaredNode {
-    let mut declared = tainted(root.at("metadata.name"), "", object);
-    let (pool, spec) = (&mut declared.node, root.at("spec.template.spec").or_else(|| root.get("spec")));
-    pool.labels = labels(root.at("spec.template.metadata.labels").or_else(|| root.at("spec.labels")));
-    pool.labels.insert("karpenter.sh/nodepool".into(), pool.name.clone());
-    if spec.and_then(|spec| spec.text_at("nodeClassRef.group")) == Some("eks.amazonaws.com") {
-        pool.labels.insert("eks.amazonaws.com/compute-type".into(), "auto".into());
+    let (name, spec) = (root.at("metadata.name"), root.at("spec.template.spec").or_else(|| root.get("spec")));
+    let mut declared = DeclaredNode { is_autoprovisioned: true, ..pool::named(name, "", object) };
+    pool::add_taints(&mut declared, "", object);
+    if let Some(labels) = root.at("spec.template.metadata.labels").or_else(|| root.at("spec.labels")) {
+        pool::add_labels(&mut declared, labels);
     }
-    pool.launch = Some(
-        spec.into_iter()
-            .flat_map(|spec| spec.items_at("requirements"))
-            .map(|item| requirement(item, Relation::named_in_pool))
-            .collect(),
-    );
+    pool::add_label(&mut declared, "karpenter.sh/nodepool", name.map_or("", Node::text));
+    if spec.and_then(|spec| spec.text_at("nodeClassRef.group")) == Some("eks.amazonaws.com") {
+        pool::add_label(&mut declared, "eks.amazonaws.com/compute-type", "auto");
+    }
+    let mut launch = Vec::new();
+    for item in spec.into_iter().flat_map(|spec| spec.items_at("requirements")) {
+        let wanted = requirement(item, Relation::named_in_pool);
+        let values = item.get("values").into_iter().flat_map(|values| values.items().chain([values]));
+        match values.chain(item.get("key")).find(|node| is_placeholder(*node)) {
+            Some(placeholder) => pool::add_label(&mut declared, &wanted.key, placeholder.text()),
+            None => launch.push(wanted),
+        }
+    }
+    let chooses_machines =
+        |own: &&Requirement| own.relation == Relation::In && MACHINE_LABELS.contains(&own.key.as_str());
+    let values = launch.iter().find(chooses_machines).map(|own| pool::architectures(&own.values)).unwrap_or_default();
+    if !values.is_empty() && launch.iter().all(|own| own.key != keys::ARCH) {
+        launch.push(Requirement { key: keys::ARCH.into(), relation: Relation::In, values });
+    }
+    declared.node.launch = Some(launch);
     let class = ["nodeClassRef.group", "nodeClassRef.apiVersion", "nodeClassRef.kind"].map(|path| spec?.text_at(path));
-    declared.home.is_managed =
-        class.iter().flatten().any(|text| MANAGED_CLASSES.iter().any(|start| text.starts_with(start)));
-    declared
-}
-
-fn node_group(group: Node, path: &str, is_managed: bool, object: &Object) -> DeclaredNode {
-    let mut declared = tainted(group.get("name"), path, object);
-    let pool = &mut declared.node;
-    let is_windows = group.text_at("amiFamily").is_some_and(|family| family.starts_with("Windows"));
-    let implied = [
-        ("alpha.eksctl.io/nodegroup-name", Some(pool.name.as_str())),
-        ("eks.amazonaws.com/nodegroup", is_managed.then_some(pool.name.as_str())),
-        (INSTANCE_TYPE, group.text_at("instanceType").filter(|name| *name != "mixed")),
-        (keys::OS, is_windows.then_some("windows")),
-    ];
-    pool.labels = labels(group.get("labels"));
-    pool.labels.extend(implied.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into()))));
-    let types = group.items_at("instanceTypes").chain(group.items_at("instancesDistribution.instanceTypes"));
-    let values: Vec<_> = types.map(|name| name.text().into()).collect();
-    let one_of =
-        (!values.is_empty()).then(|| Requirement { key: INSTANCE_TYPE.into(), relation: Relation::In, values });
-    pool.launch = Some(Vec::from_iter(one_of));
+    let platform =
+        PLATFORM_CLASSES.iter().find(|(start, _)| class.iter().flatten().any(|text| text.starts_with(start)));
+    declared.home.platform = platform.map(|(_, platform)| *platform);
     declared
 }

@@ -30,9 +30,11 @@ pub(crate) struct Object {
     pub dead_ends: Vec<IgnoredTaints>,
     pub hints: Vec<Hint>,
     pub workloads: Vec<Workload>,
-    /// The parts of values, or of an operator's resource, that become pods of a kind that is not known.
+    /// The parts of values, or of an operator's resource, that become pods.
     pub components: Vec<Workload>,
     pub declares: Vec<Declared>,
+    /// The folders of the repository that Flux applies for it.
+    pub applies: Vec<Str>,
     /// The keys of the `scheduler.alpha.kubernetes.io` annotations of its pods, or of a Node.
     pub alpha_annotations: Vec<Datum>,
     /// Set if it is a patch that stands in a kustomization.
@@ -58,6 +60,7 @@ impl Object {
             workloads: Vec::new(),
             components: Vec::new(),
             declares: Vec::new(),
+            applies: Vec::new(),
             alpha_annotations: Vec::new(),
             target: None,
         }
@@ -80,7 +83,10 @@ impl Object {
 
     /// The workload whose own tolerations `list` holds.
     pub(crate) fn workload_of(&self, list: &List) -> Option<&Workload> {
-        self.workloads.iter().find(|workload| self.list_of(workload).is_some_and(|own| std::ptr::eq(own, list)))
+        self.workloads
+            .iter()
+            .chain(&self.components)
+            .find(|workload| self.list_of(workload).is_some_and(|own| std::ptr::eq(own, list)))
     }
 
     /// What a selection by labels looks at: its own, and those of its pods.
@@ -99,6 +105,7 @@ impl Object {
             && self.workloads.is_empty()
             && self.components.is_empty()
             && self.declares.is_empty()
+            && self.applies.is_empty()
             && self.swallowed.is_none()
             && self.dead_ends.is_empty()
             && self.hints.is_empty()

@@ -18,6 +18,11 @@ pub(super) fn join(path: &str, key: &str) -> String {
     [path, if path.is_empty() { "" } else { "." }, key].concat()
 }
 
+/// Whether the real path `inner` is `outer`, or below it.
+pub(super) fn is_within(inner: &str, outer: &str) -> bool {
+    outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
 /// The entries at `pattern`, whose last step is a key.
 pub(super) fn entries<'t>(root: Node<'t>, pattern: &str) -> Vec<Hit<'t>> {
     let (parents, key) = pattern.rsplit_once('.').unwrap_or(("", pattern));

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::List;
 use crate::kube::update::JobState;
-use crate::kube::{PodSpec, Str, Toleration};
+use crate::kube::{Operator, PodSpec, Str, Toleration};
 use crate::source::Span;
 use crate::syntax::yaml::edit::Site;
 
@@ -15,8 +16,23 @@ pub(crate) enum Duty {
     Storage,
 }
 
+/// How a workload is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// As the whole pod spec of its object.
+    #[default]
+    Pod,
+    /// As a part of an operator's resource.
+    Operated,
+    /// As a component of Helm values.
+    Values,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Workload {
+    pub shape: Shape,
+    /// Where to point for it, if not at the kind of its object.
+    pub head: Option<Span>,
     /// Its tolerations are those that are known and valid.
     pub spec: PodSpec,
     /// The most that it can tolerate once it is mended or filled in, where that is more than `spec` has.
@@ -25,7 +41,7 @@ pub(crate) struct Workload {
     pub path: String,
     /// Its tolerations, in its object's lists.
     pub list: Option<usize>,
-    /// For each of `spec`'s tolerations, its position in that list's entries.
+    /// For each of `spec`'s tolerations, its position in that list's entries. Any further ones come from other lists.
     pub entries: Vec<usize>,
     /// Its pod spec, where a `tolerations` key can be added.
     pub site: Option<Site>,
@@ -54,6 +70,19 @@ impl Workload {
     /// The path of its list of tolerations, whether or not it has one.
     pub(crate) fn list_path(&self) -> String {
         super::path::join(&self.path, "tolerations")
+    }
+
+    /// Gives it the tolerations of another list too.
+    pub(super) fn inherit(&mut self, list: &List) {
+        if self.widest.is_some() || !list.is_certain() {
+            self.widest = Some([&self.widest_spec().tolerations[..], &list.widest()].concat());
+        }
+        self.spec.tolerations.extend(list.tolerations().map(|(_, toleration)| toleration));
+    }
+
+    /// Its tolerations are not known.
+    pub(super) fn may_tolerate_anything(&mut self) {
+        self.widest = Some(vec![Toleration { operator: Operator::Exists, ..Toleration::default() }]);
     }
 
     /// Its pod, with the [widest](Self::widest) tolerations.

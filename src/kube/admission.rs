@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Effect, Features, Plugin, PodSpec, Requirement, Str, Toleration, TolerationSet, keys};
+use super::{
+    Effect, Features, Platform, Plugin, PodSpec, Relation, Requirement, Str, Taint, Toleration, TolerationSet, keys,
+    machine,
+};
 
 /// The default of the API server's `--default-not-ready-toleration-seconds` and its twin for `unreachable`.
 const DEFAULT_SECONDS: i64 = 300;
@@ -20,11 +23,12 @@ pub(crate) struct Namespace {
     pub whitelist: Vec<Toleration>,
 }
 
-/// The objects that admission looks up, by name.
+/// What admission knows of its cluster: the objects that it looks up by name, and who runs it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Registry {
     pub runtime_classes: HashMap<Str, RuntimeClass>,
     pub namespaces: HashMap<Str, Namespace>,
+    pub platform: Option<Platform>,
 }
 
 /// Who put a toleration on a pod.
@@ -37,12 +41,18 @@ pub(crate) enum Origin {
 }
 
 const DEFAULTS: &str = "DefaultTolerationSeconds";
+const GKE: &str = "GKE";
 const CONTROLLER: &str = "the DaemonSet controller";
 
 impl Origin {
     /// Whether every such pod gets it, whatever its author does.
     pub(crate) fn is_unavoidable(self) -> bool {
         matches!(self, Self::Added(DEFAULTS | CONTROLLER))
+    }
+
+    /// Whether it is added to a workload's template, so that the DaemonSet controller sees it.
+    pub(super) fn is_in_template(self) -> bool {
+        self == Self::Added(GKE)
     }
 }
 
@@ -150,6 +160,10 @@ impl Admitted {
     }
 }
 
+fn asks_for_arm(wanted: &Requirement) -> bool {
+    wanted.key == keys::ARCH && wanted.relation == Relation::In && wanted.allows(Some(machine::ARM))
+}
+
 /// Runs the plugins in the API server's order. A RuntimeClass or Namespace that `registry` lacks adds nothing.
 pub(crate) fn admit(pod: &PodSpec, operation: Operation, features: &Features, registry: &Registry) -> Admitted {
     let creating = operation == Operation::Create;
@@ -174,12 +188,17 @@ pub(crate) fn admit(pod: &PodSpec, operation: Operation, features: &Features, re
         }
     }
 
-    if features.plugin(Plugin::ExtendedResourceToleration) {
+    let is_on_by_default = registry.platform.is_some_and(|platform| platform != Platform::Other);
+    if features.plugin(Plugin::ExtendedResourceToleration) || is_on_by_default {
         for resource in &pod.extended_resources {
             tolerations.add_or_update(Toleration::exists(resource, Effect::NoSchedule), "ExtendedResourceToleration");
         }
     }
 
+    if registry.platform == Some(Platform::Gke) && pod.selector.requirements().any(asks_for_arm) {
+        let arm = Taint { value: machine::ARM.into(), ..Taint::new(keys::ARCH, Effect::NoSchedule) };
+        tolerations.add_or_update(Toleration::of(&arm), GKE);
+    }
     let class = pod.runtime_class.as_ref().and_then(|name| registry.runtime_classes.get(name));
     if creating && let Some(class) = class {
         tolerations.merge(&class.tolerations, "the RuntimeClass");

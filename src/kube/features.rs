@@ -42,6 +42,17 @@ impl Plugin {
     ];
 }
 
+/// A service that runs the control plane, out of the reach of any pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Platform {
+    Eks,
+    Gke,
+    Aks,
+    /// One of which nothing else is known.
+    Other,
+}
+
 /// A release of Kubernetes, such as `1.34`, `v1.34.3` or `1.34.3-eks-5e0fdde`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Version {

@@ -12,6 +12,7 @@ pub(crate) const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 pub(crate) const MASTER: &str = "node-role.kubernetes.io/master";
 pub(crate) const HOSTNAME: &str = "kubernetes.io/hostname";
 pub(crate) const ARCH: &str = "kubernetes.io/arch";
+pub(crate) const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 pub(crate) const OS: &str = "kubernetes.io/os";
 
 /// Whether a node label names only the operating system or the architecture.

@@ -5,6 +5,7 @@ pub(crate) mod autoscaler;
 pub(crate) mod eviction;
 mod features;
 pub(crate) mod keys;
+pub(crate) mod machine;
 mod node;
 pub(crate) mod node_set;
 pub(crate) mod placement;
@@ -19,8 +20,8 @@ pub(crate) mod update;
 pub(crate) mod validation;
 pub(crate) mod well_known;
 
-pub(crate) use features::{Features, Gate, Plugin, Version};
-pub(crate) use node::{Answer, Node};
+pub(crate) use features::{Features, Gate, Platform, Plugin, Version};
+pub(crate) use node::{ANY_LABEL, Answer, Node};
 pub(crate) use pod::{Controller, PodSpec, is_extended_resource};
 pub(crate) use requirement::{Labels, Relation, Requirement};
 pub(crate) use resource::Resource;

@@ -15,13 +15,18 @@ pub(crate) struct Node {
     pub unschedulable: bool,
     /// Set for a pool: what it demands of the labels that are chosen when one of its nodes is launched.
     pub launch: Option<Vec<Requirement>>,
+    /// The labels of a pool whose values are not known, or [`ANY_LABEL`].
+    pub open_labels: Vec<Str>,
 }
+
+/// Stands for the labels of which not even the keys are known.
+pub(crate) const ANY_LABEL: &str = "*";
 
 /// Whether a node passes some requirements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
     No,
-    /// It depends on a label that its pool leaves to the provider.
+    /// It depends on a label that its pool leaves to the provider, or that is not known.
     Maybe,
     Yes,
 }
@@ -49,8 +54,13 @@ impl Node {
         let own: Vec<_> = launch.iter().filter(|own| own.key == key).collect();
         let all = || own.iter().chain(&wanted);
         let passes = |value: Option<&str>| all().all(|requirement| requirement.allows(value));
-        if own.is_empty() && key.ends_with(keys::OS) {
+        let is_open = |key: &str| own.is_empty() && self.open_labels.iter().any(|open| open == key);
+        if is_open(key) {
+            return Answer::Maybe;
+        } else if own.is_empty() && key.ends_with(keys::OS) {
             return passes(Some("linux")).into();
+        } else if is_open(ANY_LABEL) {
+            return Answer::Maybe;
         } else if passes(None) {
             return Answer::Yes;
         } else if own.is_empty() && !self.may_be_given(key) {

@@ -45,7 +45,12 @@ pub(crate) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub(crate) fn new(pod: &'a PodSpec, admitted: Admitted) -> Self {
-        Self { pod, admitted, before_admission: pod.is_daemon().then(|| admission::submitted(pod).list) }
+        let before_admission = pod.is_daemon().then(|| {
+            let all = admitted.tolerations.list.iter().zip(&admitted.tolerations.origins);
+            let early = all.filter(|(_, origin)| origin.is_in_template()).map(|(toleration, _)| toleration.clone());
+            admission::submitted(pod).list.into_iter().chain(early).collect()
+        });
+        Self { pod, admitted, before_admission }
     }
 
     /// `Ok` if the pod would be placed on `node` and start there.

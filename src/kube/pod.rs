@@ -15,6 +15,9 @@ pub(crate) enum Controller {
     DaemonSet,
     /// The Job controller.
     Job,
+    /// Whichever a chart or an operator chooses.
+    #[serde(skip)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,172 +1,180 @@
-//! The clusters that the pools of a repository make up, and those that a file may go to.
+//! The clusters that some pools make up, and those that a file may go to.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Cluster, Extent};
-use crate::extract::{Declared, Manifest};
-use crate::kube::Str;
-use crate::source::slashed;
-
-/// Folders whose subfolders each stand by themselves.
-const SAMPLES: [&str; 8] = ["examples", "example", "samples", "testdata", "tests", "e2e", "fixtures", "docs"];
+use super::destination::{Choice, Destination, Reason};
+use super::grouping::{self, Member};
+use super::naming::Words;
+use super::region::Roots;
+use super::site::{Site, best};
+use super::{Cluster, Extent, parts};
+use crate::deploy::FluxEntry;
+use crate::extract::{Declared, Home, Manifest};
+use crate::kube::{ANY_LABEL, Str};
+use crate::source::{Source, slashed};
 
 #[derive(Debug, Default)]
 pub(crate) struct Atlas {
-    /// The folders at which scopes end.
-    roots: HashSet<PathBuf>,
-    /// By the [region](Self::regions_of) that they lie in.
-    sites: BTreeMap<PathBuf, Vec<Site>>,
+    pub roots: Roots,
+    pub entries: Arc<[FluxEntry]>,
+    /// By the [region](Roots::regions_of) that they lie in.
+    regions: BTreeMap<PathBuf, Vec<Charted>>,
 }
 
 /// A cluster, and where it is declared.
 #[derive(Debug)]
-struct Site {
+struct Charted {
     cluster: Cluster,
-    folder: PathBuf,
-    files: HashSet<PathBuf>,
-    /// The name that its pools give it, in lower case and without punctuation.
-    plain_name: Option<String>,
-}
-
-/// The clusters that a file may go to. There is at least one, of which nothing need be known.
-pub(crate) enum Destination {
-    Each(Vec<Cluster>),
-    /// It is not known which.
-    OneOf(Vec<Cluster>),
-}
-
-/// A pool, with the file that declares it.
-#[derive(Clone, Copy)]
-struct Member<'a> {
-    file: &'a Path,
-    declared: &'a Declared,
-    name: &'a Str,
-    cluster: Option<&'a Str>,
+    site: Site,
 }
 
 impl Atlas {
-    /// `manifests` are in the order of their paths.
-    pub(crate) fn new<'m>(roots: HashSet<PathBuf>, manifests: impl Iterator<Item = &'m Manifest>) -> Self {
-        let mut by_folder: BTreeMap<&Path, Vec<Member>> = BTreeMap::new();
-        for manifest in manifests {
-            let file = manifest.source.path();
-            for declared in manifest.declared() {
-                if let (Declared::Node(pool), Some(folder)) = (declared, file.parent()) {
-                    let member = Member { file, declared, name: &pool.node.name, cluster: pool.home.name.as_ref() };
-                    by_folder.entry(folder).or_default().push(member);
-                }
-            }
+    /// What the `manifests` of some scopes declare. They are in the order of their paths.
+    pub(crate) fn discovered(roots: Roots, entries: Arc<[FluxEntry]>, manifests: &[&Manifest]) -> Self {
+        let listed: HashMap<_, _> = manifests.iter().map(|manifest| (&manifest.source, &manifest.settings)).collect();
+        let listed_in = |home: &Home| {
+            let own = listed[&home.stream].clusters_of(home.stream.path());
+            own.filter(|entry| entry.nodes.is_none()).map(|entry| entry.name.clone()).collect()
+        };
+        let declared = manifests.iter().flat_map(|manifest| manifest.declared()).cloned().collect();
+        let mut by_region: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for member in members(declared, listed_in) {
+            by_region.entry(roots.regions_of(member.home.stream.path()).remove(0)).or_default().push(member);
         }
-        let mut atlas = Self { roots, sites: BTreeMap::new() };
-        for (folder, members) in by_folder {
-            for members in into_clusters(&members) {
-                let site = atlas.site(folder, &members);
-                atlas.sites.entry(atlas.regions_of(members[0].file).remove(0)).or_default().push(site);
-            }
+        let mut atlas = Self { roots, entries, regions: BTreeMap::new() };
+        for (region, members) in by_region {
+            let sites = grouping::discovered(&members, &atlas.entries, &atlas.roots);
+            atlas.chart(region, sites, |atlas, site| (Some(atlas.name_of(site)), extent_of(site)));
         }
         atlas
     }
 
-    pub(crate) fn roots(&self) -> &HashSet<PathBuf> {
-        &self.roots
+    /// The nodes that the user points at. With `is_whole`, they are all that their clusters have.
+    pub(crate) fn given(declared: Vec<Declared>, is_whole: bool) -> Self {
+        let mut atlas = Self::default();
+        let sites = grouping::given(&members(declared, |_| Vec::new()), &atlas.roots);
+        let is_only = sites.len() == 1;
+        atlas.chart(PathBuf::new(), sites, |atlas, site| {
+            let name = if is_only { site.name.clone() } else { Some(atlas.name_of(site)) };
+            (name, if is_whole { Extent::Whole } else { extent_of(site) })
+        });
+        atlas
     }
 
-    fn site(&self, folder: &Path, members: &[Member]) -> Site {
-        let given_name = members.iter().find_map(|member| member.cluster);
-        let files: HashSet<_> = members.iter().map(|member| member.file.to_owned()).collect();
-        let place = if files.len() == 1 { members[0].file } else { folder };
-        let (_, from_root) = self.split(place);
-        let by_place = || if from_root.as_os_str().is_empty() { ".".into() } else { slashed(from_root).into() };
-        let mut cluster = Cluster::new(Extent::Part, &members.iter().map(|member| member.declared).collect::<Vec<_>>());
-        cluster.name = Some(given_name.cloned().unwrap_or_else(by_place));
-        let plain_name = given_name.map(|name| words(name).concat()).filter(|name| !name.is_empty());
-        Site { cluster, folder: folder.to_owned(), files, plain_name }
-    }
-
-    /// The root of the scope of `path`, and the rest of it.
-    fn split<'p>(&self, path: &'p Path) -> (&'p Path, &'p Path) {
-        let root = path.ancestors().find(|above| self.roots.contains(*above)).unwrap_or(path);
-        (root, path.strip_prefix(root).unwrap_or(path))
-    }
-
-    /// The samples that `file` lies in, the innermost first, and then its scope. A pool is seen only within the first of
-    /// its regions, and a workload looks in the first of its own that has any.
-    fn regions_of(&self, file: &Path) -> Vec<PathBuf> {
-        let (root, rest) = self.split(file);
-        let folders: Vec<_> = rest.parent().into_iter().flat_map(Path::components).collect();
-        // Further down, `test` is as often the name of an environment.
-        let holds_samples = |depth: &usize| {
-            let name = folders[*depth].as_os_str();
-            SAMPLES.iter().any(|sample| name == *sample) || *depth == 0 && name == "test"
-        };
-        let sample = |depth: usize| root.join(folders.iter().take(depth + 2).collect::<PathBuf>());
-        (0..folders.len()).rev().filter(holds_samples).map(sample).chain([root.to_owned()]).collect()
-    }
-
-    /// By the first of these that says something: the pools in `file` itself, a cluster's name in its path, nearness.
-    pub(super) fn destination_of(&self, file: &Path) -> Option<Destination> {
-        let sites = self.regions_of(file).iter().find_map(|region| self.sites.get(region))?;
-        let own = best(sites, |site| site.files.contains(file).then_some(0));
-        if !own.is_empty() {
-            return Some(Destination::OneOf(own));
+    fn chart(&mut self, region: PathBuf, sites: Vec<Site>, describe: impl Fn(&Self, &Site) -> (Option<Str>, Extent)) {
+        for site in sites.into_iter().filter(|site| site.pools().next().is_some()) {
+            let (name, extent) = describe(self, &site);
+            let cluster = Cluster::new(name, extent, &Vec::from_iter(&site.members));
+            self.regions.entry(region.clone()).or_default().push(Charted { cluster, site });
         }
-        let path = words(&slashed(self.split(file).1));
-        let named = best(sites, |site| site.plain_name.as_ref().filter(|name| spells(&path, name)).map(String::len));
-        let shared = |site: &Site| site.folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-        Some(match named.len() {
-            0 => Destination::OneOf(best(sites, |site| Some(shared(site)))),
-            _ if has_namesakes(&named) => Destination::OneOf(named),
-            _ => Destination::Each(named),
+    }
+
+    /// The name that it is given, or else its only file, or else its folder.
+    fn name_of(&self, site: &Site) -> Str {
+        let only_file = site.streams.iter().next().filter(|_| site.streams.len() == 1).map(Source::path);
+        let place = only_file.or(site.folders.first().map(PathBuf::as_path)).map(|place| self.roots.split(place).1);
+        let by_place = place.filter(|place| !place.as_os_str().is_empty()).map_or(".".into(), slashed);
+        site.name.clone().unwrap_or_else(|| by_place.into())
+    }
+
+    pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {
+        self.regions.values().flatten().map(|charted| &charted.cluster)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.regions.is_empty()
+    }
+
+    /// The clusters that the user may mean by `name`: those that are called so, or else whose name holds it.
+    pub(super) fn called(&self, name: &str) -> Vec<Cluster> {
+        let plain = Words::of(name).plain();
+        let likeness = |charted: &Charted| match charted.cluster.name.as_deref() {
+            Some(own) if own == name => Some(2),
+            _ if charted.site.is_called(&plain) => Some(1),
+            own => (charted.site.name.is_none() && Words::of(own?).spell(&plain)).then_some(0),
+        };
+        best(self.regions.values().flatten(), likeness).into_iter().map(|charted| charted.cluster.clone()).collect()
+    }
+
+    /// By the first of these that says something: the pools in `stream` itself, the Flux entry folders that lead to it,
+    /// a cluster's name in its path, nearness. `None` if it sees no pools.
+    pub(super) fn destination_of(&self, stream: &Source) -> Option<Destination> {
+        let file = stream.path();
+        let region = self.roots.regions_of(file).iter().find_map(|region| self.regions.get(region))?;
+        let entries: Vec<_> = self.entries.iter().filter(|entry| entry.reaches(file)).collect();
+        let own: Vec<_> = region.iter().filter(|charted| charted.site.streams.contains(stream)).collect();
+        let destination = if !own.is_empty() && entries.is_empty() {
+            self.by_name(&own, file).unwrap_or_else(|| vec![choice(&own, Reason::SameStream)])
+        } else if entries.is_empty() {
+            self.by_place(&Vec::from_iter(region), file)
+        } else {
+            entries.iter().flat_map(|entry| self.through(region, &entry.folder, file)).collect()
+        };
+        (!destination.is_empty()).then_some(destination)
+    }
+
+    /// An entry folder without pools of its own is for none of the clusters that other entry folders are for.
+    fn through(&self, region: &[Charted], entry: &Path, file: &Path) -> Destination {
+        if let Some(own) = region.iter().find(|charted| charted.site.entry.as_deref() == Some(entry)) {
+            return vec![choice(&[own], Reason::FluxEntry)];
+        }
+        let free: Vec<_> = region.iter().filter(|charted| charted.site.entry.is_none()).collect();
+        self.by_name(&free, entry).unwrap_or_else(|| self.by_place(&free, file))
+    }
+
+    fn by_place(&self, candidates: &[&Charted], path: &Path) -> Destination {
+        self.by_name(candidates, path).unwrap_or_else(|| {
+            let nearest = best(candidates.iter().copied(), |charted| charted.site.nearness(path));
+            Vec::from_iter((!nearest.is_empty()).then(|| choice(&nearest, Reason::Nearness)))
         })
     }
-}
 
-/// Sorts the pools of one folder into clusters. One that names no cluster joins the only one that is named there.
-/// Where two files have a pool of the same name, each file is a cluster.
-fn into_clusters<'a>(members: &[Member<'a>]) -> Vec<Vec<Member<'a>>> {
-    let names: HashSet<_> = members.iter().filter_map(|member| member.cluster).collect();
-    let only_name = names.iter().next().copied().filter(|_| names.len() == 1);
-    let mut by_name: BTreeMap<_, Vec<Member>> = BTreeMap::new();
-    for member in members {
-        by_name.entry(member.cluster.or(only_name)).or_default().push(*member);
-    }
-    let mut clusters = Vec::new();
-    for members in by_name.into_values() {
-        let mut seen = HashSet::new();
-        if members.iter().all(|member| seen.insert(member.name)) {
-            clusters.push(members);
-        } else {
-            clusters.extend(members.chunk_by(|one, other| one.file == other.file).map(<[_]>::to_vec));
+    /// Of several clusters with that name, the nearest are meant.
+    fn by_name(&self, candidates: &[&Charted], path: &Path) -> Option<Destination> {
+        let words = Words::of(&slashed(self.roots.split(path).1));
+        let named = best(candidates.iter().copied(), |charted| charted.site.is_named_in(&words));
+        let names: HashSet<_> = named.iter().map(|charted| &charted.cluster.name).collect();
+        if names.len() < named.len() {
+            return Some(vec![choice(&best(named.into_iter(), |charted| charted.site.nearness(path)), Reason::Name)]);
         }
+        (!named.is_empty()).then(|| named.iter().map(|charted| choice(&[charted], Reason::Name)).collect())
     }
-    clusters
 }
 
-/// The clusters with the highest score, among those that have one.
-fn best(sites: &[Site], score: impl Fn(&Site) -> Option<usize>) -> Vec<Cluster> {
-    let highest = sites.iter().filter_map(&score).max();
-    sites.iter().filter(|site| highest.is_some() && score(site) == highest).map(|site| site.cluster.clone()).collect()
+fn choice(candidates: &[&Charted], reason: Reason) -> Choice {
+    Choice { clusters: candidates.iter().map(|charted| charted.cluster.clone()).collect(), reason }
 }
 
-fn has_namesakes(clusters: &[Cluster]) -> bool {
-    clusters.iter().map(|cluster| &cluster.name).collect::<HashSet<_>>().len() < clusters.len()
+fn members(declared: Vec<Declared>, listed_in: impl Fn(&Home) -> Vec<Str>) -> Vec<Member> {
+    let member = |declared: Declared| {
+        let home = declared.home()?.clone();
+        Some(Member { listed_in: listed_in(&home), home, declared })
+    };
+    parts::assemble(declared).into_iter().filter_map(member).collect()
 }
 
-fn words(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
-}
-
-/// Whether some whole words in a row make up `name`, so that `dev` is not found in `device-plugin`.
-fn spells(words: &[String], name: &str) -> bool {
-    (0..words.len()).any(|first| {
-        let mut rests = words[first..].iter().scan(name, |rest, word| {
-            *rest = rest.strip_prefix(word.as_str())?;
-            Some(*rest)
-        });
-        rests.any(str::is_empty)
-    })
+/// A cluster is whole if it is declared as such, with nothing unknown and no autoprovisioner.
+fn extent_of(site: &Site) -> Extent {
+    let declarations = site.members.iter().filter_map(|member| match member {
+        Declared::Cluster(cluster) => Some(cluster),
+        _ => None,
+    });
+    let declarations: Vec<_> = declarations.collect();
+    let doubt = if site.pools().any(|pool| pool.is_autoprovisioned) {
+        "it has an autoprovisioner"
+    } else if declarations.is_empty() {
+        return Extent::default();
+    } else if let Some(doubt) = declarations.iter().find_map(|cluster| cluster.doubt.as_deref()).or(site.doubt) {
+        doubt
+    } else if site
+        .pools()
+        .any(|pool| pool.has_unknown_taints || pool.node.open_labels.iter().any(|key| key == ANY_LABEL))
+    {
+        "one of its pools is not fully known"
+    } else {
+        return Extent::Whole;
+    };
+    Extent::Part(doubt.into())
 }

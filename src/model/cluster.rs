@@ -1,6 +1,7 @@
 //! One cluster, as far as it is known: its nodes and pools, RuntimeClasses and Namespaces.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::Hash;
 use std::sync::Arc;
 
 use crate::extract::{Declared, DeclaredNode};
@@ -12,20 +13,25 @@ use crate::kube::{Node, Str, Taint};
 use crate::source::Location;
 
 /// How much of a cluster is known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Extent {
-    /// It may have other nodes.
-    #[default]
-    Part,
+    /// It may have other nodes, for this reason.
+    Part(Arc<str>),
     Whole,
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self::Part("nothing declares the cluster itself".into())
+    }
 }
 
 /// Cheap to clone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cluster {
-    /// Set if it was discovered.
+    /// `None` for the only cluster that the user gives, if its pools do not name it, and for the pools of a lone file.
     pub name: Option<Str>,
-    extent: Extent,
+    pub extent: Extent,
     machines: Arc<Machines>,
     pub registry: Arc<Registry>,
 }
@@ -39,7 +45,7 @@ struct Machines {
     taints: Vec<Taint>,
     /// Those of `taints` that are well known as start-up taints.
     startup_taints: Vec<Taint>,
-    is_managed: bool,
+    has_unknown_taints: bool,
 }
 
 impl Machines {
@@ -49,51 +55,64 @@ impl Machines {
         let taints: Vec<_> = taints.into_iter().cloned().collect();
         let startup_taints =
             taints.iter().filter(|taint| well_known::nature(&taint.key) == Nature::Startup).cloned().collect();
-        let is_managed = declared.iter().any(|one| one.home.is_managed);
-        Self { nodes: NodeSet::new(nodes), declared, taints, startup_taints, is_managed }
+        let has_unknown_taints = declared.iter().any(|one| one.has_unknown_taints);
+        Self { nodes: NodeSet::new(nodes), declared, taints, startup_taints, has_unknown_taints }
     }
 }
 
 impl Cluster {
-    pub(crate) fn new(extent: Extent, declared: &[&Declared]) -> Self {
-        Self { extent, ..Self::default() }.with(declared)
-    }
-
-    /// This cluster and what else is `declared`. Of two nodes with one name, the later counts.
-    pub(crate) fn with(&self, declared: &[&Declared]) -> Self {
-        let mut cluster = self.with_registered(declared);
-        let added: Vec<_> =
-            declared.iter().filter_map(|one| if let Declared::Node(node) = one { Some(node) } else { None }).collect();
-        if !added.is_empty() {
-            let mut seen = HashSet::new();
-            let latest_first = self.machines.declared.iter().chain(added).rev();
-            let mut kept: Vec<_> =
-                latest_first.filter(|one| seen.insert((&one.node.name, one.node.launch.is_some()))).cloned().collect();
-            kept.reverse();
-            cluster.machines = Arc::new(Machines::new(kept.iter().map(|one| one.node.clone()).collect(), kept));
-        }
-        cluster
-    }
-
-    /// This cluster with the RuntimeClasses and Namespaces among `declared`, but none of the nodes.
-    pub(super) fn with_registered(&self, declared: &[&Declared]) -> Self {
-        let mut cluster = self.clone();
-        for one in declared {
-            match one {
-                Declared::RuntimeClass(name, class) => {
-                    Arc::make_mut(&mut cluster.registry).runtime_classes.insert(name.clone(), class.clone());
-                }
-                Declared::Namespace(name, namespace) => {
-                    Arc::make_mut(&mut cluster.registry).namespaces.insert(name.clone(), namespace.clone());
-                }
-                Declared::Node(_) => {}
+    /// Of two readings of one node, the later counts. Pools of one name are kept side by side, unless they are alike.
+    pub(super) fn new(name: Option<Str>, extent: Extent, declared: &[&Declared]) -> Self {
+        let mut seen: HashMap<_, Vec<&Node>> = HashMap::new();
+        let mut kept = Vec::new();
+        for one in declared.iter().rev().filter_map(|one| one.node()) {
+            let later = seen.entry((&one.node.name, one.node.launch.is_some())).or_default();
+            if later.is_empty() || one.node.launch.is_some() && !later.contains(&&one.node) {
+                later.push(&one.node);
+                kept.push(one.clone());
             }
         }
-        cluster
+        kept.reverse();
+        let machines = Arc::new(Machines::new(kept.iter().map(|one| one.node.clone()).collect(), kept));
+        let platform = declared.iter().find_map(|one| one.home()?.platform);
+        Self { name, extent, machines, registry: Arc::new(Registry { platform, ..Registry::default() }) }
     }
 
-    pub(super) fn into_part(self) -> Self {
-        Self { extent: Extent::Part, ..self }
+    /// This cluster with the RuntimeClasses and Namespaces of `registry`.
+    pub(super) fn with_registry(&self, registry: &Arc<Registry>) -> Self {
+        let platform = self.registry.platform;
+        let registry = if registry.runtime_classes.is_empty() && registry.namespaces.is_empty() {
+            self.registry.clone()
+        } else if platform == registry.platform {
+            registry.clone()
+        } else {
+            Arc::new(Registry { platform, ..Registry::clone(registry) })
+        };
+        Self { registry, ..self.clone() }
+    }
+
+    /// Its name, or else the file of its first node; `None` if nothing is known of it.
+    pub(crate) fn title(&self) -> Option<Str> {
+        self.name.clone().or_else(|| Some(self.declared().first()?.home.stream.file().name().into()))
+    }
+
+    pub(super) fn renamed(&self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self.clone() }
+    }
+
+    /// What tells it from other clusters, whatever they are called.
+    pub(crate) fn identity(&self) -> impl Eq + Hash + Copy + use<> {
+        Arc::as_ptr(&self.machines).addr()
+    }
+
+    /// Its nodes and pools, as they are written.
+    pub(crate) fn declared(&self) -> &[Arc<DeclaredNode>] {
+        &self.machines.declared
+    }
+
+    /// Whether one of its pools may have taints besides those that are known.
+    pub(crate) fn has_unknown_taints(&self) -> bool {
+        self.machines.has_unknown_taints
     }
 
     /// This cluster after `kubectl taint` on the nodes at the positions `chosen`.
@@ -114,9 +133,9 @@ impl Cluster {
         self.extent == Extent::Whole && self.has_nodes()
     }
 
-    /// Whether EKS, GKE or AKS runs it.
+    /// Whether a provider runs its control plane.
     pub(crate) fn is_managed(&self) -> bool {
-        self.machines.is_managed
+        self.registry.platform.is_some()
     }
 
     /// Whether it is known that none of its nodes has `taint`, which is one of a control plane.

@@ -2,10 +2,20 @@
 
 mod atlas;
 mod cluster;
+mod destination;
+mod given;
+mod grouping;
+mod naming;
+mod parts;
+mod region;
 mod repository;
 mod resident;
+mod site;
 
-pub(crate) use atlas::{Atlas, Destination};
+pub(crate) use atlas::Atlas;
 pub(crate) use cluster::{Cluster, Extent};
+pub(crate) use destination::{Choice, Destination, Reason};
+pub(crate) use given::{Given, Givens};
+pub(crate) use region::Roots;
 pub(crate) use repository::{Repository, looks_around};
 pub(crate) use resident::Resident;

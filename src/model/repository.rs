@@ -1,57 +1,116 @@
-//! Which cluster the workloads of a file go to.
+//! Which clusters the workloads of a file go to.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Atlas, Cluster, Destination};
-use crate::extract::Manifest;
+use super::destination::{Choice, Destination, Reason};
+use super::given::{Given, Givens, registered};
+use super::{Atlas, Cluster, Extent, parts};
+use crate::extract::{Declared, Manifest};
+use crate::kube::admission::Registry;
 use crate::source::Arrival;
 
-#[derive(Clone, Debug)]
-pub(crate) enum Repository {
-    /// A file goes to the cluster that the user gave for it, or else to the part of one that it declares itself.
-    FileByFile,
-    /// The same, but where the user gave none, a file may go to the clusters that its scope declares.
-    Discovered(Arc<Atlas>),
-    /// All files go to one cluster.
-    OneCluster(Cluster),
+/// What a run knows of clusters beyond single files and what the user gives. By default nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Repository {
+    /// The clusters of its scope.
+    pub discovered: Option<Arc<Atlas>>,
+    /// Clusters that hold for every file of the run, whatever else is given or found.
+    pub imposed: Option<Arc<Atlas>>,
+    /// The RuntimeClasses and Namespaces of all its files, if each is to see those of the others.
+    registry: Option<Arc<Registry>>,
 }
 
 impl Repository {
-    /// The cluster that the user gave, and with it all that `manifests` declare.
-    pub(crate) fn one_cluster<'m>(given: Option<&Cluster>, manifests: impl Iterator<Item = &'m Manifest>) -> Self {
-        let declared: Vec<_> = manifests.flat_map(Manifest::declared).collect();
-        Self::OneCluster(given.cloned().unwrap_or_default().with(&declared))
+    pub(crate) fn share_registry<'d>(&mut self, given: &Given, declared: impl Iterator<Item = &'d Declared>) {
+        self.registry = Some(registered(&given.registry, declared));
     }
 
-    pub(crate) fn destination_of(&self, manifest: &Manifest, given: Option<&Cluster>) -> Destination {
-        let own = self.cluster_of(manifest, given);
-        let declares_pools = || own.has_nodes() && manifest.source.file().arrival == Arrival::Rendered;
-        let discovered = match self {
-            Self::Discovered(atlas) if looks_around(manifest, given) && !declares_pools() => {
-                atlas.destination_of(manifest.source.path())
+    /// Makes the clusters of `given` and what is `declared` besides hold for every file, if that has any nodes.
+    pub(crate) fn impose(&mut self, given: &Given, declared: &[Declared]) {
+        if declared.iter().any(|one| one.node().is_some()) {
+            let all = Declared::overlaid(&given.declared, declared);
+            self.imposed = Some(Arc::new(Atlas::given(all, !given.atlas.is_empty())));
+        }
+    }
+
+    pub(crate) fn destination_of(&self, manifest: &Manifest, givens: &Givens) -> Destination {
+        let mut destination = self.listed(manifest, givens);
+        if destination.is_empty() {
+            destination = self.unlisted(manifest, givens);
+        }
+        if let Some(name) = &manifest.settings.cluster_name {
+            let picked: HashSet<_> = self.called(name, givens).iter().map(Cluster::identity).collect();
+            for choice in &mut destination {
+                choice
+                    .clusters
+                    .retain(|cluster| picked.contains(&cluster.identity()) || cluster.name.as_ref() == Some(name));
             }
-            _ => None,
-        };
-        let Some(mut destination) = discovered else { return Destination::Each(vec![own]) };
-        let (Destination::Each(clusters) | Destination::OneOf(clusters)) = &mut destination;
-        for cluster in clusters {
-            cluster.registry = own.registry.clone();
+            destination.retain(|choice| !choice.clusters.is_empty());
+        }
+        for cluster in destination.iter_mut().flat_map(|choice| &mut choice.clusters) {
+            let given = cluster.name.as_ref().and_then(|name| givens.listed.get(name)).unwrap_or(&givens.general);
+            let registry = self.registry.clone().unwrap_or_else(|| registered(&given.registry, manifest.declared()));
+            *cluster = cluster.with_registry(&registry);
         }
         destination
     }
 
-    /// The cluster of a file, with nothing discovered.
-    pub(crate) fn cluster_of(&self, manifest: &Manifest, given: Option<&Cluster>) -> Cluster {
-        let declared = || manifest.declared().collect::<Vec<_>>();
-        match (self, given) {
-            (Self::OneCluster(cluster), _) => cluster.clone(),
-            (_, Some(given)) if given.has_nodes() => given.with_registered(&declared()),
-            (_, given) => given.cloned().unwrap_or_default().into_part().with(&declared()),
+    /// The clusters that hold for a file where `clusters:` says nothing, if there are any.
+    pub(crate) fn atlas<'a>(&'a self, givens: &'a Givens) -> Option<&'a Atlas> {
+        let given = Some(&givens.general.atlas).filter(|atlas| !atlas.is_empty());
+        self.imposed.as_deref().or(given).or(self.discovered.as_deref())
+    }
+
+    /// All the clusters whose nodes the user has given.
+    pub(crate) fn given(&self, givens: &Givens) -> Vec<Cluster> {
+        let general = self.imposed.as_deref().unwrap_or(&givens.general.atlas).clusters().cloned();
+        general.chain(givens.listed.keys().flat_map(|name| self.called(name, givens))).collect()
+    }
+
+    /// The clusters that the user may mean by `name`.
+    pub(crate) fn called(&self, name: &str, givens: &Givens) -> Vec<Cluster> {
+        match givens.listed.get(name) {
+            Some(own) => own.atlas.clusters().map(|cluster| cluster.renamed(name)).collect(),
+            None => self.atlas(givens).map(|atlas| atlas.called(name)).unwrap_or_default(),
+        }
+    }
+
+    fn listed(&self, manifest: &Manifest, givens: &Givens) -> Destination {
+        let mut destination = Vec::new();
+        for entry in manifest.settings.clusters_of(manifest.source.path()) {
+            let mut clusters = self.called(&entry.name, givens);
+            // A given cluster without a name may be any of those that are listed.
+            if clusters.is_empty() && givens.general.atlas.is_empty() {
+                clusters.push(Cluster::default().renamed(&entry.name));
+            }
+            destination.extend((!clusters.is_empty()).then_some(Choice { clusters, reason: Reason::Listed }));
+        }
+        destination
+    }
+
+    fn unlisted(&self, manifest: &Manifest, givens: &Givens) -> Destination {
+        let is_given = self.imposed.is_some() || !givens.general.atlas.is_empty();
+        let has_pools = manifest.declared().any(|declared| declared.node().is_some());
+        let is_own_stream = has_pools && manifest.source.file().arrival == Arrival::Rendered;
+        let atlas = self.atlas(givens).filter(|_| is_given || looks_around(manifest, givens) && !is_own_stream);
+        match atlas.and_then(|atlas| Some((atlas, atlas.destination_of(&manifest.source)?))) {
+            Some((atlas, mut only)) if is_given && atlas.clusters().count() == 1 => {
+                only[0].reason = Reason::Given;
+                only
+            }
+            Some((_, destination)) => destination,
+            None if has_pools => {
+                let declared = parts::assemble(manifest.declared().cloned().collect());
+                let extent = Extent::Part("its file is judged by itself".into());
+                vec![Choice::of(Cluster::new(None, extent, &Vec::from_iter(&declared)), Reason::SameStream)]
+            }
+            None => vec![Choice::of(Cluster::default(), Reason::NoPools)],
         }
     }
 }
 
 /// Whether a file has to do with the pools of its scope: it is in one, and the user has not said which nodes it has.
-pub(crate) fn looks_around(manifest: &Manifest, given: Option<&Cluster>) -> bool {
-    manifest.settings.discovers && !manifest.source.file().is_nameless() && !given.is_some_and(Cluster::has_nodes)
+pub(crate) fn looks_around(manifest: &Manifest, givens: &Givens) -> bool {
+    manifest.settings.discovers && !manifest.source.file().is_nameless() && givens.general.atlas.is_empty()
 }

@@ -1,8 +1,9 @@
 //! A workload with its identity and its place.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::extract::{List, Manifest, Object, Workload};
+use crate::extract::{List, Manifest, Object, Shape, Workload};
 use crate::kube::Resource;
 use crate::source::Location;
 
@@ -14,21 +15,42 @@ pub(crate) struct Resident<'a> {
 
 impl<'a> Resident<'a> {
     pub(crate) fn all_of(object: &'a Arc<Object>) -> impl Iterator<Item = Self> {
-        object.workloads.iter().map(move |workload| Self { object, workload })
+        object.workloads.iter().chain(&object.components).map(move |workload| Self { object, workload })
     }
 
     pub(crate) fn all_in(manifest: &'a Manifest) -> impl Iterator<Item = Self> {
         manifest.objects.iter().flat_map(Self::all_of)
     }
 
-    /// What it is known by in a cluster.
-    pub(crate) fn identity(self) -> Option<&'a Resource> {
-        self.object.resource.as_ref()
+    /// Those that are no patches.
+    pub(crate) fn whole_in(manifest: &'a Manifest) -> impl Iterator<Item = Self> {
+        Self::all_in(manifest).filter(|resident| !resident.workload.is_patch)
     }
 
-    /// Where a toleration that it lacks would go: its `tolerations` key, or else its kind.
+    /// What its object is known by. A values file is of the kind `Values`, and has its own name or that of its folder.
+    pub(crate) fn identity(self) -> Cow<'a, Resource> {
+        let of_values = || {
+            let path = self.object.source.path();
+            let name = path.file_prefix().filter(|name| *name != "values").or_else(|| path.parent()?.file_name());
+            let name = name.map(|name| name.to_string_lossy().into());
+            Cow::Owned(Resource { kind: "Values".into(), name, ..Resource::default() })
+        };
+        self.object.resource.as_ref().map_or_else(of_values, Cow::Borrowed)
+    }
+
+    /// Its path within its object, unless it is the whole of that.
+    pub(crate) fn component(self) -> Option<&'a str> {
+        (self.workload.shape != Shape::Pod && !self.workload.path.is_empty()).then_some(&self.workload.path)
+    }
+
+    /// Where it starts.
+    pub(crate) fn head(self) -> Location {
+        self.object.source.at(self.workload.head.unwrap_or(self.object.kind))
+    }
+
+    /// Where a toleration that it lacks would go: its `tolerations` key, or else its head.
     pub(crate) fn place(self) -> Location {
-        self.object.source.at(self.list().map_or(self.object.kind, |list| list.key))
+        self.list().map_or_else(|| self.head(), |list| self.object.source.at(list.key))
     }
 
     /// Its own list of tolerations.

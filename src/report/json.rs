@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Streamed, write_json};
-use crate::analysis::Outcome;
+use crate::analysis::{Census, Outcome};
 use crate::config::Severity;
 use crate::kube::Resource;
 use crate::rules::{Finding, Safety};
@@ -30,6 +30,10 @@ struct Summary {
     suppressed: usize,
     baselined: usize,
     fixed: usize,
+    clusters: usize,
+    pools: usize,
+    workloads: usize,
+    unread: usize,
 }
 
 #[derive(Serialize)]
@@ -112,7 +116,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
 }
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let counts = &outcome.summary;
+    let (counts, Census { clusters, pools, workloads }) = (&outcome.summary, outcome.census.unwrap_or_default());
     let summary = Summary {
         files: counts.files,
         documents: counts.documents,
@@ -123,6 +127,10 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         suppressed: counts.suppressed,
         baselined: counts.baselined,
         fixed: counts.fixed,
+        clusters,
+        pools,
+        workloads,
+        unread: outcome.unread.len(),
     };
     let findings = Streamed(|| outcome.findings.iter().map(entry));
     let failures = outcome.failures.iter().map(|failure| failure.0.as_str()).collect();

@@ -7,6 +7,7 @@ mod format;
 mod github;
 mod gitlab;
 mod human;
+pub(crate) mod inventory;
 mod json;
 mod junit;
 pub(crate) mod patch;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{inline, multiline};
-use crate::kube::Resource;
+use crate::model::Resident;
 use crate::rules::Finding;
 use crate::source::{self, Source};
 
@@ -26,10 +26,10 @@ pub(super) fn repository_path(source: &Source) -> String {
     source::slashed(&source::relative(source.path(), &source::absolute(Path::new(""))))
 }
 
-/// `Kind/name`, after its namespace if it names one.
-pub(super) fn workload_name(resource: &Resource) -> String {
-    match &resource.namespace {
-        Some(namespace) => inline(&format!("{namespace}/{resource}")),
-        None => inline(&resource.to_string()),
-    }
+/// `Kind/name`, after its namespace if it names one, and before its component if it is one.
+pub(super) fn workload_name(resident: Resident) -> String {
+    let resource = resident.identity();
+    let namespace = resource.namespace.as_ref().map(|namespace| format!("{namespace}/")).unwrap_or_default();
+    let component = resident.component().map(|path| format!(" ({path})")).unwrap_or_default();
+    inline(&format!("{namespace}{resource}{component}"))
 }

@@ -5,11 +5,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::stream::{Naming, Workloads};
 use super::{Screen, Streamed, inline, workload_name, write_json};
-use crate::analysis::place::{Fit, Placement};
+use crate::analysis::Stage;
+use crate::analysis::place::{Fit, Placement, placements};
 use crate::kube::node_set::{NodeSet, Pool};
 use crate::kube::placement::Refusal;
-use crate::kube::{self, Resource};
+use crate::kube::{self, Str};
+use crate::model::Cluster;
 
 /// Up to this many pools, the reasons stand in the cells.
 const FEW_POOLS: usize = 3;
@@ -33,7 +36,8 @@ impl<'c> Texts<'c> {
 
     fn heading(&mut self, pool: &Pool, cluster: &NodeSet) -> usize {
         let text = match pool.nodes[..] {
-            [only] => cluster.nodes[only].name.to_string(),
+            [only] if cluster.nodes[only].launch.is_none() => cluster.nodes[only].name.to_string(),
+            [_] => pool.name.to_string(),
             _ => format!("{} ({})", pool.name, pool.nodes.len()),
         };
         self.add("1", &inline(&text))
@@ -68,8 +72,25 @@ impl<'c> Texts<'c> {
     }
 }
 
+/// A table for each cluster, under its name if there are several.
+pub(crate) fn tables(stages: &[Stage], screen: Screen, out: &mut dyn Write) -> io::Result<()> {
+    let in_use = stages
+        .iter()
+        .map(|stage| (&stage.cluster, placements(stage)))
+        .filter(|(_, all)| !all.is_empty() || stages.len() == 1);
+    for (at, (cluster, placements)) in in_use.enumerate() {
+        if stages.len() > 1 {
+            let title =
+                cluster.title().map_or("In no known cluster".into(), |name| format!("Cluster {}", inline(&name)));
+            writeln!(out, "{}{}", if at == 0 { "" } else { "\n" }, screen.paint("1", &title))?;
+        }
+        table(&placements, cluster.nodes(), screen, out)?;
+    }
+    Ok(())
+}
+
 /// A row for each workload and a column for each pool.
-pub(crate) fn table<'c>(
+fn table<'c>(
     placements: &[Placement<'c>],
     cluster: &'c NodeSet,
     screen: Screen,
@@ -80,7 +101,7 @@ pub(crate) fn table<'c>(
     let mut rows = vec![("WORKLOAD".to_owned(), headings)];
     for placement in placements {
         let row = placement.fits().into_iter().map(|cell| texts.cell(cell));
-        rows.push((workload_name(placement.resource()), row.collect()));
+        rows.push((workload_name(placement.resident()), row.collect()));
     }
 
     let first = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
@@ -103,14 +124,15 @@ pub(crate) fn table<'c>(
 #[derive(Serialize)]
 struct Workload<'a> {
     #[serde(flatten)]
-    resource: &'a Resource,
+    naming: Naming<'a>,
+    cluster: Option<Str>,
     nodes: Vec<&'a str>,
     blocked: Vec<Blocked<'a>>,
     scores: BTreeMap<&'a str, usize>,
     tolerations: Vec<Toleration<'a>>,
 }
 
-/// As the API server would store own.
+/// As the API server would store it.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Toleration<'a> {
@@ -139,25 +161,30 @@ struct Blocked<'a> {
     reason: String,
 }
 
-pub(crate) fn json<'c>(placements: &'c [Placement<'c>], cluster: &'c NodeSet, out: &mut dyn Write) -> io::Result<()> {
-    let workload = |placement: &'c Placement<'c>| {
-        let mut workload = Workload {
-            resource: placement.resource(),
-            nodes: Vec::new(),
-            blocked: Vec::new(),
-            scores: BTreeMap::new(),
-            tolerations: placement.tolerations().iter().map(Into::into).collect(),
-        };
-        for node in &cluster.nodes {
-            match placement.verdict(node) {
-                Ok(score) => {
-                    workload.nodes.push(&node.name);
-                    workload.scores.insert(&node.name, score);
-                }
-                Err(refusal) => workload.blocked.push(Blocked { node: &node.name, reason: refusal.to_string() }),
-            }
-        }
-        workload
+pub(crate) fn json(stages: &[Stage], out: &mut dyn Write) -> io::Result<()> {
+    let all: Vec<_> = stages.iter().map(|stage| (&stage.cluster, placements(stage))).collect();
+    let workloads =
+        || all.iter().flat_map(|(cluster, placements)| placements.iter().map(|placement| workload(placement, cluster)));
+    write_json(&Workloads { version: 1, workloads: Streamed(workloads) }, out)
+}
+
+fn workload<'c>(placement: &'c Placement<'c>, cluster: &'c Cluster) -> Workload<'c> {
+    let mut workload = Workload {
+        naming: placement.resident().into(),
+        cluster: cluster.title(),
+        nodes: Vec::new(),
+        blocked: Vec::new(),
+        scores: BTreeMap::new(),
+        tolerations: placement.tolerations().iter().map(Into::into).collect(),
     };
-    write_json(&super::Workloads { version: 1, workloads: Streamed(|| placements.iter().map(workload)) }, out)
+    for node in &cluster.nodes().nodes {
+        match placement.verdict(node) {
+            Ok(score) => {
+                workload.nodes.push(&node.name);
+                workload.scores.insert(&node.name, score);
+            }
+            Err(refusal) => workload.blocked.push(Blocked { node: &node.name, reason: refusal.to_string() }),
+        }
+    }
+    workload
 }

@@ -1,6 +1,6 @@
 //! The closing lines: what was found, checked and skipped.
 
-use crate::analysis::Outcome;
+use crate::analysis::{Census, Outcome};
 use crate::config::Severity;
 use crate::rules::Safety;
 
@@ -18,6 +18,14 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 fn non_zero(counts: &[(usize, &str)], word: impl Fn(usize, &str) -> String) -> Option<String> {
     let parts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| word(*count, noun)).collect();
     (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+pub(super) fn census(Census { clusters, pools, workloads }: Census) -> String {
+    let nodes = match pools {
+        0 => "no pools".into(),
+        _ => format!("{} in {}", counted(pools, "pool"), counted(clusters, "cluster")),
+    };
+    format!("{} and {nodes}", counted(workloads, "workload"))
 }
 
 pub(crate) fn line(outcome: &Outcome) -> String {
@@ -42,6 +50,9 @@ pub(crate) fn line(outcome: &Outcome) -> String {
     ];
     let parts = [
         Some(format!("{found} in {} ({})", counted(summary.files, "file"), counted(summary.documents, "document"))),
+        outcome.census.map(|judged| format!("judged {}", census(judged))),
+        non_zero(&[(outcome.unread.len(), "file")], counted)
+            .map(|files| format!("could not read {files} with taints or tolerations (see `taintlint inventory`)")),
         non_zero(&skipped, counted).map(|skipped| format!("skipped {skipped}")),
         non_zero(&others, |count, what| format!("{count} {what}")),
     ];

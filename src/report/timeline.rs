@@ -1,18 +1,24 @@
 //! The output of `taintlint evict`.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::stream::Naming;
 use super::{Screen, Streamed, Workloads, inline, workload_name, write_json};
 use crate::analysis::evict::Fate;
-use crate::kube::Resource;
 use crate::rules::duration;
 
 /// The workloads in the order that they go.
 pub(crate) fn table(fates: &[Fate], screen: Screen, out: &mut dyn Write) -> io::Result<()> {
+    let has_several = fates.iter().flat_map(|fate| &fate.cluster).collect::<HashSet<_>>().len() > 1;
     let row = |fate: &Fate| {
-        (fate.after, fate.after.map_or("never".into(), duration), workload_name(fate.resource), inline(&fate.reason))
+        let mut name = workload_name(fate.resident);
+        if has_several && let Some(cluster) = &fate.cluster {
+            name += &format!(" in {}", inline(cluster));
+        }
+        (fate.after, fate.after.map_or("never".into(), duration), name, inline(&fate.reason))
     };
     let mut rows: Vec<_> = fates.iter().map(row).collect();
     rows.sort_by_key(|(after, ..)| after.unwrap_or(i64::MAX));
@@ -29,14 +35,20 @@ pub(crate) fn table(fates: &[Fate], screen: Screen, out: &mut dyn Write) -> io::
 #[derive(Serialize)]
 struct Workload<'a> {
     #[serde(flatten)]
-    resource: &'a Resource,
+    naming: Naming<'a>,
+    cluster: Option<&'a str>,
     evicted_after: Option<i64>,
     reason: &'a str,
 }
 
 pub(crate) fn json(fates: &[Fate], out: &mut dyn Write) -> io::Result<()> {
     let workloads = || {
-        fates.iter().map(|fate| Workload { resource: fate.resource, evicted_after: fate.after, reason: &fate.reason })
+        fates.iter().map(|fate| Workload {
+            naming: fate.resident.into(),
+            cluster: fate.cluster.as_deref(),
+            evicted_after: fate.after,
+            reason: &fate.reason,
+        })
     };
     write_json(&Workloads { version: 1, workloads: Streamed(workloads) }, out)
 }

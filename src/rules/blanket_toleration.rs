@@ -12,7 +12,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     let looks_static =
         pod.controller == Controller::Pod && pod.host_network && workload.priority_class == "system-node-critical";
     let can_move = !pod.is_daemon() && !pod.is_bound() && !looks_static && !workload.has_open_selector;
-    if !can_move || workload.owner.is_some() || pod.tolerations.is_empty() {
+    if !can_move || tenant.is_of_unknown_kind() || workload.owner.is_some() || pod.tolerations.is_empty() {
         return;
     }
     let cordon = Taint::new(keys::UNSCHEDULABLE, Effect::NoSchedule);

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
 use crate::deploy::helm::Probe;
-use crate::extract::{Manifest, Object, Workload};
+use crate::extract::{Manifest, Object, Shape, Workload};
 use crate::kube::well_known::{self, Nature};
 use crate::kube::{Controller, Effect, Taint, Toleration, TolerationSet};
 use crate::model::{Cluster, Resident};
@@ -58,7 +58,10 @@ impl<'a> Peers<'a> {
 }
 
 fn is_lasting(workload: &Workload) -> bool {
-    workload.spec.controller == Controller::Replicas && !workload.is_hook && !workload.is_patch
+    workload.shape == Shape::Pod
+        && workload.spec.controller == Controller::Replicas
+        && !workload.is_hook
+        && !workload.is_patch
 }
 
 /// Whether it is a hook that an install or an upgrade waits for.
@@ -94,9 +97,9 @@ pub(super) fn check(hook: &Tenant, peers: &Peers, out: &mut Vec<Finding>) {
 pub(crate) fn check_probes(output: &Manifest, probes: &[Probe], example: &Probe, known: &[Finding]) -> Vec<Finding> {
     let any_taint = Taint::new("taintlint/any", Effect::NoSchedule);
     let is_reported = |hook: Resident| {
-        known
-            .iter()
-            .any(|finding| finding.rule == Rule::InconsistentTolerations && finding.resource() == hook.identity())
+        known.iter().any(|finding| {
+            finding.rule == Rule::InconsistentTolerations && finding.resource() == hook.object.resource.as_ref()
+        })
     };
     let is_left_out = |hook: &Resident| {
         is_blocking_hook(hook.workload)

@@ -49,7 +49,7 @@ mod values_shape;
 mod wrong_type;
 
 pub(crate) use finding::{Finding, Fix, Related, Safety, Sighting};
-pub(crate) use run::{Completeness, check, check_update, is_refused};
+pub(crate) use run::{Completeness, check_in, check_update, check_written, is_refused};
 pub(crate) use subject::Subject;
 use tenant::Tenant;
 pub(crate) use unused_suppression::{Evidence, check as check_suppressions};

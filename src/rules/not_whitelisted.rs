@@ -2,11 +2,13 @@
 
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
+use crate::extract::Shape;
 use crate::kube::Plugin;
 use crate::kube::admission::Origin;
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
-    if !tenant.subject.settings.features.plugin(Plugin::PodTolerationRestriction) {
+    let knows_namespace = tenant.workload.shape != Shape::Values;
+    if !knows_namespace || !tenant.subject.settings.features.plugin(Plugin::PodTolerationRestriction) {
         return;
     }
     let admitted = tenant.admit(tenant.pod());

@@ -68,46 +68,53 @@ pub(crate) enum Completeness {
     Partial,
 }
 
-/// The findings of the enabled rules in one file or stream, before triage.
-pub(crate) fn check(manifest: &Manifest, cluster: &Cluster, completeness: Completeness) -> Vec<Finding> {
-    let (settings, peers) = (&*manifest.settings, Peers::new(manifest));
-    let check_object = |object: &Arc<Object>| {
-        let (subject, mut found) = (Subject { object, settings }, Vec::new());
+/// The findings in one file or stream that hold in any cluster, before triage.
+pub(crate) fn check_written(manifest: &Manifest) -> Vec<Finding> {
+    let mut findings = for_each_object(manifest, |subject, found| {
         for check in VALIDATION.iter().chain(ON_OBJECT) {
-            check(subject, &mut found);
+            check(subject, found);
         }
-        for check in ON_KEYS {
-            check(subject, cluster, &mut found);
-        }
-        for resident in Resident::all_of(object) {
-            let tenant = Tenant::new(resident, settings, cluster);
-            super::policy::check_forbidden(&tenant, &mut found);
-            if completeness == Completeness::Complete && !tenant.workload.is_patch {
-                for check in ON_WORKLOAD {
-                    check(&tenant, &mut found);
-                }
-                super::inconsistent_tolerations::check(&tenant, &peers, &mut found);
-            }
-        }
-        for workload in &object.components {
-            let tenant = Tenant::new(Resident { object, workload }, settings, cluster);
-            super::policy::check_forbidden(&tenant, &mut found);
-            if completeness == Completeness::Complete {
-                super::selects_untolerated::check_known(&tenant, &mut found);
-            }
-        }
-        found
-    };
-    let mut findings: Vec<_> = if manifest.objects.len() <= OBJECTS_PER_TASK {
-        manifest.objects.iter().flat_map(check_object).collect()
-    } else {
-        manifest.objects.par_iter().with_min_len(OBJECTS_PER_TASK).flat_map_iter(check_object).collect()
-    };
+    });
     super::invalid_yaml::check(manifest, &mut findings);
     super::unresolved_placeholder::check_documents(manifest, &mut findings);
     super::replaced_tolerations::check_patches(manifest, &mut findings);
-    findings.retain(|finding| settings.is_enabled(finding.rule));
+    findings.retain(|finding| manifest.settings.is_enabled(finding.rule));
     findings
+}
+
+/// Those that depend on the cluster.
+pub(crate) fn check_in(manifest: &Manifest, cluster: &Cluster, completeness: Completeness) -> Vec<Finding> {
+    let peers = Peers::new(manifest);
+    let mut findings = for_each_object(manifest, |subject, found| {
+        for check in ON_KEYS {
+            check(subject, cluster, found);
+        }
+        for resident in Resident::all_of(subject.object) {
+            let tenant = Tenant::new(resident, subject.settings, cluster);
+            super::policy::check_forbidden(&tenant, found);
+            if completeness == Completeness::Complete && !tenant.workload.is_patch {
+                for check in ON_WORKLOAD {
+                    check(&tenant, found);
+                }
+                super::inconsistent_tolerations::check(&tenant, &peers, found);
+            }
+        }
+    });
+    findings.retain(|finding| manifest.settings.is_enabled(finding.rule));
+    findings
+}
+
+fn for_each_object(manifest: &Manifest, check: impl Fn(Subject, &mut Vec<Finding>) + Sync) -> Vec<Finding> {
+    let check_object = |object: &Arc<Object>| {
+        let mut found = Vec::new();
+        check(Subject { object, settings: &manifest.settings }, &mut found);
+        found
+    };
+    if manifest.objects.len() <= OBJECTS_PER_TASK {
+        manifest.objects.iter().flat_map(check_object).collect()
+    } else {
+        manifest.objects.par_iter().with_min_len(OBJECTS_PER_TASK).flat_map_iter(check_object).collect()
+    }
 }
 
 /// What is wrong with changing `old` into `new`. An update that is refused loses nothing.

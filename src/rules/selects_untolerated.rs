@@ -4,8 +4,7 @@
 use super::tenant::{NEARLY, Reach};
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
-use crate::kube::well_known::{self, Nature};
-use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration};
+use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration, well_known};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     check_known(tenant, out);
@@ -20,30 +19,15 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     }
 }
 
-/// By the known nodes alone.
-pub(super) fn check_known(tenant: &Tenant, out: &mut Vec<Finding>) {
+fn check_known(tenant: &Tenant, out: &mut Vec<Finding>) {
     if !is_aimed(tenant) || tenant.open_pools().next().is_some() {
         return;
     }
     let selected = selected(tenant);
     let Some(nearest) = selected.iter().min_by_key(|reach| reach.blockers.len()) else { return };
-    if nearest.blockers.iter().all(|taint| may_be_granted(tenant, taint)) {
-        return;
-    }
     let (pools, taints) = (listing(selected.iter().map(|reach| reach.pool)), listing(&nearest.blockers));
     let fault = format!("selects {pools} but does not tolerate {taints}, so it cannot run there");
     out.push(tenant.with_taints(kept_out(tenant, &nearest.blockers, &fault), selected));
-}
-
-/// A provider may let a pod tolerate the taint of an extended resource that it requests, as EKS and AKS do. What a
-/// component requests is up to its chart or its operator.
-fn may_be_granted(tenant: &Tenant, taint: &Taint) -> bool {
-    let may_request = if tenant.subject.object.workloads.is_empty() {
-        well_known::nature(&taint.key) == Nature::Device
-    } else {
-        tenant.pod().extended_resources.contains(&taint.key)
-    };
-    tenant.cluster.is_managed() && taint.effect == Effect::NoSchedule && may_request
 }
 
 fn is_aimed(tenant: &Tenant) -> bool {
@@ -74,7 +58,9 @@ fn kept_out(tenant: &Tenant, taints: &[&Taint], fault: &str) -> Finding {
 
 /// A well-known label that it requires, and the taint that goes with it.
 fn usual_taint<'a>(tenant: &Tenant<'a>) -> Option<(&'a Str, Taint)> {
-    if tenant.cluster.is_whole() || tenant.workload.owner.is_some() {
+    // A chart that is meant for such nodes tolerates them by default.
+    let has_defaults = tenant.is_of_unknown_kind() && tenant.pod().tolerations.is_empty();
+    if tenant.cluster.is_whole() || tenant.workload.owner.is_some() || has_defaults {
         return None;
     }
     let candidate = tenant.candidate()?;

@@ -9,7 +9,7 @@ use crate::kube::well_known::{self, Nature};
 use crate::kube::{Taint, Toleration, keys};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
-    if tenant.reach().is_some() {
+    if tenant.reach().is_some() && !tenant.is_of_unknown_kind() {
         out.extend(agent_kept_out(tenant));
         out.extend(tolerated_by_application(tenant));
     }

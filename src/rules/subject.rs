@@ -6,7 +6,7 @@ use compact_str::format_compact;
 
 use super::{Finding, wording};
 use crate::config::{Policy, Rule, Settings, Severity, Trial};
-use crate::extract::{Entry, Field, List, Object, Slot, Trust};
+use crate::extract::{Entry, Field, List, Object, Shape, Slot, Trust, Workload};
 use crate::kube::{Taint, Toleration, keys};
 use crate::source::Span;
 use crate::syntax::spelling::clip;
@@ -67,13 +67,15 @@ impl<'a> Subject<'a> {
 
     /// The team's policies that hold for its workloads.
     pub(super) fn policies(self) -> impl Iterator<Item = &'a Policy> {
+        self.settings.policies.iter().filter(move |policy| self.is_under(policy))
+    }
+
+    pub(crate) fn is_under(self, policy: &Policy) -> bool {
         let Self { object, settings } = self;
-        settings.policies.iter().filter(move |policy| {
-            let path = settings.relative(object.source.path());
-            let is_judged =
-                !object.workloads.is_empty() || !object.components.is_empty() && !policy.may_exempt_unknown();
-            is_judged && policy.holds_for(Trial { path, resource: object.resource.as_ref(), labels: object.labels() })
-        })
+        let is_judged = |component: &Workload| component.shape == Shape::Operated || !policy.may_exempt_unknown();
+        let path = settings.relative(object.source.path());
+        (!object.workloads.is_empty() || object.components.iter().any(is_judged))
+            && policy.holds_for(Trial { path, resource: object.resource.as_ref(), labels: object.labels() })
     }
 
     /// Whether a policy would object to `toleration`, so that no rule should ask for it.

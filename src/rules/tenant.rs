@@ -6,12 +6,14 @@ use std::collections::HashSet;
 
 use super::{Finding, Fix, Subject, near_miss, wording};
 use crate::config::{Rule, Settings};
-use crate::extract::{Entry, List, Slot, Workload};
+use crate::extract::{Entry, List, Shape, Slot, Workload};
 use crate::kube::admission::{self, Admitted, Operation, Origin};
 use crate::kube::node_set::Pool;
 use crate::kube::placement::Candidate;
-use crate::kube::{Answer, Node, PodSpec, Str, Taint, Toleration};
+use crate::kube::well_known::{self, Nature};
+use crate::kube::{Answer, Controller, Effect, Node, PodSpec, Str, Taint, Toleration};
 use crate::model::{Cluster, Resident};
+use crate::source::Location;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::{self, Change};
 
@@ -43,12 +45,23 @@ impl<'a> Tenant<'a> {
         settings: &'a Settings,
         cluster: &'a Cluster,
     ) -> Self {
-        let subject = Subject { object, settings };
-        Self { subject, workload, cluster, widest: workload.widest_spec(), reach: OnceCell::new() }
+        let mut widest = workload.widest_spec();
+        // A platform lets a pod tolerate the devices that it requests, and that is up to a chart or an operator.
+        if workload.shape != Shape::Pod && !workload.spec.is_daemon() && cluster.is_managed() {
+            let is_device = |taint: &&Taint| well_known::nature(&taint.key) == Nature::Device;
+            for taint in cluster.taints().iter().filter(is_device) {
+                widest.to_mut().tolerations.push(Toleration::exists(&taint.key, Effect::NoSchedule));
+            }
+        }
+        Self { subject: Subject { object, settings }, workload, cluster, widest, reach: OnceCell::new() }
     }
 
     fn resident(&self) -> Resident<'a> {
         Resident { object: self.subject.object, workload: self.workload }
+    }
+
+    pub(super) fn head(&self) -> Location {
+        self.resident().head()
     }
 
     /// Its pod, with the tolerations that are known and valid.
@@ -102,17 +115,24 @@ impl<'a> Tenant<'a> {
     /// The entry that one of the workload's tolerations was written as.
     pub(super) fn entry(&self, origin: Origin) -> Option<(&'a List, &'a Entry)> {
         let (Origin::Written(at), Some(list)) = (origin, self.resident().list()) else { return None };
-        Some((list, &list.entries[self.workload.entries[at]]))
+        Some((list, &list.entries[*self.workload.entries.get(at)?]))
     }
 
     /// A finding about something that the workload lacks, at its place.
     pub(super) fn finding(&self, rule: Rule, predicate: &str) -> Finding {
         let finding = self.subject.finding(rule, self.resident().place().span, self.workload.list_path(), predicate);
-        match (&self.subject.object.resource, self.workload.path.as_str()) {
-            (Some(_), _) => finding,
-            (None, "") => Finding { message: format!("the release {predicate}"), ..finding },
-            (None, path) => Finding { message: format!("`{}` {predicate}", clip(path, 300)), ..finding },
-        }
+        let name = match (&self.subject.object.resource, self.resident().component()) {
+            (Some(_), None) => return finding,
+            (Some(resource), Some(path)) => format!("{resource} ({path})"),
+            (None, Some(path)) => format!("`{path}`"),
+            (None, None) => "the release".into(),
+        };
+        Finding { message: format!("{} {predicate}", clip(&name, 300)), ..finding }
+    }
+
+    /// Whether it may as well be a DaemonSet as not.
+    pub(super) fn is_of_unknown_kind(&self) -> bool {
+        self.pod().controller == Controller::Unknown
     }
 
     /// The same, with the YAML to add and a fix that adds it.

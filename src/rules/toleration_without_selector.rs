@@ -12,7 +12,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
         || pod.selector.is_aimed()
         || pod.node_name.is_some()
         || !pod.extended_resources.is_empty();
-    if pod.is_daemon() || is_steered {
+    if pod.is_daemon() || tenant.is_of_unknown_kind() || is_steered {
         return;
     }
     let is_wanted = |taint: &&Taint| {

@@ -1,16 +1,20 @@
-//! A toleration that matches no known taint, and differs from one in a single field.
+//! A toleration that matches no known taint, and differs from one in a single field. In a whole cluster, one that
+//! is near none is advice.
 
 use std::cell::LazyCell;
 
 use super::{Finding, Fix, Subject, near_miss, quote};
-use crate::config::Rule;
-use crate::extract::{Entry, Slot, Write};
+use crate::config::{Rule, Severity};
+use crate::extract::{Entry, List, Slot, Write};
 use crate::kube::{Taint, Toleration, TolerationSet, well_known};
 use crate::model::Cluster;
 use crate::syntax::yaml::edit::Change;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
-    for list in subject.object.pod_lists().filter(|list| cluster.has_nodes() && list.write != Write::Edits) {
+    if !cluster.has_nodes() || cluster.has_unknown_taints() {
+        return;
+    }
+    for list in subject.object.pod_lists().filter(|list| list.write != Write::Edits) {
         let widest = LazyCell::new(|| list.widest());
         let has = LazyCell::new(|| TolerationSet::new(&widest));
         for (entry, own) in list.tolerations().filter(|(_, own)| !own.key.is_empty()) {
@@ -18,7 +22,10 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
                 continue;
             }
             let mut near = cluster.taints().iter().filter_map(|taint| Some((difference(&own, taint)?, taint)));
-            let Some((slot, taint)) = near.find(|(_, taint)| !has.tolerates(taint)) else { continue };
+            let Some((slot, taint)) = near.find(|(_, taint)| !has.tolerates(taint)) else {
+                out.extend(idle(subject, cluster, (list, entry), &own));
+                continue;
+            };
             let Some((field, place)) = entry.field(slot).or(entry.field(Slot::Key)).zip(cluster.first_place_of(taint))
             else {
                 continue;
@@ -44,6 +51,17 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
             );
         }
     }
+}
+
+/// Anything may set a well-known taint for a while.
+fn idle(subject: Subject, cluster: &Cluster, at: (&List, &Entry), own: &Toleration) -> Option<Finding> {
+    if !cluster.is_whole() || well_known::find(&own.key).is_some() || near_miss::near(&own.key).is_some() {
+        return None;
+    }
+    let fault = format!("tolerates {own}, which no node of the cluster has");
+    let finding = subject.on_entry(Rule::UnmatchedToleration, at, &fault).at_most(Severity::Info);
+    let finding = finding.label("matches nothing").help("remove it, unless something sets that taint later");
+    Some(Finding { cluster: cluster.name.clone(), ..finding })
 }
 
 /// The one field that keeps `own` from matching `taint`, if that looks like a mistake.

@@ -29,6 +29,28 @@ pub(crate) struct File {
 }
 
 pub(super) const TEMPLATE_ENDINGS: [&str; 3] = ["gotmpl", "tpl", "tftpl"];
+/// A language that is not read.
+#[derive(Clone, Copy)]
+pub(crate) enum Language {
+    /// One for configuration, by its name.
+    Declarative(&'static str),
+    /// One for any program, which declares infrastructure only through a library.
+    General,
+}
+
+pub(crate) fn language(path: &Path) -> Option<Language> {
+    Some(match path.extension()?.to_str()? {
+        "jsonnet" | "libsonnet" => Language::Declarative("Jsonnet"),
+        "cue" => Language::Declarative("CUE"),
+        "bicep" => Language::Declarative("Bicep"),
+        "j2" | "jinja" => Language::Declarative("Jinja"),
+        "tf" | "tofu" | "tfvars" => Language::Declarative("Terraform"),
+        "hcl" => Language::Declarative("Terragrunt or other HCL"),
+        "ts" | "js" | "mjs" | "py" | "go" | "cs" | "java" => Language::General,
+        _ => return None,
+    })
+}
+
 const STDIN: &str = "<stdin>";
 
 impl File {
@@ -57,6 +79,16 @@ impl File {
     /// Whether the user asked for this very text, so that every fault in it is our business.
     pub(crate) fn is_asked_for(&self) -> bool {
         self.arrival != Arrival::Walked
+    }
+
+    /// Whether the walk met it, and it is in a [`Language`] that is not read.
+    pub(crate) fn is_code(&self) -> bool {
+        self.arrival == Arrival::Walked && language(&self.path).is_some()
+    }
+
+    /// The folder of the chart in whose `templates/` it lies.
+    pub(crate) fn chart(&self) -> Option<&Path> {
+        self.path.ancestors().skip(1).find(|folder| is_chart_templates(folder))?.parent()
     }
 
     pub(crate) fn is_json(&self) -> bool {

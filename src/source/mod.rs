@@ -15,7 +15,7 @@ mod walk;
 pub(crate) mod write;
 
 pub(crate) use failure::Failure;
-pub(crate) use file::{Arrival, File, is_chart, is_stdin};
+pub(crate) use file::{Arrival, File, Language, is_chart, is_stdin, language};
 pub(crate) use git::work_tree;
 pub(crate) use lines::{Region, Unit};
 pub(crate) use paths::{absolute, relative, shown, slashed};

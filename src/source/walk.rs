@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::file::{TEMPLATE_ENDINGS, has_ending, is_chart_templates};
+use super::file::{TEMPLATE_ENDINGS, has_ending, is_chart_templates, language};
 use super::git::Tracked;
 use super::ignores::Ignores;
 use super::{Arrival, Failure, File, Paths, absolute, is_stdin, shown};
 
 pub(crate) enum Found {
     File(File),
+    /// A program, or a file in a language that is not read, which may declare pools or workloads all the same.
+    Code(File),
     /// A link that leads nowhere.
     Dangling(File),
     /// A path that cannot be read, from the root, and why.
@@ -134,7 +136,8 @@ impl<F: FnMut(Found)> Walker<'_, F> {
             let (depth, kind) = (entry.depth(), entry.file_type());
             let is_dir = kind.is_dir() || depth == 0;
             let is_link = kind.is_symlink() && depth > 0;
-            if !(is_dir || is_link || kind.is_file() && is_wanted(entry.path())) {
+            let is_code = || language(entry.path()).is_some();
+            if !(is_dir || is_link || kind.is_file() && (is_wanted(entry.path()) || is_code())) {
                 continue;
             }
             templates = templates.filter(|from| *from <= depth);
@@ -157,7 +160,8 @@ impl<F: FnMut(Found)> Walker<'_, F> {
                 }
             } else {
                 let (shown, in_templates) = (shown_top.join(rest), templates.is_some());
-                (self.found)(Found::File(File { shown, path, arrival: Arrival::Walked, in_templates }));
+                let file = File { shown, path, arrival: Arrival::Walked, in_templates };
+                (self.found)(if file.is_code() { Found::Code(file) } else { Found::File(file) });
             }
         }
     }

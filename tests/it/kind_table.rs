@@ -43,7 +43,7 @@ fn faults(row: &Value) -> Vec<(String, Value)> {
         Some("map") => json!({"a": "b:Bogus"}),
         _ => json!([entry]),
     };
-    let pods = row["pod"].as_str().into_iter().chain(listed(row, "pods")).map(|pod| format!("{pod}.tolerations"));
+    let pods = row["pod"].as_str().into_iter().map(|pod| format!("{pod}.tolerations"));
     let mut faults: Vec<_> =
         pods.chain(listed(row, "tolerations").map(String::from)).map(|path| (path, json!([entry]))).collect();
     for (column, value) in [

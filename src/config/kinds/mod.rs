@@ -1,7 +1,9 @@
 //! The kind table: where each kind holds its tolerations and taints.
 
+mod pool;
 mod row;
 mod table;
 
+pub(crate) use pool::{Addition, ClusterRow, Conditions, PoolRow};
 pub(crate) use row::{DeadEnd, Declares, Effects, Form, Row};
 pub(crate) use table::{all, plain, rows};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::pool::{ClusterRow, PoolRow};
 use crate::kube::{Controller, Effect};
 
 /// Where some kinds hold tolerations or taints. A path is keys joined by dots, with `[]` after a key for each item of
@@ -21,7 +22,14 @@ pub(crate) struct Row {
     pub ignore: bool,
     /// The path of a whole pod spec. It makes the kind a workload, which every rule and command judges.
     pub pod: Option<String>,
-    /// What creates the pods of `pod`.
+    /// The paths of maps that an operator makes pods of. Each is a workload, with the `tolerations` at or below it, and
+    /// the `nodeSelector` and `affinity` beside those.
+    pub pods: Vec<String>,
+    /// If there are any, a map at `pods` counts only if it has one of these keys.
+    pub pod_keys: Vec<String>,
+    /// The paths of maps whose tolerations and selector hold for each of `pods` that has none of its own.
+    pub shared: Vec<String>,
+    /// What creates the pods of `pod` and `pods`.
     pub controller: Controller,
     /// The paths of lists of tolerations.
     pub tolerations: Vec<String>,
@@ -61,8 +69,14 @@ pub(crate) struct Row {
     pub patches: Vec<String>,
     /// The paths of strings that hold kubeadm configuration.
     pub kubeadm: Vec<String>,
+    /// The paths that name folders of the repository, which Flux applies.
+    pub applies: Vec<String>,
     /// What the object adds to the known cluster.
     pub declares: Option<Declares>,
+    /// The pools that it declares.
+    pub pools: Vec<PoolRow>,
+    /// The cluster that it declares.
+    pub cluster: Option<ClusterRow>,
 }
 
 /// A place where taints never reach a node.
@@ -171,7 +185,13 @@ impl Row {
 
     /// Whether an object of its kinds counts even if it has no list.
     pub(crate) fn counts_by_kind(&self) -> bool {
-        self.pod.is_some() || self.declares.is_some() || self.autoscaler_annotations || !self.autoscaler_tags.is_empty()
+        let declares = self.declares.is_some() || self.cluster.is_some() || !self.pools.is_empty();
+        let has_pods = self.pod.is_some() || !self.pods.is_empty();
+        declares
+            || has_pods
+            || !self.applies.is_empty()
+            || self.autoscaler_annotations
+            || !self.autoscaler_tags.is_empty()
     }
 
     /// Whether it is for documents without a kind, and one of its paths starts with `key`.

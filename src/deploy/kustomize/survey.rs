@@ -28,8 +28,14 @@ pub(crate) struct Overlays {
 struct Entry {
     file: File,
     settings: Arc<Settings>,
-    /// Its resources and the files of its patches.
-    parts: OnceLock<HashSet<PathBuf>>,
+    /// The files that it loads.
+    parts: OnceLock<HashMap<PathBuf, Use>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Resource,
+    Patch,
 }
 
 impl Overlays {
@@ -42,10 +48,17 @@ impl Overlays {
 
     /// Whether `object` reaches a cluster through Kustomize, which by default loads files only from below its folder.
     pub(crate) fn read(&self, object: &Object) -> bool {
+        object.target.is_some() || self.use_of(object).is_some()
+    }
+
+    pub(crate) fn is_patch(&self, object: &Object) -> bool {
+        self.use_of(object) == Some(Use::Patch)
+    }
+
+    fn use_of(&self, object: &Object) -> Option<Use> {
         let file = object.source.path();
         let mut above = file.ancestors().filter_map(|folder| self.entries.get_key_value(folder));
-        object.target.is_some()
-            || above.any(|(folder, entry)| entry.parts.get_or_init(|| self.parts_of(folder)).contains(file))
+        above.find_map(|(folder, entry)| entry.parts.get_or_init(|| self.parts_of(folder)).get(file).copied())
     }
 
     /// Whether a patch changes what `object` tolerates or selects.
@@ -53,13 +66,13 @@ impl Overlays {
         self.read(object) && self.amended().contains(&(object.source.path().to_owned(), object.resource.clone()))
     }
 
-    fn parts_of(&self, folder: &Path) -> HashSet<PathBuf> {
-        let Some(own) = Kustomization::load(folder, &self.sources) else { return HashSet::new() };
+    fn parts_of(&self, folder: &Path) -> HashMap<PathBuf, Use> {
+        let Some(own) = Kustomization::load(folder, &self.sources) else { return HashMap::new() };
         let patches = own.patches.into_iter().filter_map(|patch| match patch {
-            Patch::File(path, _) => Some(path),
+            Patch::File(path, _) => Some((path, Use::Patch)),
             Patch::Inline(_) => None,
         });
-        own.resources.into_iter().chain(patches).collect()
+        own.resources.into_iter().map(|path| (path, Use::Resource)).chain(patches).collect()
     }
 
     fn amended(&self) -> &Amended {
@@ -89,5 +102,6 @@ impl Overlays {
 }
 
 fn moves_pods(patch: &Object) -> bool {
-    patch.pod_lists().next().is_some() || patch.workloads.iter().any(|workload| !workload.selecting.is_empty())
+    patch.pod_lists().next().is_some()
+        || patch.workloads.iter().chain(&patch.components).any(|workload| !workload.selecting.is_empty())
 }

@@ -1,0 +1,104 @@
+//! `taintlint inventory`: the clusters, pools and workloads of a snapshot, and which belong together.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::outcome::Census;
+use super::{Outcome, Snapshot};
+use crate::config::{Rule, Settings};
+use crate::model::{Cluster, Destination, Resident};
+use crate::rules::Subject;
+
+pub(crate) struct Inventory<'s> {
+    /// Those that the user gives, that the files declare, or that their workloads may go to.
+    pub clusters: Vec<Cluster>,
+    pub files: Vec<Household<'s>>,
+    /// How many workloads go to other clusters than the one that the user has picked.
+    left_out: usize,
+    snapshot: &'s Snapshot,
+}
+
+/// The workloads of one file, and where they go.
+pub(crate) struct Household<'s> {
+    pub residents: Vec<Resident<'s>>,
+    pub destination: Destination,
+    pub(super) settings: &'s Settings,
+}
+
+impl Household<'_> {
+    /// All that they may go to.
+    pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {
+        self.destination.iter().flat_map(|choice| &choice.clusters)
+    }
+}
+
+impl<'s> Inventory<'s> {
+    pub(crate) fn of(snapshot: &'s Snapshot) -> Self {
+        let mut inventory = Self { clusters: Vec::new(), files: Vec::new(), left_out: 0, snapshot };
+        let (mut clusters, mut setups) = (Vec::new(), HashSet::new());
+        for input in snapshot.applied() {
+            if input.setup.settings.cluster_name.is_none() && setups.insert(Arc::as_ptr(&input.setup)) {
+                clusters.extend(snapshot.repository.given(&input.setup.givens));
+            }
+            let residents: Vec<_> = Resident::whole_in(&input.manifest).collect();
+            if residents.is_empty() && input.manifest.declared().all(|declared| declared.home().is_none()) {
+                continue;
+            }
+            let destination = snapshot.destination_of(input);
+            clusters.extend(destination.iter().flat_map(|choice| &choice.clusters).cloned());
+            if destination.is_empty() {
+                inventory.left_out += residents.len();
+            } else if !residents.is_empty() {
+                inventory.files.push(Household { residents, destination, settings: &input.setup.settings });
+            }
+        }
+        let mut seen = HashSet::new();
+        clusters.retain(|cluster| cluster.has_nodes() && seen.insert(cluster.identity()));
+        clusters.sort_by_cached_key(Cluster::title);
+        Self { clusters, ..inventory }
+    }
+
+    /// What was read and what was not, with nothing judged.
+    pub(crate) fn outcome(&self) -> Outcome {
+        let mut outcome = self.snapshot.loaded.clone();
+        self.describe(&mut outcome);
+        outcome
+    }
+
+    /// Adds to `outcome` how much there is, and what the user's own words have come to nothing on.
+    pub(super) fn describe(&self, outcome: &mut Outcome) {
+        outcome.census = Some(Census {
+            clusters: self.clusters.len(),
+            pools: self.clusters.iter().map(|cluster| cluster.nodes().pools.len()).sum(),
+            workloads: self.files.iter().map(|file| file.residents.len()).sum(),
+        });
+        if self.left_out > 0 {
+            outcome.notes.push(format!("left out workloads that go to other clusters: {}", self.left_out));
+        }
+        let destinations = self.files.iter().flat_map(Household::clusters);
+        let empty: BTreeSet<_> =
+            destinations.filter(|cluster| !cluster.has_nodes()).flat_map(|cluster| &cluster.name).collect();
+        outcome
+            .notes
+            .extend(empty.into_iter().map(|name| format!("the cluster {name} of `clusters:` has no known pool")));
+        outcome.notes.extend(self.idle_policies());
+    }
+
+    /// Only a run over all the files of a configuration can tell.
+    fn idle_policies(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for settings in self.snapshot.covered.iter().filter(|settings| settings.is_enabled(Rule::Policy)) {
+            let manifests = self.snapshot.inputs.iter().chain(&self.snapshot.rendered).map(|input| &input.manifest);
+            let objects = manifests
+                .filter(|manifest| Arc::ptr_eq(&manifest.settings, settings))
+                .flat_map(|manifest| &manifest.objects);
+            for (at, policy) in settings.policies.iter().enumerate() {
+                if !objects.clone().any(|object| Subject { object, settings }.is_under(policy)) {
+                    let name = policy.name.clone().unwrap_or_else(|| format!("number {}", at + 1));
+                    notes.push(format!("policy {name} matches no workload"));
+                }
+            }
+        }
+        notes
+    }
+}

@@ -1,0 +1,103 @@
+//! The entry folders of Flux, one for each cluster, and the files that each leads to.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use super::kustomize::Kustomization;
+use crate::extract::Manifest;
+use crate::source::{Sources, absolute};
+
+#[derive(Debug)]
+pub(crate) struct FluxEntry {
+    pub folder: PathBuf,
+    /// Those of the files with anything to judge that it applies.
+    files: HashSet<PathBuf>,
+}
+
+impl FluxEntry {
+    pub(crate) fn reaches(&self, file: &Path) -> bool {
+        self.files.contains(file)
+    }
+}
+
+/// An entry folder is one that a Kustomization within it applies, as after `flux bootstrap`, or one whose
+/// Kustomizations nothing applies. `root_of` gives the folder that the paths in a file start at.
+pub(crate) fn entries<'m>(
+    manifests: &[&'m Manifest],
+    root_of: impl Fn(&'m Path) -> &'m Path,
+    sources: &Sources,
+) -> Vec<FluxEntry> {
+    let targets_of = |manifest: &'m Manifest| {
+        let (root, paths) =
+            (root_of(manifest.source.path()), manifest.objects.iter().flat_map(|object| &object.applies));
+        let folders = paths.map(|path| absolute(&root.join(path.trim_start_matches('/'))));
+        // The top is far more often that of another repository.
+        folders.filter(|folder| folder != root && folder.starts_with(root) && folder.is_dir()).collect()
+    };
+    let targets = manifests.iter().map(|manifest| (manifest.source.path(), targets_of(manifest))).collect();
+    let mut tree = Tree { targets, sources, contents: HashMap::new() };
+    let links: Vec<(&Path, PathBuf)> =
+        tree.targets.iter().flat_map(|(file, folders)| folders.iter().map(|folder| (*file, folder.clone()))).collect();
+
+    let applied: HashSet<_> = links.iter().flat_map(|(_, folder)| tree.contents_of(folder).to_vec()).collect();
+    let mut folders = BTreeSet::new();
+    for (file, folder) in &links {
+        if file.starts_with(folder) && tree.contents_of(folder).contains(file) {
+            folders.insert(folder.as_path());
+        } else if !applied.contains(file) {
+            folders.extend(file.parent());
+        }
+    }
+    let is_outermost = |folder: &&&Path| !folder.ancestors().skip(1).any(|above| folders.contains(above));
+    folders.iter().filter(is_outermost).map(|folder| tree.follow(folder)).collect()
+}
+
+struct Tree<'a> {
+    /// For each file with anything to judge, the folders that its Kustomizations apply.
+    targets: BTreeMap<&'a Path, Vec<PathBuf>>,
+    sources: &'a Sources,
+    contents: HashMap<PathBuf, Vec<&'a Path>>,
+}
+
+impl<'a> Tree<'a> {
+    fn follow(&mut self, entry: &Path) -> FluxEntry {
+        let (mut files, mut waiting) = (HashSet::new(), vec![entry.to_owned()]);
+        while let Some(folder) = waiting.pop() {
+            for file in self.contents_of(&folder).to_vec() {
+                if files.insert(file.to_owned()) {
+                    waiting.extend_from_slice(&self.targets[file]);
+                }
+            }
+        }
+        FluxEntry { folder: entry.to_owned(), files }
+    }
+
+    /// What one Kustomization for `folder` applies.
+    fn contents_of(&mut self, folder: &Path) -> &[&'a Path] {
+        if !self.contents.contains_key(folder) {
+            // A kustomization that includes itself adds nothing the second time.
+            self.contents.insert(folder.to_owned(), Vec::new());
+            let contents = self.list(folder);
+            self.contents.insert(folder.to_owned(), contents);
+        }
+        &self.contents[folder]
+    }
+
+    /// What the kustomization at `path` loads. Without one, Flux takes all that is below it.
+    fn list(&mut self, path: &Path) -> Vec<&'a Path> {
+        let from_here = self.targets.range::<Path, _>((Bound::Included(path), Bound::Unbounded)).map(|(file, _)| *file);
+        let below: Vec<_> = from_here.take_while(|file| file.starts_with(path)).collect();
+        if below == [path] {
+            return below;
+        }
+        let parts: BTreeSet<_> = match Kustomization::load(path, self.sources) {
+            Some(own) => own.loads.iter().map(|name| absolute(&path.join(name))).collect(),
+            None => {
+                below.iter().filter_map(|file| Some(path.join(file.strip_prefix(path).ok()?.iter().next()?))).collect()
+            }
+        };
+        let files: BTreeSet<_> = parts.iter().flat_map(|part| self.contents_of(part).to_vec()).collect();
+        files.into_iter().collect()
+    }
+}

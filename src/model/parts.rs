@@ -1,0 +1,50 @@
+//! Pools that are spread over several objects, as a Cluster API MachineDeployment and its bootstrap template are.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::extract::{Declared, DeclaredNode};
+
+/// Gives each pool the labels and taints of its parts, which then are no pools of their own.
+pub(super) fn assemble(declared: Vec<Declared>) -> Vec<Declared> {
+    let pools = || declared.iter().filter_map(Declared::node);
+    if pools().all(|pool| pool.parts.is_empty()) {
+        return declared;
+    }
+    let mut by_link: HashMap<_, Vec<_>> = HashMap::new();
+    for pool in pools() {
+        by_link.entry((pool.home.stream.path().parent(), pool.link.as_ref())).or_default().push(pool);
+    }
+    let parts_of = |pool: &DeclaredNode| -> Vec<&Arc<DeclaredNode>> {
+        let stream = &pool.home.stream;
+        let namesakes = pool.parts.iter().filter_map(|link| by_link.get(&(stream.path().parent(), Some(link))));
+        namesakes.filter_map(|found| found.iter().copied().min_by_key(|part| part.home.stream != *stream)).collect()
+    };
+    let used: HashSet<_> = pools().flat_map(|pool| parts_of(pool)).map(Arc::as_ptr).collect();
+    let complete = |one: &Declared| match one.node() {
+        Some(pool) if used.contains(&Arc::as_ptr(pool)) => None,
+        Some(pool) if !pool.parts.is_empty() => Some(Declared::Node(Arc::new(joined(pool, &parts_of(pool))))),
+        _ => Some(one.clone()),
+    };
+    declared.iter().filter_map(complete).collect()
+}
+
+fn joined(pool: &DeclaredNode, parts: &[&Arc<DeclaredNode>]) -> DeclaredNode {
+    let mut whole = DeclaredNode { parts: Vec::new(), ..pool.clone() };
+    if parts.is_empty() {
+        let (kind, name) = &pool.parts[0];
+        whole.doubt_all(&format!("{kind}/{name} is not read"));
+    }
+    for part in parts {
+        let node = &mut whole.node;
+        node.labels.extend(part.node.labels.clone());
+        node.open_labels.extend_from_slice(&part.node.open_labels);
+        node.taints.extend_from_slice(&part.node.taints);
+        node.launch.get_or_insert_default().extend(part.node.launch.iter().flatten().cloned());
+        whole.taint_places.extend_from_slice(&part.taint_places);
+        whole.unknown.extend_from_slice(&part.unknown);
+        whole.has_unknown_taints |= part.has_unknown_taints;
+        whole.home.platform = whole.home.platform.or(part.home.platform);
+    }
+    whole
+}

@@ -1,0 +1,38 @@
+//! The parts of a tree of folders that do not see each other's pools: scopes, and the samples within them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+/// Folders whose subfolders each stand by themselves.
+const SAMPLES: [&str; 8] = ["examples", "example", "samples", "testdata", "tests", "e2e", "fixtures", "docs"];
+
+/// The folders at which scopes end. With none, all is one region.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Roots(pub HashSet<PathBuf>);
+
+impl Roots {
+    /// The root of the scope of `path`, and the rest of it. Where there is none, the working folder stands in.
+    pub(crate) fn split<'p>(&self, path: &'p Path) -> (&'p Path, &'p Path) {
+        match path.ancestors().find(|above| self.0.contains(*above)) {
+            Some(root) => (root, path.strip_prefix(root).unwrap_or(path)),
+            None => (Path::new(""), crate::source::shown(path)),
+        }
+    }
+
+    /// The samples that `file` lies in, the innermost first, and then its scope. A pool is seen only within the first of
+    /// its regions, and a workload looks in the first of its own that has any.
+    pub(super) fn regions_of(&self, file: &Path) -> Vec<PathBuf> {
+        let (root, rest) = self.split(file);
+        if root.as_os_str().is_empty() {
+            return vec![PathBuf::new()];
+        }
+        let folders: Vec<_> = rest.parent().into_iter().flat_map(Path::components).collect();
+        // Further down, `test` is as often the name of an environment.
+        let holds_samples = |depth: &usize| {
+            let name = folders[*depth].as_os_str();
+            SAMPLES.iter().any(|sample| name == *sample) || *depth == 0 && name == "test"
+        };
+        let sample = |depth: usize| root.join(folders.iter().take(depth + 2).collect::<PathBuf>());
+        (0..folders.len()).rev().filter(holds_samples).map(sample).chain([root.to_owned()]).collect()
+    }
+}

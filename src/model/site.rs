@@ -1,0 +1,80 @@
+//! The declarations that make up one cluster, and how near a file is to them.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::naming::Words;
+use crate::extract::{Declared, DeclaredNode};
+use crate::kube::Str;
+use crate::source::Source;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Site {
+    /// Pools, nodes and clusters.
+    pub members: Vec<Declared>,
+    /// The name that its pools, the configuration or its Flux entry folder give it.
+    pub name: Option<Str>,
+    /// The Flux entry folder that leads to its pools.
+    pub entry: Option<PathBuf>,
+    /// Why other pools of the scope may be its own too.
+    pub doubt: Option<&'static str>,
+    pub streams: HashSet<Source>,
+    /// Those of its streams, and its entry folder.
+    pub folders: BTreeSet<PathBuf>,
+    /// What a path may call it.
+    plain_names: Vec<String>,
+}
+
+impl Site {
+    pub(super) fn new(members: Vec<Declared>, name: Option<Str>, entry: Option<PathBuf>) -> Self {
+        let streams: HashSet<_> = members.iter().filter_map(|member| Some(member.home()?.stream.clone())).collect();
+        let own_folders = streams.iter().filter_map(|stream| stream.path().parent().map(Path::to_owned));
+        let folders = entry.clone().map_or_else(|| own_folders.collect(), |entry| [entry].into());
+        let plain_names = name.iter().map(|name| Words::of(name).plain()).filter(|name| !name.is_empty()).collect();
+        Self { members, name, entry, doubt: None, streams, folders, plain_names }
+    }
+
+    pub(super) fn pools(&self) -> impl Iterator<Item = &DeclaredNode> {
+        self.members.iter().filter_map(Declared::node).map(|pool| &**pool)
+    }
+
+    /// Whether two of its files have a pool of one name, which one cluster cannot have.
+    pub(super) fn has_namesakes(&self) -> bool {
+        let mut first_files = HashMap::new();
+        self.pools().any(|pool| {
+            *first_files.entry(&pool.node.name).or_insert(pool.home.stream.path()) != pool.home.stream.path()
+        })
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.members.extend(other.members);
+        self.streams.extend(other.streams);
+        self.folders.extend(other.folders);
+        self.plain_names.extend(other.plain_names);
+        self.name = self.name.take().or(other.name);
+        self.entry = self.entry.take().or(other.entry);
+        self.doubt = self.doubt.or(other.doubt);
+    }
+
+    /// The length of the longest of its names that `path` holds.
+    pub(super) fn is_named_in(&self, path: &Words) -> Option<usize> {
+        self.plain_names.iter().filter(|name| path.spell(name)).map(String::len).max()
+    }
+
+    pub(super) fn is_called(&self, plain_name: &str) -> bool {
+        self.plain_names.iter().any(|own| own == plain_name)
+    }
+
+    /// The depth of the closest folder that encloses both it and `path`.
+    pub(super) fn nearness(&self, path: &Path) -> Option<usize> {
+        let shared = |folder: &PathBuf| folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+        self.folders.iter().map(shared).max()
+    }
+}
+
+/// Those of `candidates` with the highest score, among those that have one.
+pub(super) fn best<T: Copy>(candidates: impl Iterator<Item = T>, score: impl Fn(T) -> Option<usize>) -> Vec<T> {
+    let scored: Vec<_> = candidates.filter_map(|candidate| Some((score(candidate)?, candidate))).collect();
+    let highest = scored.iter().map(|(score, _)| *score).max();
+    scored.into_iter().filter(|(score, _)| Some(*score) == highest).map(|(_, candidate)| candidate).collect()
+}
