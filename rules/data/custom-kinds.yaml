@@ -291,6 +291,7 @@
 # YAML in strings
 - group: argoproj.io
   kinds: [Application]
+  charts: [spec.source.chart, "spec.sources[].chart"]
   values:
     - spec.source.helm.values
     - spec.sources[].helm.values
@@ -299,14 +300,17 @@
     - spec.sources[].kustomize.patches[]
 - group: argoproj.io
   kinds: [ApplicationSet]
+  charts: [spec.template.spec.source.chart, "spec.template.spec.sources[].chart"]
   values:
     - spec.template.spec.source.helm.values
     - spec.template.spec.sources[].helm.values
 - group: helm.cattle.io
   kinds: [HelmChart, HelmChartConfig]
+  charts: [spec.chart]
   values: [spec.valuesContent]
 - group: helm.toolkit.fluxcd.io
   kinds: [HelmRelease]
+  charts: [spec.chart.spec.chart, spec.chartRef.name]
   patches: ["spec.postRenderers[].kustomize.patches[]"]
 - group: kustomize.toolkit.fluxcd.io
   kinds: [Kustomization]

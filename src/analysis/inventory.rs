@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::outcome::Census;
 use super::{Outcome, Snapshot};
 use crate::config::{Rule, Settings};
+use crate::extract::Object;
 use crate::model::{Cluster, Destination, Resident};
 use crate::rules::Subject;
 
@@ -18,8 +19,9 @@ pub(crate) struct Inventory<'s> {
     snapshot: &'s Snapshot,
 }
 
-/// The workloads of one file, and where they go.
+/// The workloads and releases of one file, and where they go.
 pub(crate) struct Household<'s> {
+    pub releases: Vec<&'s Object>,
     pub residents: Vec<Resident<'s>>,
     pub destination: Destination,
     pub(super) settings: &'s Settings,
@@ -41,15 +43,18 @@ impl<'s> Inventory<'s> {
                 clusters.extend(snapshot.repository.given(&input.setup.givens));
             }
             let residents: Vec<_> = Resident::whole_in(&input.manifest).collect();
-            if residents.is_empty() && input.manifest.declared().all(|declared| declared.home().is_none()) {
+            let releases: Vec<_> =
+                input.manifest.objects.iter().map(Arc::as_ref).filter(|object| !object.charts.is_empty()).collect();
+            let is_empty = residents.is_empty() && releases.is_empty();
+            if is_empty && input.manifest.declared().all(|declared| declared.home().is_none()) {
                 continue;
             }
             let destination = snapshot.destination_of(input);
             clusters.extend(destination.iter().flat_map(|choice| &choice.clusters).cloned());
             if destination.is_empty() {
                 inventory.left_out += residents.len();
-            } else if !residents.is_empty() {
-                inventory.files.push(Household { residents, destination, settings: &input.setup.settings });
+            } else if !is_empty {
+                inventory.files.push(Household { releases, residents, destination, settings: &input.setup.settings });
             }
         }
         let mut seen = HashSet::new();

@@ -43,7 +43,13 @@ impl Snapshot {
         {
             repository = scope::together(&haul.inputs, &setup, request.paths.len() > 1);
         }
-        let looks_around = repository.imposed.is_none() && !matches!(request.outlook, Outlook::Side(_));
+        let looks_around = match &request.outlook {
+            Outlook::FileByFile => true,
+            Outlook::Together(_) => {
+                haul.inputs.first().is_some_and(|input| repository.atlas(&input.setup.givens).is_none())
+            }
+            Outlook::Side(_) => false,
+        };
         if looks_around
             && let Some(Surroundings { roots, haul: around }) = scope::read(request, workspace, hauler, &haul)
         {

@@ -10,7 +10,7 @@ use super::{Request, Setup, Workspace};
 use crate::deploy::{FluxEntry, flux};
 use crate::extract::{Manifest, Object};
 use crate::kube::Str;
-use crate::model::{Atlas, Givens, Repository, Resident, Roots, looks_around};
+use crate::model::{Atlas, Repository, Resident, Roots, is_in_scope};
 use crate::source::{self, Failure, Found, Sources};
 use crate::syntax::spelling;
 
@@ -22,7 +22,7 @@ pub(super) struct Surroundings {
 
 /// `None` if no file of the run has anything that another file could bear on.
 pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler, own: &Haul) -> Option<Surroundings> {
-    let mut roots = roots_of(&own.inputs, workspace);
+    let mut roots = roots_of(&own.inputs, request.lists_releases, workspace);
     if roots.is_empty() {
         return None;
     }
@@ -51,7 +51,7 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
                 }
             });
         });
-        roots.extend(roots_of(&haul.inputs, workspace));
+        roots.extend(roots_of(&haul.inputs, request.lists_releases, workspace));
     }
     // Outside git, the paths themselves are the scope.
     let roots = Roots(roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths))).collect());
@@ -61,7 +61,7 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
 /// The clusters that the pools of `inputs` make up.
 pub(super) fn discover(roots: Roots, entries: Arc<[FluxEntry]>, inputs: &[&Input]) -> Arc<Atlas> {
     let mut manifests: Vec<_> = inputs.iter().map(|input| &*input.manifest).collect();
-    manifests.retain(|manifest| manifest.declared().next().is_some() && looks_around(manifest, &Givens::default()));
+    manifests.retain(|manifest| manifest.declared().next().is_some() && is_in_scope(manifest));
     manifests.sort_by_key(|manifest| manifest.source.path());
     Arc::new(Atlas::discovered(roots, entries, &manifests))
 }
@@ -106,14 +106,20 @@ pub(super) fn unknown_cluster_name(inputs: &[Input], repository: &Repository) ->
 }
 
 /// The scopes of those files that have a workload, tolerations or a pool. `None` stands for those that are in none.
-fn roots_of(inputs: &[Input], workspace: &mut Workspace) -> BTreeSet<Option<PathBuf>> {
-    let is_placed = |object: &Object| {
-        object.workloads.len() + object.components.len() + object.declares.len() + object.pod_lists().count() > 0
+fn roots_of(inputs: &[Input], lists_releases: bool, workspace: &mut Workspace) -> BTreeSet<Option<PathBuf>> {
+    let is_placed = |object: &Arc<Object>| {
+        Resident::all_of(object).count() + object.declares.len() + object.pod_lists().count() > 0
+            || lists_releases && !object.charts.is_empty()
+    };
+    // Even where the user has given the nodes, a file of them is to hear of the workloads that it strands.
+    let has_neighbours = |input: &&Input| {
+        let has_pools = input.manifest.declared().any(|declared| declared.node().is_some());
+        is_in_scope(&input.manifest) && (has_pools || input.setup.givens.general.atlas.is_empty())
     };
     let folders: HashSet<_> = inputs
         .iter()
-        .filter(|input| looks_around(&input.manifest, &input.setup.givens))
-        .filter(|input| input.manifest.objects.iter().any(|object| is_placed(object)))
+        .filter(has_neighbours)
+        .filter(|input| input.manifest.objects.iter().any(is_placed))
         .filter_map(|input| input.manifest.source.path().parent())
         .collect();
     folders.into_iter().map(|folder| workspace.scope_of(folder).map(Path::to_owned)).collect()

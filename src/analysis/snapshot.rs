@@ -115,13 +115,13 @@ impl Snapshot {
     /// The findings in other files that lead to a pool among the inputs. Those files are not ours to fix.
     fn stranded(&self) -> Vec<Finding> {
         let with_pools = self.manifests().filter(|manifest| manifest.declared().next().is_some());
-        let files: HashSet<_> = with_pools.map(|manifest| &manifest.source).collect();
+        let files: HashSet<_> = with_pools.map(|manifest| manifest.source.path()).collect();
         if files.is_empty() {
             return Vec::new();
         }
         let findings = map(&self.neighbours, |input| self.judge(input).0).into_iter().flatten();
         findings
-            .filter(|finding| finding.related.iter().any(|related| files.contains(&related.place.source)))
+            .filter(|finding| finding.related.iter().any(|related| files.contains(related.place.source.path())))
             .map(|finding| Finding { fix: None, ..finding })
             .collect()
     }

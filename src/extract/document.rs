@@ -178,8 +178,8 @@ impl<'a> Reader<'a> {
             }
             for row in &rows {
                 pool::read(root, row, &mut object);
-                let folders = row.applies.iter().flat_map(|pattern| path::nodes(root, pattern));
-                object.applies.extend(folders.map(|(folder, _)| folder.text().into()));
+                object.applies.extend(path::texts(root, &row.applies));
+                object.charts.extend(path::texts(root, &row.charts));
             }
         }
         self.read_loose(root, taken, &mut object);

@@ -35,6 +35,8 @@ pub(crate) struct Object {
     pub declares: Vec<Declared>,
     /// The folders of the repository that Flux applies for it.
     pub applies: Vec<Str>,
+    /// The charts of which it is a release.
+    pub charts: Vec<Str>,
     /// The keys of the `scheduler.alpha.kubernetes.io` annotations of its pods, or of a Node.
     pub alpha_annotations: Vec<Datum>,
     /// Set if it is a patch that stands in a kustomization.
@@ -61,6 +63,7 @@ impl Object {
             components: Vec::new(),
             declares: Vec::new(),
             applies: Vec::new(),
+            charts: Vec::new(),
             alpha_annotations: Vec::new(),
             target: None,
         }
@@ -106,6 +109,7 @@ impl Object {
             && self.components.is_empty()
             && self.declares.is_empty()
             && self.applies.is_empty()
+            && self.charts.is_empty()
             && self.swallowed.is_none()
             && self.dead_ends.is_empty()
             && self.hints.is_empty()

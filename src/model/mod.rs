@@ -17,5 +17,5 @@ pub(crate) use cluster::{Cluster, Extent};
 pub(crate) use destination::{Choice, Destination, Reason};
 pub(crate) use given::{Given, Givens};
 pub(crate) use region::Roots;
-pub(crate) use repository::{Repository, looks_around};
+pub(crate) use repository::{Repository, is_in_scope};
 pub(crate) use resident::Resident;

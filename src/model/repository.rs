@@ -93,7 +93,7 @@ impl Repository {
         let is_given = self.imposed.is_some() || !givens.general.atlas.is_empty();
         let has_pools = manifest.declared().any(|declared| declared.node().is_some());
         let is_own_stream = has_pools && manifest.source.file().arrival == Arrival::Rendered;
-        let atlas = self.atlas(givens).filter(|_| is_given || looks_around(manifest, givens) && !is_own_stream);
+        let atlas = if is_given || is_in_scope(manifest) && !is_own_stream { self.atlas(givens) } else { None };
         match atlas.and_then(|atlas| Some((atlas, atlas.destination_of(&manifest.source)?))) {
             Some((atlas, mut only)) if is_given && atlas.clusters().count() == 1 => {
                 only[0].reason = Reason::Given;
@@ -110,7 +110,7 @@ impl Repository {
     }
 }
 
-/// Whether a file has to do with the pools of its scope: it is in one, and the user has not said which nodes it has.
-pub(crate) fn looks_around(manifest: &Manifest, givens: &Givens) -> bool {
-    manifest.settings.discovers && !manifest.source.file().is_nameless() && givens.general.atlas.is_empty()
+/// Whether a file has to do with the files around it.
+pub(crate) fn is_in_scope(manifest: &Manifest) -> bool {
+    manifest.settings.discovers && !manifest.source.file().is_nameless()
 }

@@ -19,6 +19,7 @@ use crate::model::{Choice, Cluster, Extent, Reason};
 struct Report<'a> {
     version: u32,
     clusters: Vec<ClusterEntry<'a>>,
+    releases: Vec<Release<'a>>,
     workloads: Vec<Workload<'a>>,
     unread: Vec<&'a Passed>,
 }
@@ -42,6 +43,17 @@ struct PoolEntry<'a> {
     taints: Vec<String>,
     startup_taints: Vec<String>,
     unknown: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Release<'a> {
+    name: Option<&'a str>,
+    chart: &'a str,
+    path: String,
+    line: u32,
+    clusters: Vec<Str>,
+    /// What its workloads are known from.
+    seen: &'static str,
 }
 
 #[derive(Serialize)]
@@ -77,6 +89,25 @@ fn pool_entry<'a>(pool: &'a Pool, cluster: &'a Cluster) -> PoolEntry<'a> {
     }
 }
 
+fn releases<'a>(file: &Household<'a>) -> Vec<Release<'a>> {
+    let mut releases = Vec::new();
+    for object in &file.releases {
+        let (name, place) =
+            (object.resource.as_ref().and_then(|own| own.name.as_deref()), object.source.at(object.kind));
+        let (path, line, clusters) = (place.source.file().name(), place.region().start.line, titles(file.clusters()));
+        let release = |chart: &'a Str| Release {
+            name,
+            chart,
+            path: path.clone(),
+            line,
+            clusters: clusters.clone(),
+            seen: "values",
+        };
+        releases.extend(object.charts.iter().map(release));
+    }
+    releases
+}
+
 fn titles<'c>(clusters: impl Iterator<Item = &'c Cluster>) -> Vec<Str> {
     let mut seen = HashSet::new();
     clusters.filter_map(Cluster::title).filter(|title| seen.insert(title.clone())).collect()
@@ -96,7 +127,8 @@ pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write
         workloads.extend(file.residents.iter().map(|resident| workload((*resident).into())));
     }
     let clusters = inventory.clusters.iter().map(cluster_entry).collect();
-    write_json(&Report { version: 1, clusters, workloads, unread: unread(outcome) }, out)
+    let releases = inventory.files.iter().flat_map(releases).collect();
+    write_json(&Report { version: 1, clusters, releases, workloads, unread: unread(outcome) }, out)
 }
 
 pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
@@ -117,10 +149,17 @@ pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out
     let mut by_destination: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for file in &inventory.files {
         let rows = file.residents.iter().map(|one| [workload_name(*one), one.head().to_string(), String::new()]);
-        by_destination.entry(whither(file)).or_default().extend(rows);
+        by_destination.entry(format!("Workloads {}", whither(file))).or_default().extend(rows);
+        let row = |one: Release| {
+            [one.name.unwrap_or_default().into(), format!("{}:{}", one.path, one.line), format!("chart {}", one.chart)]
+        };
+        by_destination
+            .entry(format!("Releases {}", whither(file)))
+            .or_default()
+            .extend(releases(file).into_iter().map(row));
     }
-    for (destination, rows) in by_destination {
-        section(format!("Workloads {destination}"), rows)?;
+    for (heading, rows) in by_destination.into_iter().filter(|(_, rows)| !rows.is_empty()) {
+        section(heading, rows)?;
     }
     let passed: Vec<_> =
         unread(outcome).iter().map(|one| [one.path.clone(), one.reason.clone(), String::new()]).collect();

@@ -166,6 +166,14 @@ impl<'a> Tenant<'a> {
         finding
     }
 
+    /// Adds to `finding` a pool from each file that declares its cluster.
+    pub(super) fn with_pools(&self, finding: Finding) -> Finding {
+        let mut files = HashSet::new();
+        let firsts = self.cluster.declared().iter().filter(|pool| files.insert(&pool.place.source));
+        let finding = Finding { cluster: self.cluster.name.clone(), ..finding };
+        firsts.fold(finding, |finding, pool| finding.related_at(pool.place.clone(), "a pool of the cluster"))
+    }
+
     /// An entry that was perhaps meant to be one of `missing`.
     pub(super) fn entry_with_key_of(&self, missing: &[Toleration]) -> Option<&'a Entry> {
         let has_key =

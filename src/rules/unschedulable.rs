@@ -13,13 +13,15 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
         let asking = tenant.workload.selecting.first().map_or(tenant.head().span, |(_, span)| *span);
         let finding =
             tenant.finding(Rule::Unschedulable, "selects no node of the cluster, so it never runs").at(asking);
-        return out.push(finding.label("matches no node").help("`taintlint place` gives the reason for each pool"));
+        let finding = finding.label("matches no node").help("`taintlint place` gives the reason for each pool");
+        return out.push(tenant.with_pools(finding));
     };
-    if let [first, ..] = nearest.blockers[..] {
+    if !nearest.blockers.is_empty() {
         let (pool, taints) = (nearest.pool, listing(&nearest.blockers));
         let fault = format!("is kept off every node of the cluster by a taint; {pool}, for one, has {taints}");
         let missing = nearest.blockers.iter().map(|taint| Toleration::of(taint)).collect();
         // Which pool it belongs on is not ours to choose.
-        out.push(tenant.with_taint(tenant.lacking(Rule::Unschedulable, missing, &fault).fix(None), pool, first));
+        let finding = tenant.lacking(Rule::Unschedulable, missing, &fault).fix(None);
+        out.push(tenant.with_taints(finding, [nearest].into_iter().chain(reach).collect()));
     }
 }

@@ -5,6 +5,8 @@ mod support;
 
 mod cases;
 mod cluster;
+mod clusters;
+mod components;
 mod config;
 mod control_plane;
 mod custom_resources;
@@ -22,6 +24,7 @@ mod lost_files;
 mod lsp;
 mod oracle;
 mod places;
+mod pools;
 mod repository;
 mod robustness;
 mod rules;

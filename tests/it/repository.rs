@@ -5,27 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use crate::generate::{pick, rng};
-use crate::support::{NONE, Output, Project, items, text, workload};
-
-const SELECTS_GPU: &str = "nodeSelector: {pool: gpu}";
-
-/// A NodePool of EKS whose taint, if it has one, is on line 9.
-fn pool(name: &str, taint: Option<&str>) -> String {
-    let taints = taint.map(|value| format!("      taints: [{{key: dedicated, value: {value}, effect: NoSchedule}}]\n"));
-    format!(
-        "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {{name: {name}}}\nspec:\n  template:\n    \
-         metadata: {{labels: {{pool: {name}}}}}\n    spec:\n      nodeClassRef: {{kind: EC2NodeClass, name: a}}\n{}",
-        taints.unwrap_or_default()
-    )
-}
-
-fn gpu_pool() -> String {
-    pool("gpu", Some("gpu"))
-}
-
-fn stranded() -> String {
-    workload("Deployment", "train", SELECTS_GPU)
-}
+use crate::support::{NONE, Output, Project, SELECTS_GPU, gpu_pool, items, pool, stranded, text, workload};
 
 #[test]
 fn the_scope_is_the_work_tree_unless_the_user_ends_it() {

@@ -66,6 +66,26 @@ pub fn faulty() -> String {
     pod("- {key: a, operator: Exists, effect: NoExecut}")
 }
 
+pub const SELECTS_GPU: &str = "nodeSelector: {pool: gpu}";
+
+/// A NodePool of EKS whose taint, if it has one, is on line 9.
+pub fn pool(name: &str, taint: Option<&str>) -> String {
+    let taints = taint.map(|value| format!("      taints: [{{key: dedicated, value: {value}, effect: NoSchedule}}]\n"));
+    format!(
+        "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {{name: {name}}}\nspec:\n  template:\n    \
+         metadata: {{labels: {{pool: {name}}}}}\n    spec:\n      nodeClassRef: {{kind: EC2NodeClass, name: a}}\n{}",
+        taints.unwrap_or_default()
+    )
+}
+
+pub fn gpu_pool() -> String {
+    pool("gpu", Some("gpu"))
+}
+
+pub fn stranded() -> String {
+    workload("Deployment", "train", SELECTS_GPU)
+}
+
 /// A scratch folder to run in.
 pub struct Project(tempfile::TempDir);
 
@@ -165,6 +185,24 @@ impl Project {
                 .current_dir(self.0.path())
                 .timeout(Duration::from_secs(120)),
         )
+    }
+
+    pub fn inventory(&self, arguments: &str) -> Value {
+        self.run(&format!("inventory --format json {arguments}")).json()
+    }
+
+    /// `cluster/pool taint…` for each pool, with a final `?` if something of it is unknown.
+    pub fn pools(&self, arguments: &str) -> Vec<String> {
+        let mut pools = Vec::new();
+        for cluster in items(&self.inventory(arguments)["clusters"]) {
+            for pool in items(&cluster["pools"]) {
+                let name = format!("{}/{}", text(&cluster["name"]), text(&pool["name"]));
+                let doubt = (!items(&pool["unknown"]).is_empty()).then_some("?");
+                let words = [name.as_str()].into_iter().chain(items(&pool["taints"]).iter().map(text)).chain(doubt);
+                pools.push(words.collect::<Vec<_>>().join(" "));
+            }
+        }
+        pools
     }
 
     pub fn check(&self, arguments: &str) -> Output {

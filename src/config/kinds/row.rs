@@ -65,6 +65,8 @@ pub(crate) struct Row {
     pub unverified: bool,
     /// The paths of strings that hold Helm values as YAML.
     pub values: Vec<String>,
+    /// The paths that name the charts of which it is a release.
+    pub charts: Vec<String>,
     /// The paths of Kustomize patches: strings, or maps with `patch` and `target`.
     pub patches: Vec<String>,
     /// The paths of strings that hold kubeadm configuration.
@@ -190,6 +192,7 @@ impl Row {
         declares
             || has_pods
             || !self.applies.is_empty()
+            || !self.charts.is_empty()
             || self.autoscaler_annotations
             || !self.autoscaler_tags.is_empty()
     }
