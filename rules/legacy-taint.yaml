@@ -9,7 +9,8 @@ explanation: |
   tolerations, taints and critical pods do nothing.
 
   OpenShift still sets `master`. The rule is silent about it if a known node has that taint or the
-  object is in an OpenShift namespace or API group; otherwise switch it off there.
+  object is in an OpenShift namespace or API group; otherwise switch it off there. Where the cluster
+  shows no control plane, as on EKS, `master` without its successor is `info`.
 
   A node configuration that still sets a retired key is reported too: it keeps off the pods that
   tolerate only the successor, and in kubeadm it takes the place of the default taint.

@@ -1,6 +1,6 @@
 //! The findings of a file that may go to several clusters.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use crate::extract::Manifest;
 use crate::model::{Choice, Cluster, Destination};
@@ -23,9 +23,11 @@ pub(super) fn in_all(choice: &Choice, judge_in: impl Fn(&Cluster) -> Vec<Finding
         if findings.is_empty() {
             break;
         }
-        let holding: HashSet<_> = judge_in(cluster).iter().map(identity).collect();
-        findings.retain(|finding| holding.contains(&identity(finding)));
+        let holding: HashMap<_, _> =
+            judge_in(cluster).iter().map(|finding| (identity(finding), finding.severity)).collect();
+        findings.retain(|finding| holding.contains_key(&identity(finding)));
         for finding in &mut findings {
+            finding.severity = finding.severity.min(holding[&identity(finding)]);
             finding.cluster = None;
         }
     }

@@ -4,9 +4,9 @@
 use std::cell::LazyCell;
 
 use super::{Finding, Fix, Subject};
-use crate::config::Rule;
+use crate::config::{Rule, Severity};
 use crate::extract::{List, Role, Slot, Write};
-use crate::kube::{Effect, Operator, Toleration, TolerationSet, well_known};
+use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
 use crate::model::Cluster;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
@@ -50,8 +50,11 @@ fn check_keys(subject: Subject, cluster: &Cluster, list: &List, out: &mut Vec<Fi
             && !["", entry.text(Slot::Value)].into_iter().any(|value| has.includes(&with(value)))
         {
             let change = subject.appending(list, std::slice::from_ref(&wanted));
+            let is_harmless = new == keys::CONTROL_PLANE
+                && (subject.is_on_eks() || cluster.hides_control_plane(&Taint::new(new, Effect::NoSchedule)));
             out.push(
                 finding(&format!("tolerates {} but not {new}, which has taken its place", old.key))
+                    .at_most(if is_harmless { Severity::Info } else { Severity::Warning })
                     .help(format!("tolerate {wanted} too"))
                     .fix(Fix::unsafe_edit(format!("Tolerate {wanted}"), change))
                     .remedy(&list.path, vec![wanted]),

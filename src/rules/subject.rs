@@ -59,6 +59,11 @@ impl<'a> Subject<'a> {
         })
     }
 
+    /// Whether its labels show that it is one of the add-ons of EKS.
+    pub(super) fn is_on_eks(self) -> bool {
+        self.object.labels().iter().flatten().any(|(key, _)| key == "eks.amazonaws.com/component")
+    }
+
     /// `taint` as its cluster has it. OpenShift's control plane has the `control-plane` label, but the `master` taint.
     pub(super) fn localised(self, taint: &Taint) -> Taint {
         let key = if taint.key == keys::CONTROL_PLANE && self.is_on_openshift() { keys::MASTER } else { &taint.key };

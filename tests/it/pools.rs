@@ -128,3 +128,14 @@ fn the_summary_counts_what_was_judged_and_what_could_not_be_read() {
     assert_eq!([&unread[0]["path"], &unread[1]["path"]], ["eks.jsonnet", "index.ts"]);
     assert!(project.run("check").stdout.contains("could not read 2 files"));
 }
+
+#[test]
+fn the_retired_key_of_a_control_plane_does_no_harm_where_there_is_none() {
+    let old = workload("Deployment", "a", "tolerations: [{key: node-role.kubernetes.io/master, operator: Exists}]");
+    let severity = |project: &Project| project.check("").json()["findings"][0]["severity"].clone();
+    let project = Project::new().with("a.yaml", &old);
+    assert_eq!(severity(&project), "warning");
+    assert_eq!(severity(&project.with("pool.yaml", gpu_pool())), "info");
+    let add_on = old.replace("metadata: {labels: {", "metadata: {labels: {eks.amazonaws.com/component: dns, ");
+    assert_eq!(severity(&Project::new().with("a.yaml", add_on)), "info");
+}
