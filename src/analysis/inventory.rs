@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::outcome::Census;
 use super::{Outcome, Snapshot};
 use crate::config::{Rule, Settings};
-use crate::extract::Object;
+use crate::extract::{Object, Workload};
 use crate::model::{Cluster, Destination, Resident};
 use crate::rules::Subject;
+use crate::source::Arrival;
 
 pub(crate) struct Inventory<'s> {
     /// Those that the user gives, that the files declare, or that their workloads may go to.
@@ -50,7 +51,10 @@ impl<'s> Inventory<'s> {
                 continue;
             }
             let destination = snapshot.destination_of(input);
-            clusters.extend(destination.iter().flat_map(|choice| &choice.clusters).cloned());
+            // The pools in a rendered stream have been counted in their files.
+            let is_rendered = input.manifest.source.file().arrival == Arrival::Rendered;
+            let all = destination.iter().flat_map(|choice| &choice.clusters);
+            clusters.extend(all.filter(|cluster| !is_rendered || cluster.name.is_some()).cloned());
             if destination.is_empty() {
                 inventory.left_out += residents.len();
             } else if !is_empty {
@@ -86,24 +90,31 @@ impl<'s> Inventory<'s> {
         outcome
             .notes
             .extend(empty.into_iter().map(|name| format!("the cluster {name} of `clusters:` has no known pool")));
-        outcome.notes.extend(self.idle_policies());
-    }
-
-    /// Only a run over all the files of a configuration can tell.
-    fn idle_policies(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        for settings in self.snapshot.covered.iter().filter(|settings| settings.is_enabled(Rule::Policy)) {
+        for settings in &self.snapshot.covered {
             let manifests = self.snapshot.inputs.iter().chain(&self.snapshot.rendered).map(|input| &input.manifest);
-            let objects = manifests
-                .filter(|manifest| Arc::ptr_eq(&manifest.settings, settings))
-                .flat_map(|manifest| &manifest.objects);
-            for (at, policy) in settings.policies.iter().enumerate() {
-                if !objects.clone().any(|object| Subject { object, settings }.is_under(policy)) {
-                    let name = policy.name.clone().unwrap_or_else(|| format!("number {}", at + 1));
-                    notes.push(format!("policy {name} matches no workload"));
-                }
-            }
+            let own = manifests.filter(|manifest| Arc::ptr_eq(&manifest.settings, settings));
+            outcome.notes.extend(idle_entries(settings, own.flat_map(|manifest| &manifest.objects)));
         }
-        notes
     }
+}
+
+/// A note for each policy and each of `agents:` that matches none of `objects`, which are all that `settings` are for.
+fn idle_entries<'o>(settings: &Settings, objects: impl Iterator<Item = &'o Arc<Object>> + Clone) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (policy, number) in settings.policies.iter().zip(1..) {
+        if settings.is_enabled(Rule::Policy)
+            && !objects.clone().any(|object| Subject { object, settings }.is_under(policy))
+        {
+            let name = policy.name.clone().unwrap_or_else(|| format!("number {number}"));
+            notes.push(format!("policy {name} matches no workload"));
+        }
+    }
+    for (agent, number) in settings.agents.iter().zip(1..) {
+        let is_marked = |component: &Workload| component.spec.is_daemon() && component.path.contains(&agent.values);
+        let mut chosen = objects.clone().filter(|object| agent.matches(object.trial(settings)));
+        if !chosen.any(|object| object.components.iter().any(is_marked)) {
+            notes.push(format!("entry {number} of `agents:` matches no component"));
+        }
+    }
+    notes
 }

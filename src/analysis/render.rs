@@ -11,7 +11,7 @@ use super::{Request, Workspace, reading, traced, verdict};
 use crate::deploy::{self, Renderer};
 use crate::model::Repository;
 use crate::rules::{Completeness, Finding};
-use crate::source::{Failure, Source};
+use crate::source::{Failure, Source, is_chart};
 
 pub(super) struct RenderStage<'a> {
     pub request: &'a Request,
@@ -67,11 +67,22 @@ impl RenderStage<'_> {
 
         let values =
             tasks.iter().filter_map(|(task, _)| task.values()).flatten().filter_map(|path| sources.open(path).ok());
-        let touched = values.chain(findings.iter().map(|finding| finding.place.source.clone()));
+        let values: Vec<_> = values.collect();
+        let layers: HashSet<_> = values.iter().map(|source| source.path().to_owned()).collect();
+        let touched = values.into_iter().chain(findings.iter().map(|finding| finding.place.source.clone()));
         self.bring_in(touched.collect(), jobs, haul);
         haul.templates.retain(|file| !parts.contains(&file.path));
-        for input in haul.inputs.iter_mut().filter(|input| parts.contains(input.manifest.source.path())) {
-            input.completeness = Completeness::Partial;
+        let charts: HashSet<_> =
+            haul.rendered.iter().filter_map(|output| output.manifest.source.path().parent()).collect();
+        for input in &mut haul.inputs {
+            let path = input.manifest.source.path();
+            let is_default = path.ends_with("values.yaml")
+                && path.ancestors().any(|above| charts.contains(above) && is_chart(above));
+            if parts.contains(path) {
+                input.completeness = Completeness::Partial;
+            } else if is_default || layers.contains(path) {
+                input.completeness = Completeness::Superseded;
+            }
         }
         findings
     }

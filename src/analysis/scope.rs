@@ -99,6 +99,9 @@ pub(super) fn unknown_cluster_name(inputs: &[Input], repository: &Repository) ->
         let names: Vec<_> =
             setup.settings.clusters.iter().map(|entry| &entry.name).chain(found).map(Str::as_str).collect();
         let is_known = names.contains(&name.as_str()) || !repository.called(name, &setup.givens).is_empty();
+        if names.is_empty() && !is_known {
+            return Some(Failure(format!("unknown cluster `{name}`: no cluster with a name is known here")));
+        }
         (!is_known).then(|| {
             Failure(format!("{}; `taintlint inventory` lists the clusters", spelling::unknown("cluster", name, &names)))
         })

@@ -68,7 +68,7 @@ impl<'s> Simulation<'s> {
             .iter()
             .map(|cluster| Stage { cluster: cluster.clone(), residents: Vec::new() })
             .collect();
-        let key = |cluster: &Cluster| cluster.has_nodes().then(|| cluster.identity());
+        let key = |cluster: &Cluster| (cluster.has_nodes().then(|| cluster.identity()), cluster.name.clone());
         let mut positions: HashMap<_, _> =
             stages.iter().enumerate().map(|(at, stage)| (key(&stage.cluster), at)).collect();
         for file in &inventory.files {
@@ -76,7 +76,7 @@ impl<'s> Simulation<'s> {
             for cluster in file.clusters().filter(|cluster| seen.insert(key(cluster))) {
                 let at = *positions.entry(key(cluster)).or_insert(stages.len());
                 if at == stages.len() {
-                    stages.push(Stage { cluster: Cluster::default(), residents: Vec::new() });
+                    stages.push(Stage { cluster: cluster.clone(), residents: Vec::new() });
                 }
                 stages[at].cluster.registry = cluster.registry.clone();
                 stages[at].residents.extend(file.residents.iter().map(|resident| (*resident, file.settings)));
@@ -91,7 +91,7 @@ impl<'s> Simulation<'s> {
         outcome.failures.extend(self.snapshot.manifests().flat_map(reading::broken));
         let patches =
             self.snapshot.manifests().flat_map(Resident::all_in).filter(|resident| resident.workload.is_patch);
-        let patches = rules::listing(patches.map(Resident::identity));
+        let patches = rules::listing(patches.map(|patch| format!("{} at {}", patch.identity(), patch.head())));
         if !patches.is_empty() {
             outcome.notes.push(format!("left out as patches, for want of a selector or an image: {patches}"));
         } else if self.stages.iter().all(|stage| stage.residents.is_empty()) {
@@ -135,7 +135,10 @@ impl<'s> Simulation<'s> {
         if self.stages.iter().any(|stage| stage.cluster.has_nodes()) {
             return Ok(());
         }
-        Err(Failure("no nodes are known; give `kubectl get nodes -o yaml` output, NodePools or an eksctl file".into()))
+        Err(Failure(
+            "no nodes are known for these paths; give `kubectl get nodes -o yaml` output, NodePools or an eksctl file"
+                .into(),
+        ))
     }
 
     /// Changes the taints of the named nodes, or of all.

@@ -3,14 +3,20 @@
 use std::collections::HashMap;
 
 use crate::extract::Manifest;
-use crate::model::{Choice, Cluster, Destination};
+use crate::model::{Choice, Cluster, Destination, Reason};
 use crate::rules::{self, Completeness, Finding};
 
 /// The findings in each cluster that it goes to. If the user has left all of those out, only how it is written counts.
 pub(super) fn judge(manifest: &Manifest, destination: &Destination, completeness: Completeness) -> Vec<Finding> {
     let mut findings = rules::check_written(manifest);
     for choice in destination {
-        findings.extend(in_all(choice, |cluster| rules::check_in(manifest, cluster, completeness)));
+        for mut finding in in_all(choice, |cluster| rules::check_in(manifest, cluster, completeness)) {
+            // These reasons choose among several clusters.
+            if let (Some(name), Reason::Listed | Reason::FluxEntry | Reason::Name) = (&finding.cluster, choice.reason) {
+                finding.message += &format!(" (in cluster {name})");
+            }
+            findings.push(finding);
+        }
     }
     findings
 }

@@ -32,9 +32,11 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
-    /// Whether a workload of which only the path is known may be exempt all the same.
-    pub(crate) fn may_exempt_unknown(&self) -> bool {
-        self.except.as_ref().is_some_and(Selection::needs_identity)
+    /// Whether a workload of which only the path is known, and perhaps the namespace, may be exempt all the same.
+    pub(crate) fn may_exempt_unknown(&self, knows_namespace: bool) -> bool {
+        self.except
+            .as_ref()
+            .is_some_and(|except| except.needs_identity() || except.needs_namespace() && !knows_namespace)
     }
 
     pub(crate) fn holds_for(&self, workload: Trial) -> bool {

@@ -112,8 +112,12 @@ impl Ignore {
 }
 
 impl Selection {
-    /// Whether it asks for anything but the path.
+    /// Whether it asks for anything but the path and the namespace.
     pub(super) fn needs_identity(&self) -> bool {
-        [&self.kinds, &self.names, &self.namespaces].iter().any(|names| !names.0.is_empty()) || !self.labels.is_empty()
+        !self.kinds.0.is_empty() || !self.names.0.is_empty() || !self.labels.is_empty()
+    }
+
+    pub(super) fn needs_namespace(&self) -> bool {
+        !self.namespaces.0.is_empty()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::names::is_list_name;
 use super::{List, Object, Shape, Workload, path, pod};
-use crate::config::{Settings, Trial};
+use crate::config::Settings;
 use crate::kube::Controller;
 use crate::syntax::yaml::Node;
 
@@ -21,9 +21,7 @@ pub(super) fn is_component(map: Node) -> bool {
 
 /// The paths that `agents:` marks in `object`, whose values start at `top`.
 pub(super) fn agents(top: &str, settings: &Settings, object: &Object) -> Vec<String> {
-    let trial =
-        || Trial { path: settings.relative(object.source.path()), resource: object.resource.as_ref(), labels: &[] };
-    let chosen = settings.agents.iter().filter(|agent| agent.matches(trial()));
+    let chosen = settings.agents.iter().filter(|agent| agent.matches(object.trial(settings)));
     chosen.map(|agent| if agent.values.is_empty() { top.to_owned() } else { path::join(top, &agent.values) }).collect()
 }
 

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::config::kinds::{self, Row};
 use crate::config::{self, Settings};
+use crate::kube::Str;
 use crate::source::Span;
 use crate::syntax::yaml::{self, Cause, Document, Node, Tree, template};
 
@@ -34,6 +35,14 @@ const LAYERS: [&str; 7] = [
     "spec.sources[].helm.valueFiles",
     "spec.template.spec.source.helm.valueFiles",
     "spec.template.spec.sources[].helm.valueFiles",
+];
+
+/// Where a resource says in which namespace its pods run, the most telling first.
+const NAMESPACES: [&str; 4] = [
+    "spec.targetNamespace",
+    "spec.destination.namespace",
+    "spec.template.spec.destination.namespace",
+    "metadata.namespace",
 ];
 
 /// How deep YAML in a string may itself hold YAML in a string.
@@ -286,6 +295,10 @@ fn read_components(root: Node, rows: &[&Row], settings: &Settings, object: &mut 
         }
         for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {
             component::read(values, &path, is_layered(root), settings, object);
+        }
+        let namespace = NAMESPACES.iter().find_map(|path| root.text_at(path)).map(Str::from);
+        for component in &mut object.components {
+            component.spec.namespace.clone_from(&namespace);
         }
     }
 }

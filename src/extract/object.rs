@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::list::Repeat;
 use super::{Datum, Declared, Entry, Hint, IgnoredTaints, List, Stray, Suppression, Target, Workload};
+use crate::config::{Settings, Trial};
 use crate::kube::{Resource, Str};
 use crate::source::{Source, Span};
 
@@ -95,6 +96,11 @@ impl Object {
     /// What a selection by labels looks at: its own, and those of its pods.
     pub(crate) fn labels(&self) -> &[Box<[(Str, Str)]>] {
         self.workloads.first().map_or(&[], |workload| &workload.labels)
+    }
+
+    /// What a selection is tried on.
+    pub(crate) fn trial<'a>(&'a self, settings: &Settings) -> Trial<'a> {
+        Trial { path: settings.relative(self.source.path()), resource: self.resource.as_ref(), labels: self.labels() }
     }
 
     /// The keys of its lists and dead ends, which a later search must not take again.

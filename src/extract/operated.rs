@@ -1,10 +1,10 @@
 //! The pods that an operator makes of its resource.
 
 use super::component::{self, MAX_COMPONENTS, is_component};
-use super::{Object, Shape, Workload, path};
+use super::{List, Object, Shape, Trust, Workload, path};
 use crate::config::Settings;
 use crate::config::kinds::{Effects, Row};
-use crate::kube::{Controller, Selector, Str};
+use crate::kube::{Controller, Selector};
 use crate::syntax::yaml::Node;
 
 /// A map, and its path.
@@ -43,7 +43,11 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
         let read = |(map, path): &Map| component::of_map(*map, path.clone(), Shape::Operated, controller, object);
         let layers = if own.is_empty() { vec![read(pod)] } else { own.into_iter().map(read).collect() };
         let mut workload = merged(layers, shared.iter().filter(|map| map.1 != pod.1).map(read).collect(), object);
-        workload.spec.namespace = root.text_at("metadata.namespace").map(Str::from);
+        // Such as one in a string that patches the pod.
+        let is_loose = |list: &&List| list.dialect.trust == Trust::Lenient && !is_among(list.parent(), &holders);
+        for list in object.pod_lists().filter(is_loose) {
+            workload.inherit(list);
+        }
         object.components.push(workload);
     }
 }

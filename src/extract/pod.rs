@@ -125,6 +125,7 @@ fn extended_resources(resources: &[Pair]) -> Vec<Str> {
 fn has_open_selector(pod: Node, spec: &PodSpec) -> bool {
     let texts = spec.selector.requirements().flat_map(|wanted| wanted.values.iter().chain([&wanted.key]));
     texts.chain(&spec.node_name).any(|text| has_placeholder(text))
+        || pod.get("nodeSelector").is_some_and(|labels| labels.written_pairs().any(|pair| !pair.value.is_empty()))
         || ["nodeSelector", "affinity"].iter().any(|key| pod.get(key).is_some_and(|value| !value.is_map()))
 }
 

@@ -50,7 +50,7 @@ pub(crate) struct Workload {
     /// Where it asks for each node label.
     pub selecting: Vec<(Str, Span)>,
     pub prefers_nodes: bool,
-    /// Its choice of nodes holds a placeholder.
+    /// Its choice of nodes holds a placeholder, or has a shape of a chart's own.
     pub has_open_selector: bool,
     /// It is a patch, so what it leaves out proves nothing.
     pub is_patch: bool,

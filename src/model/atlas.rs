@@ -74,7 +74,9 @@ impl Atlas {
     /// The name that it is given, or else its only file, or else its folder.
     fn name_of(&self, site: &Site) -> Str {
         let only_file = site.streams.iter().next().filter(|_| site.streams.len() == 1).map(Source::path);
-        let place = only_file.or(site.folders.first().map(PathBuf::as_path)).map(|place| self.roots.split(place).1);
+        let mut above = site.folders.iter().take(1).flat_map(|folder| folder.ancestors());
+        let folder = above.find(|above| site.folders.iter().all(|folder| folder.starts_with(above)));
+        let place = only_file.or(folder).map(|place| self.roots.split(place).1);
         let by_place = place.filter(|place| !place.as_os_str().is_empty()).map_or(".".into(), slashed);
         site.name.clone().unwrap_or_else(|| by_place.into())
     }

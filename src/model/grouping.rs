@@ -69,13 +69,19 @@ fn by_ties(members: &[Member], entries: &[FluxEntry]) -> Vec<Site> {
         }
         if ties.is_empty() {
             let name = home.name.as_ref().or_else(|| only_name(file)).or_else(|| only_name(folder));
-            ties.push(name.map_or(Tie::Folder(folder), |name| Tie::Named(folder, name)));
+            ties.push(name.map_or(Tie::Folder(shared_folder(folder, declared)), |name| Tie::Named(folder, name)));
         }
         for tie in ties {
             tied.entry(tie).or_default().push(declared.clone());
         }
     }
     tied.into_iter().flat_map(|(tie, members)| sites_of(&tie, members)).collect()
+}
+
+/// A folder that is called after its pool is for that pool, not for a cluster.
+fn shared_folder<'p>(folder: &'p Path, declared: &Declared) -> &'p Path {
+    let is_its_own = declared.node().is_some_and(|pool| folder.ends_with(pool.node.name.as_str()));
+    if is_its_own { folder.parent().unwrap_or(folder) } else { folder }
 }
 
 /// Where two files of a folder have a pool of the same name, each file is a cluster.
@@ -125,7 +131,7 @@ fn merge_by_name(sites: Vec<Site>) -> Vec<Site> {
 }
 
 /// An autoprovisioner runs in a cluster that has other nodes. Its pools join the cluster that their path names, or the
-/// nearest if nothing competes for that. Any cluster that they could belong to is no longer whole.
+/// nearest, unless those that would join it have namesakes. Any cluster that they could belong to is no longer whole.
 fn lodge_autoprovisioned(sites: &mut Vec<Site>, roots: &Roots) {
     let is_guest = |site: &mut Site| {
         site.members.iter().all(|member| member.node().is_some_and(|pool| pool.is_autoprovisioned))
@@ -140,13 +146,19 @@ fn lodge_autoprovisioned(sites: &mut Vec<Site>, roots: &Roots) {
         if named.is_empty() { best(0..sites.len(), |at| sites[at].nearness(folder)) } else { named }
     };
     let wishes: Vec<_> = guests.iter().map(hosts_of).collect();
-    let mut demand = vec![0; sites.len()];
-    for &at in wishes.iter().flatten() {
-        demand[at] += 1;
+    let mut suitors = vec![Site::default(); sites.len()];
+    let mut entries = vec![0; sites.len()];
+    for (guest, hosts) in guests.iter().zip(&wishes) {
+        for &at in hosts {
+            suitors[at].absorb(guest.clone());
+            entries[at] += usize::from(guest.entry.is_some());
+        }
     }
+    let has_room: Vec<_> =
+        suitors.iter().zip(entries).map(|(all, entries)| entries <= 1 && !all.has_namesakes()).collect();
     for (guest, hosts) in guests.into_iter().zip(wishes) {
         if let [at] = hosts[..]
-            && demand[at] == 1
+            && has_room[at]
         {
             sites[at].absorb(guest);
             continue;

@@ -15,9 +15,11 @@ impl Words {
     }
 
     /// Whether some whole words in a row make up a [plain](Self::plain) name, so that `dev` is not found in
-    /// `device-plugin`.
+    /// `device-plugin`. Nor is `prod` found in `non-prod` or `pre-prod`.
     pub(super) fn spell(&self, name: &str) -> bool {
-        (0..self.0.len()).any(|first| {
+        let is_negated =
+            |first: &usize| self.0[..*first].last().is_some_and(|before| before == "non" || before == "pre");
+        (0..self.0.len()).filter(|first| !is_negated(first)).any(|first| {
             let mut rests = self.0[first..].iter().scan(name, |rest, word| {
                 *rest = rest.strip_prefix(word.as_str())?;
                 Some(*rest)

@@ -66,6 +66,8 @@ pub(crate) enum Completeness {
     Complete,
     /// It goes into something that is judged whole, so what it leaves out proves nothing.
     Partial,
+    /// Its workloads are judged in what is made of it, which knows more about them.
+    Superseded,
 }
 
 /// The findings in one file or stream that hold in any cluster, before triage.

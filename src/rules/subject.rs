@@ -6,11 +6,12 @@ use compact_str::format_compact;
 
 use super::{Finding, wording};
 use crate::config::{Policy, Rule, Settings, Severity, Trial};
-use crate::extract::{Entry, Field, List, Object, Shape, Slot, Trust, Workload};
-use crate::kube::{Taint, Toleration, keys};
+use crate::extract::{Entry, Field, List, Object, Shape, Slot, Trust};
+use crate::kube::{Resource, Taint, Toleration, keys};
 use crate::source::Span;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::Change;
+use crate::syntax::yaml::template::has_placeholder;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
@@ -77,10 +78,14 @@ impl<'a> Subject<'a> {
 
     pub(crate) fn is_under(self, policy: &Policy) -> bool {
         let Self { object, settings } = self;
-        let is_judged = |component: &Workload| component.shape == Shape::Operated || !policy.may_exempt_unknown();
-        let path = settings.relative(object.source.path());
-        (!object.workloads.is_empty() || object.components.iter().any(is_judged))
-            && policy.holds_for(Trial { path, resource: object.resource.as_ref(), labels: object.labels() })
+        let trial = object.trial(settings);
+        let Some(component) = object.components.first().filter(|component| component.shape == Shape::Values) else {
+            return object.workloads.len() + object.components.len() > 0 && policy.holds_for(trial);
+        };
+        let namespace = component.spec.namespace.clone().filter(|name| !has_placeholder(name));
+        let is_judged = !policy.may_exempt_unknown(namespace.is_some());
+        let release = object.resource.clone().map(|own| Resource { namespace, ..own });
+        is_judged && policy.holds_for(Trial { resource: release.as_ref(), ..trial })
     }
 
     /// Whether a policy would object to `toleration`, so that no rule should ask for it.

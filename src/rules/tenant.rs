@@ -149,8 +149,11 @@ impl<'a> Tenant<'a> {
 
     /// Adds to `finding` the place where `pool` gets `taint`.
     pub(super) fn with_taint(&self, finding: Finding, pool: &Pool, taint: &Taint) -> Finding {
-        Finding { cluster: self.cluster.name.clone(), ..finding }
-            .related_at(self.cluster.place_of(pool, taint), "the taint")
+        let declared = &self.cluster.declared()[pool.nodes[0]];
+        let place = declared.place_of(taint);
+        let is_apart = place.source != declared.place.source;
+        let finding = Finding { cluster: self.cluster.name.clone(), ..finding }.related_at(place, "the taint");
+        if is_apart { finding.related_at(declared.place.clone(), "the pool") } else { finding }
     }
 
     /// The same for the taints that keep the workload out of some pools, once for each file.

@@ -107,3 +107,15 @@ fn a_flux_entry_folder_leads_to_its_pools_and_its_workloads() {
     let clusters: Vec<_> = items(&inventory["workloads"]).iter().map(|one| one["clusters"].clone()).collect();
     assert_eq!(clusters, [json!(["prod", "stage"]), json!([]), json!(["stage"])]);
 }
+
+#[test]
+fn a_folder_for_each_pool_is_one_cluster_and_non_prod_is_not_prod() {
+    let project = Project::new().with("pools/gpu/a.yaml", gpu_pool()).with("pools/web/a.yaml", pool("web", None));
+    assert_eq!(project.pools(""), ["pools/gpu dedicated=gpu:NoSchedule", "pools/web"]);
+
+    let project =
+        Project::new().with("a.yaml", eksctl("prod", "{key: a, effect: NoSchedule}")).with("b.yaml", eksctl("dev", ""));
+    let output = project.with("prod/a.yaml", stranded()).with("non-prod/a.yaml", stranded()).check("");
+    assert_eq!(output.places(), ["prod/a.yaml:10 selects-untolerated"]);
+    assert!(output.stdout.contains("(in cluster prod)"));
+}

@@ -51,6 +51,8 @@ fn agents_are_held_to_the_rules_of_daemonsets() {
     assert_eq!(project.check("").rules(), NONE);
     project.write(".taintlint.yaml", "agents: [{paths: [a.yaml], values: collector}]");
     assert_eq!(project.check("").places(), ["a.yaml:1 daemonset-misses-node"]);
+    project.write("a.yaml", "web: {image: b}");
+    assert!(project.check("").stderr.contains("entry 1 of `agents:` matches no component"));
     project.write("a.yaml", format!("collector: {{{TOLERATES_GPU}}}"));
     assert_eq!(project.check("").rules(), NONE);
 }
@@ -90,4 +92,27 @@ fn a_policy_judges_components_and_says_if_it_matches_nothing() {
         (vec!["a.yaml:1 policy".to_owned()], "note: policy jobs matches no workload\n")
     );
     assert_eq!(project.check("a.yaml").stderr, "");
+}
+
+#[test]
+fn a_policy_goes_by_the_namespace_that_a_release_installs_into() {
+    let rules = |namespace: &str| {
+        let spec = format!("targetNamespace: {namespace}, values: {{{TOLERATES_GPU}}}");
+        let policy = "policies: [{except: {namespaces: [ml]}, must-not-tolerate: ['dedicated=gpu:NoSchedule']}]";
+        with_pools(&resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", &spec))
+            .with(".taintlint.yaml", policy)
+            .check("")
+            .rules()
+    };
+    assert_eq!(rules("apps"), ["policy"]);
+    assert_eq!([rules("ml"), rules("'${NAMESPACE}'")], [NONE, NONE]);
+}
+
+#[test]
+fn what_has_a_shape_of_its_own_is_not_judged() {
+    let whole = |text: &str| with_pools(text).check("a.yaml --cluster nodes").rules();
+    assert_eq!(whole("nodeSelector: {pool: db}"), ["unschedulable"]);
+    assert_eq!(whole("nodeSelector: {matchLabels: {pool: general}}"), NONE);
+    let spec = format!("{SELECTS_GPU}, podSpecPatch: '{{{TOLERATES_GPU}}}', templates: [{{container: {{image: a}}}}]");
+    assert_eq!(whole(&resource("argoproj.io/v1alpha1", "Workflow", &spec)), NONE);
 }
