@@ -1,4 +1,5 @@
 //! Text to trees with spans, and which known name a written one was meant to be.
 
+pub(crate) mod hcl;
 pub(crate) mod spelling;
 pub(crate) mod yaml;

@@ -1,0 +1,12 @@
+//! HCL, and its JSON form, to trees with spans. The only user of the parser crate.
+
+mod ast;
+mod file;
+mod json;
+mod outline;
+mod parse;
+mod template;
+
+pub(crate) use ast::{Attribute, Block, Body, Expr, For, Form, Literal, Operator, Part, Step};
+pub(crate) use file::{File, Item};
+pub(crate) use parse::{Error, template as parse_template};
