@@ -1,4 +1,5 @@
 severity: info
+about-unknown: true
 summary: Not checked, because it is still a template
 explanation: |
   `${VAR}`, `$VAR`, `{{ x }}` and `$(params.x)` may be filled in by Flux, `envsubst` or a template

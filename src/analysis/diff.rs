@@ -8,7 +8,7 @@ use super::input::Input;
 use super::pairing::{self, ObjectAt};
 use super::{Outcome, Progress, Request, Snapshot, Workspace, reading, verdict};
 use crate::config::Severity;
-use crate::extract::{Declared, Manifest, Object};
+use crate::extract::{Declared, Object};
 use crate::model::{Cluster, Given, Repository, Resident};
 use crate::rules::{self, Completeness, Finding};
 use crate::source::{self, Source};
@@ -31,14 +31,14 @@ impl Side {
     }
 
     fn objects(&self) -> Vec<ObjectAt<'_>> {
-        let objects = self.snapshot.manifests().flat_map(|manifest| &manifest.objects);
+        let objects = self.snapshot.scope_of_paths().flat_map(|input| &input.manifest.objects);
         objects.map(|object| ObjectAt { object, path: self.path_of(&object.source) }).collect()
     }
 
     /// What Kubernetes refuses, what cannot be read, and what the configuration calls an error.
     fn errors(&self) -> Vec<Finding> {
         let mut errors = Vec::new();
-        for input @ Input { manifest, setup, .. } in &self.snapshot.inputs {
+        for input @ Input { manifest, setup, .. } in self.snapshot.scope_of_paths() {
             let is_error = |finding: &Finding| {
                 finding.severity == Severity::Error
                     || !finding.has_own_severity && setup.settings.severity(finding.rule) == Some(Severity::Error)
@@ -46,7 +46,7 @@ impl Side {
             let findings = verdict::judge(manifest, &self.snapshot.destination_of(input), Completeness::Complete);
             errors.extend(findings.into_iter().filter(is_error));
         }
-        errors
+        self.snapshot.retraced(errors)
     }
 }
 
@@ -60,8 +60,8 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
         let both = with_old_nodes(&old.snapshot, &new.snapshot, &setup.givens.general);
         let destinations: HashMap<_, _> = new
             .snapshot
-            .manifests()
-            .map(|manifest| (&manifest.source, both.destination_of(manifest, &setup.givens)))
+            .scope_of_paths()
+            .map(|Input { manifest, .. }| (&manifest.source, both.destination_of(manifest, &setup.givens)))
             .collect();
         for (before, after) in pairs.iter().filter(|(_, after)| after.object.target.is_none()) {
             let earlier: HashMap<_, _> =
@@ -76,7 +76,7 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
             }
         }
     }
-    let mut triaged = new.snapshot.triage(findings, &[]);
+    let mut triaged = new.snapshot.triage(new.snapshot.retraced(findings), &[]);
     drop_old_errors(&mut triaged, &old, &new, &pairs);
     let mut outcome = new.snapshot.outcome(triaged);
     outcome.failures.extend(old.snapshot.loaded.failures.iter().cloned());
@@ -86,7 +86,8 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
 
 /// What the old side declares is still there, unless the new side has something of that name.
 fn with_old_nodes(old: &Snapshot, new: &Snapshot, given: &Given) -> Repository {
-    let [old, new] = [old, new].map(|side| side.manifests().flat_map(Manifest::declared).cloned().collect::<Vec<_>>());
+    let [old, new] =
+        [old, new].map(|side| side.applied().flat_map(|input| input.manifest.declared()).cloned().collect::<Vec<_>>());
     let (declared, mut repository) = (Declared::overlaid(&old, &new), Repository::default());
     repository.share_registry(given, declared.iter());
     repository.impose(given, &declared);

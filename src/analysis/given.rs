@@ -1,15 +1,16 @@
 //! The whole cluster that `--cluster` or `cluster:` gives.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::evaluated::Evaluating;
 use super::reading;
 use crate::config::Settings;
-use crate::extract::{Declared, DeclaredNode};
+use crate::extract::{Declared, DeclaredNode, Manifest};
 use crate::kube::Node;
-use crate::source::{Failure, File, Found, Source, Sources, Walk};
+use crate::source::{self, Failure, File, Found, Source, Sources, Walk};
 use crate::syntax::yaml::{self, Tree};
 
 /// What the files under `paths` declare. They must be read whole, or the findings would be about another cluster.
@@ -17,7 +18,7 @@ use crate::syntax::yaml::{self, Tree};
 pub(super) fn from_files(
     paths: &[PathBuf],
     settings: &Arc<Settings>,
-    sources: &Sources,
+    sources: &Arc<Sources>,
     read: &mut Vec<PathBuf>,
 ) -> Result<Vec<Declared>, Failure> {
     let (mut files, mut failures) = (Vec::<File>::new(), Vec::new());
@@ -29,22 +30,46 @@ pub(super) fn from_files(
     files.sort_by(|one, other| one.shown.cmp(&other.shown));
     read.extend(paths.iter().chain(files.iter().map(|file| &file.path)).cloned());
 
-    let mut declared = Vec::new();
+    let mut manifests = Vec::new();
     for result in files.par_iter().map(|file| reading::read(file, settings, sources)).collect::<Vec<_>>() {
         match result {
-            Ok(Some(manifest)) => {
-                failures.extend(reading::empty_pipe(&manifest).into_iter().chain(reading::broken(&manifest)));
-                declared.extend(manifest.declared().cloned());
-            }
-            Ok(None) => {}
+            Ok(manifest) => manifests.extend(manifest),
             Err(failure) => failures.push(failure),
         }
     }
+    // A whole repository may hold broken files that have nothing to do with nodes.
+    let may_declare = |manifest: &&Manifest| {
+        let text = manifest.source.text();
+        let words = [
+            "kind: Node",
+            "\"Node",
+            "nodeGroups",
+            "NodeGroups",
+            "taint",
+            "Taint",
+            "kind: RuntimeClass",
+            "kind: Namespace",
+        ];
+        manifest.source.file().is_asked_for() || text.is_empty() || words.iter().any(|word| text.contains(word))
+    };
+    for manifest in manifests.iter().filter(may_declare) {
+        failures.extend(reading::empty_pipe(manifest).into_iter().chain(reading::broken(manifest)));
+    }
+    let bounds = paths
+        .iter()
+        .map(|path| source::absolute(path))
+        .map(|path| source::work_tree(&path).map_or(path.clone(), Path::to_owned));
+    let evaluated =
+        Evaluating { bounds: bounds.collect(), sources: sources.clone() }.run(&Vec::from_iter(&manifests))?;
+    let consumed = evaluated.consumed();
+    let written = manifests.iter().filter(|manifest| !consumed.contains(manifest.source.path()));
+    let applied = evaluated.streams.iter().filter(|stream| stream.is_applied).map(|stream| &stream.manifest);
+    let declared: Vec<_> = written.chain(applied).flat_map(Manifest::declared).cloned().collect();
     match (failures.first(), paths.first()) {
         (Some(failure), _) => Err(Failure(format!("cannot read the cluster: {failure}"))),
         (None, Some(path)) if declared.is_empty() => Err(Failure::at(
             path,
-            "no nodes here; give the output of `kubectl get nodes -o yaml`, NodePools or eksctl node groups",
+            "no nodes here; give the output of `kubectl get nodes -o yaml`, NodePools, eksctl node groups or Terraform",
         )),
         _ => Ok(declared),
     }

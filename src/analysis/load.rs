@@ -1,16 +1,16 @@
 //! Makes a snapshot: walks, reads, builds the model and renders.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::evaluated::Evaluating;
 use super::haul::{Haul, Hauler, Job};
 use super::render::RenderStage;
 use super::scope::{self, Surroundings};
 use super::{Outcome, Outlook, Passed, Progress, Request, Setup, Snapshot, Workspace};
 use crate::config::RenderMode;
 use crate::deploy::Overlays;
-use crate::model::Repository;
 use crate::source::{self, Failure, File, Found};
 
 const NOT_RENDERED: &str = "the templates of a chart are read only by `check --render`";
@@ -37,45 +37,21 @@ impl Snapshot {
         haul.outcome.add(walked);
         sort(&mut haul);
 
-        let (mut repository, mut neighbours, mut overlays) = (Repository::default(), Vec::new(), Overlays::default());
-        if let Outlook::Together(path) = &request.outlook
-            && let Ok(setup) = workspace.of_path(path)
-        {
-            repository = scope::together(&haul.inputs, &setup, request.paths.len() > 1);
-        }
-        let looks_around = match &request.outlook {
-            Outlook::FileByFile => true,
-            Outlook::Together(_) => {
-                haul.inputs.first().is_some_and(|input| repository.atlas(&input.setup.givens).is_none())
-            }
-            Outlook::Side(_) => false,
-        };
-        if looks_around
-            && let Some(Surroundings { roots, haul: around }) = scope::read(request, workspace, hauler, &haul)
-        {
-            let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
-            let files = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone()));
-            overlays = Overlays::new(files.collect(), sources.clone());
-            neighbours = around.inputs;
-            let all: Vec<_> = haul.inputs.iter().chain(&neighbours).collect();
-            let entries = scope::flux_entries(&roots, &all, &sources);
-            repository.discovered = Some(scope::discover(roots, entries, &all));
-        }
-        haul.outcome.failures.extend(scope::unknown_cluster_name(&haul.inputs, &repository));
-        let mut traced = Vec::new();
+        let mut snapshot = Self::surrounded(request, workspace, hauler, &mut haul);
         if renders {
-            traced = RenderStage { request, workspace, hauler, repository: &repository }.run(&jobs, &mut haul);
+            haul.inputs = std::mem::take(&mut snapshot.inputs);
+            snapshot.traced =
+                RenderStage { request, workspace, hauler, repository: &snapshot.repository }.run(&jobs, &mut haul);
             sort(&mut haul);
+            (snapshot.inputs, snapshot.rendered) = (haul.inputs, haul.rendered);
+            // Rendering may have brought some of them in.
+            let own: HashSet<_> = snapshot.inputs.iter().map(|input| input.manifest.source.path()).collect();
+            snapshot.neighbours.retain(|input| !own.contains(input.manifest.source.path()));
         }
 
-        let Haul { inputs, rendered, templates, mut outcome, .. } = haul;
-        // Rendering may have brought some of them in.
-        let own: HashSet<_> = inputs.iter().map(|input| input.manifest.source.path()).collect();
-        neighbours.retain(|input| !own.contains(input.manifest.source.path()));
-        outcome.summary.templates = templates.len();
-        if request.verbose {
-            outcome.log.extend(templates.iter().map(|file| format!("{}: skipped, a chart template", file.name())));
-        }
+        let mut outcome = haul.outcome;
+        outcome.add(std::mem::take(&mut snapshot.loaded));
+        note_templates(&haul.templates, request, &mut outcome);
         if outcome.summary.files + outcome.summary.skipped() + outcome.summary.excluded == 0
             && outcome.failures.is_empty()
         {
@@ -83,23 +59,46 @@ impl Snapshot {
             outcome.failures.extend(request.paths.first().and_then(|path| workspace.of_path(path).err()));
             outcome.notes.push("found no YAML or JSON manifests to check".into());
         }
-        let charts: BTreeSet<_> = templates.iter().filter_map(File::chart).collect();
-        let charts = charts
-            .into_iter()
-            .map(|chart| Passed { path: source::slashed(source::shown(chart)), reason: NOT_RENDERED.into() });
-        outcome.charts = charts.collect();
-        let covered = workspace.configurations_within(&request.paths);
-        Self {
-            covered,
-            inputs,
-            neighbours,
-            rendered,
-            traced,
-            repository,
-            overlays: Arc::new(overlays),
-            loaded: outcome.sorted(),
-        }
+        Self { covered: workspace.configurations_within(&request.paths), loaded: outcome.sorted(), ..snapshot }
     }
+
+    /// The inputs of `haul`, with what lies around them and the clusters that all of it makes.
+    fn surrounded(request: &Request, workspace: &mut Workspace, hauler: Hauler, haul: &mut Haul) -> Self {
+        let (sources, Surroundings { roots, bounds, haul: around }) =
+            (workspace.sources.clone(), scope::read(request, workspace, hauler, haul));
+        let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
+        let kustomizations = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone())).collect();
+        let (inputs, evaluating) = (std::mem::take(&mut haul.inputs), Evaluating { bounds, sources: sources.clone() });
+        let mut snapshot = Self { inputs, neighbours: around.inputs, evaluating, ..Self::default() };
+        snapshot.evaluate();
+        if let Outlook::Together(path) = &request.outlook
+            && let Ok(setup) = workspace.of_path(path)
+        {
+            snapshot.repository = scope::together(&Vec::from_iter(snapshot.applied()), &setup, request.paths.len() > 1);
+        }
+        if !roots.0.is_empty() {
+            let all = snapshot.scope();
+            let entries = scope::flux_entries(&roots, &all, &sources);
+            snapshot.repository.discovered = Some(scope::discover(roots, entries, &all));
+            snapshot.overlays = Arc::new(Overlays::new(kustomizations, sources));
+        }
+        haul.outcome
+            .failures
+            .extend(scope::unknown_cluster_name(&Vec::from_iter(snapshot.applied()), &snapshot.repository));
+        snapshot
+    }
+}
+
+fn note_templates(templates: &[File], request: &Request, outcome: &mut Outcome) {
+    outcome.summary.templates = templates.len();
+    if request.verbose {
+        outcome.log.extend(templates.iter().map(|file| format!("{}: skipped, a chart template", file.name())));
+    }
+    let by_folder: HashMap<_, _> = templates.iter().map(|file| (file.path.parent(), file)).collect();
+    let charts = by_folder.into_values().filter_map(File::chart);
+    outcome.passed.extend(
+        charts.map(|chart| Passed { path: source::slashed(source::shown(chart)), reason: NOT_RENDERED.into() }),
+    );
 }
 
 fn sort(haul: &mut Haul) {

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod code;
 pub(crate) mod diff;
+mod evaluated;
 pub(crate) mod evict;
 pub(crate) mod fix;
 mod given;
@@ -16,6 +17,7 @@ pub(crate) mod place;
 mod reading;
 mod render;
 mod request;
+mod retraced;
 mod scope;
 mod setup;
 mod simulation;

@@ -66,8 +66,8 @@ pub(crate) struct Outcome {
     pub census: Option<Census>,
     /// The files that mention taints or tolerations, and could not be read.
     pub unread: Vec<Passed>,
-    /// The charts that were not rendered.
-    pub charts: Vec<Passed>,
+    /// What else was passed over: charts that were not rendered, and blocks of Terraform that are not known.
+    pub passed: Vec<Passed>,
     /// What could not be done. Any makes the exit code 2.
     pub failures: Vec<Failure>,
     /// What the user should know besides.
@@ -81,7 +81,13 @@ impl Outcome {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
+    /// How many files [`Self::unread`] is about.
+    pub(crate) fn unread_files(&self) -> usize {
+        self.unread.chunk_by(|one, other| one.path == other.path).count()
+    }
+
     pub(super) fn add(&mut self, mut other: Self) {
+        self.passed.append(&mut other.passed);
         self.findings.append(&mut other.findings);
         self.summary.add(other.summary);
         self.unread.append(&mut other.unread);
@@ -92,7 +98,10 @@ impl Outcome {
 
     /// Makes it the same on every run, in whatever order the files were done.
     pub(super) fn sorted(mut self) -> Self {
-        self.unread.sort();
+        for list in [&mut self.unread, &mut self.passed] {
+            list.sort();
+            list.dedup();
+        }
         self.failures.sort();
         self.failures.dedup();
         for lines in [&mut self.notes, &mut self.log] {

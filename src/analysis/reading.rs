@@ -27,7 +27,8 @@ pub(super) fn read(file: &File, settings: &Arc<Settings>, sources: &Sources) -> 
     };
     let may_be_ours =
         || source.is_binary() || source.text().contains("apiVersion") || extract::mentions_lists(source.text());
-    let is_foreign = file.is_json() && !may_be_ours() || file.is_template() && !extract::mentions_lists(source.text());
+    let is_foreign = file.is_json() && !file.is_terraform() && !may_be_ours()
+        || file.is_template() && !extract::mentions_lists(source.text());
     if is_foreign && !file.is_asked_for() {
         return Ok(None);
     }
@@ -54,7 +55,8 @@ pub(super) fn broken(manifest: &Manifest) -> impl Iterator<Item = Failure> {
         manifest.unread.iter().filter(|unread| unread.matters && !matches!(unread.obstacle, Obstacle::Template));
     broken.map(|unread| {
         let place = manifest.source.at(unread.span);
-        Failure(format!("{place}:{}: not valid YAML: {}", place.region().start.column, unread.obstacle))
+        let language = if manifest.hcl.is_some() { "HCL" } else { "YAML" };
+        Failure(format!("{place}:{}: not valid {language}: {}", place.region().start.column, unread.obstacle))
     })
 }
 
@@ -65,6 +67,7 @@ pub(super) fn passed(manifest: &Manifest) -> Option<Passed> {
         Obstacle::File(cause) => cause.clone(),
         _ if !extract::mentions_lists(source.text()) => return None,
         Obstacle::Template => "it is a template, of which only the literal parts are read".into(),
+        Obstacle::Hcl(cause) => format!("it is not valid HCL: {cause}"),
         Obstacle::Yaml(cause) => format!("it is not valid YAML: {cause}"),
     };
     Some(Passed { path: source.file().name(), reason })

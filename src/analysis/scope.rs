@@ -6,33 +6,42 @@ use std::sync::Arc;
 
 use super::haul::{Haul, Hauler, Job};
 use super::input::Input;
-use super::{Request, Setup, Workspace};
-use crate::deploy::{FluxEntry, flux};
+use super::{Outlook, Request, Setup, Workspace};
+use crate::deploy::{FluxEntry, flux, terraform};
 use crate::extract::{Manifest, Object};
 use crate::kube::Str;
 use crate::model::{Atlas, Repository, Resident, Roots, is_in_scope};
-use crate::source::{self, Failure, Found, Sources};
+use crate::source::{self, Arrival, Failure, File, Found, Sources};
 use crate::syntax::spelling;
 
 pub(super) struct Surroundings {
+    /// Empty if no file of the run has anything that another file could bear on.
     pub roots: Roots,
+    /// The folders that Terraform may read files from.
+    pub bounds: Vec<PathBuf>,
     /// The files that are not among the paths. What fails or is skipped there is not this run's business.
     pub haul: Haul,
 }
 
-/// `None` if no file of the run has anything that another file could bear on.
-pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler, own: &Haul) -> Option<Surroundings> {
-    let mut roots = roots_of(&own.inputs, request.lists_releases, workspace);
-    if roots.is_empty() {
-        return None;
-    }
+pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler, own: &Haul) -> Surroundings {
+    let looks_around = !matches!(request.outlook, Outlook::Side(_));
+    let mut roots =
+        if looks_around { roots_of(&own.inputs, request.lists_releases, workspace) } else { BTreeSet::new() };
     let paths: Vec<_> = request.paths.iter().map(|path| source::absolute(path)).collect();
-    let unread: Vec<_> = roots
+    let scopes: Vec<_> = roots.iter().flatten().cloned().collect();
+    // A file of Terraform means nothing without the rest of its module.
+    let named = own
+        .inputs
         .iter()
-        .flatten()
-        .filter(|root| !paths.iter().any(|path| root.starts_with(path)))
-        .map(|root| Path::new(".").join(source::shown(root)))
-        .collect();
+        .map(|input| &input.manifest)
+        .filter(|own| is_placing_terraform(own) && own.source.file().is_asked_for());
+    let modules: BTreeSet<_> = named.filter_map(|own| own.source.path().parent().map(Path::to_owned)).collect();
+    let unread = scopes
+        .iter()
+        .chain(&modules)
+        .filter(|folder| !paths.iter().any(|path| folder.starts_with(path)) && folder.is_dir());
+    let unread: Vec<_> = unread.map(|folder| Path::new(".").join(source::shown(folder))).collect();
+    let is_wanted = |file: &File| file.is_terraform() || scopes.iter().any(|scope| file.path.starts_with(scope));
 
     let known: HashSet<_> = own.inputs.iter().map(|input| input.manifest.source.path()).collect();
     let stdin = request.walk.stdin_name.as_deref().map(source::absolute);
@@ -44,6 +53,7 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
             request.walk.run(&unread, |found| {
                 if let Found::File(file) = found
                     && !is_own(&file.path)
+                    && is_wanted(&file)
                     && let Ok(setup) = workspace.of_file(&file.path)
                     && !setup.settings.excludes(&file.path, false)
                 {
@@ -51,11 +61,14 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
                 }
             });
         });
-        roots.extend(roots_of(&haul.inputs, request.lists_releases, workspace));
+        if looks_around {
+            roots.extend(roots_of(&haul.inputs, request.lists_releases, workspace));
+        }
     }
     // Outside git, the paths themselves are the scope.
     let roots = Roots(roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths))).collect());
-    Some(Surroundings { roots, haul })
+    let bounds = roots.0.iter().cloned().chain(modules).chain(paths.iter().cloned()).collect();
+    Surroundings { roots, bounds, haul }
 }
 
 /// The clusters that the pools of `inputs` make up.
@@ -76,11 +89,12 @@ pub(super) fn flux_entries(roots: &Roots, inputs: &[&Input], sources: &Sources) 
 }
 
 /// For [`Outlook::Together`](super::Outlook::Together).
-pub(super) fn together(inputs: &[Input], setup: &Setup, has_several_paths: bool) -> Repository {
+pub(super) fn together(inputs: &[&Input], setup: &Setup, has_several_paths: bool) -> Repository {
     let given = &setup.givens.general;
     let takes_all = given.atlas.is_empty() && (has_several_paths || !setup.settings.discovers);
     let manifests = || inputs.iter().map(|input| &*input.manifest);
-    let meant = manifests().filter(|manifest| takes_all || manifest.source.file().is_asked_for());
+    let meant = manifests()
+        .filter(|manifest| takes_all || matches!(manifest.source.file().arrival, Arrival::Named | Arrival::Piped));
     let declared: Vec<_> = meant.flat_map(Manifest::declared).cloned().collect();
     let mut repository = Repository::default();
     repository.share_registry(given, manifests().flat_map(Manifest::declared));
@@ -89,7 +103,7 @@ pub(super) fn together(inputs: &[Input], setup: &Setup, has_several_paths: bool)
 }
 
 /// Set if `--cluster-name` names no cluster that a workload could go to.
-pub(super) fn unknown_cluster_name(inputs: &[Input], repository: &Repository) -> Option<Failure> {
+pub(super) fn unknown_cluster_name(inputs: &[&Input], repository: &Repository) -> Option<Failure> {
     let mut asked = HashSet::new();
     let with_workloads = inputs.iter().filter(|input| Resident::all_in(&input.manifest).next().is_some());
     with_workloads.filter(|input| asked.insert(Arc::as_ptr(&input.setup))).find_map(|Input { setup, .. }| {
@@ -115,17 +129,18 @@ fn roots_of(inputs: &[Input], lists_releases: bool, workspace: &mut Workspace) -
             || lists_releases && !object.charts.is_empty()
     };
     // Even where the user has given the nodes, a file of them is to hear of the workloads that it strands.
-    let has_neighbours = |input: &&Input| {
-        let has_pools = input.manifest.declared().any(|declared| declared.node().is_some());
-        is_in_scope(&input.manifest) && (has_pools || input.setup.givens.general.atlas.is_empty())
+    let has_neighbours = |Input { manifest, setup, .. }: &&Input| {
+        let has_pools = manifest.declared().any(|declared| declared.node().is_some());
+        let goes_somewhere = setup.givens.general.atlas.is_empty() && manifest.objects.iter().any(is_placed);
+        is_in_scope(manifest) && (has_pools || goes_somewhere || is_placing_terraform(manifest))
     };
-    let folders: HashSet<_> = inputs
-        .iter()
-        .filter(has_neighbours)
-        .filter(|input| input.manifest.objects.iter().any(is_placed))
-        .filter_map(|input| input.manifest.source.path().parent())
-        .collect();
+    let folders: HashSet<_> =
+        inputs.iter().filter(has_neighbours).filter_map(|input| input.manifest.source.path().parent()).collect();
     folders.into_iter().map(|folder| workspace.scope_of(folder).map(Path::to_owned)).collect()
+}
+
+fn is_placing_terraform(manifest: &Manifest) -> bool {
+    manifest.hcl.as_deref().is_some_and(terraform::may_bear_on_placement)
 }
 
 fn common_folder(paths: &[PathBuf]) -> Option<PathBuf> {

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::evaluated::{Evaluating, Stream};
 use super::input::Input;
+use super::retraced::retrace;
 use super::scope::discover;
 use super::{Outcome, Setup, reading, verdict};
 use crate::config::{Judges, Needs, Settings};
 use crate::deploy::Overlays;
-use crate::extract::Manifest;
+use crate::extract::{Manifest, mentions_lists};
 use crate::model::{Cluster, Destination, Repository};
-use crate::rules::{Completeness, Evidence, Finding};
+use crate::rules::{self, Completeness, Evidence, Finding};
 use crate::source::Source;
 use crate::triage::{self, Sheet, Triaged};
 
@@ -26,6 +28,9 @@ pub(crate) struct Snapshot {
     pub(super) neighbours: Vec<Input>,
     /// What Helm and Kustomize have made of the inputs.
     pub(super) rendered: Vec<Input>,
+    /// What the Terraform of the scope declares.
+    pub(super) evaluated: Vec<Input>,
+    pub(super) evaluating: Evaluating,
     /// The findings of what was rendered, each at the place to edit.
     pub(super) traced: Vec<Finding>,
     pub(super) repository: Repository,
@@ -53,14 +58,68 @@ impl Snapshot {
             }
             _ => old.clone(),
         };
-        let (inputs, neighbours) = (map(&self.inputs, renew), self.neighbours.clone());
-        let mut repository = self.repository.clone();
-        if let Some(atlas) = &mut repository.discovered {
-            *atlas =
-                discover(atlas.roots.clone(), atlas.entries.clone(), &Vec::from_iter(inputs.iter().chain(&neighbours)));
+        let mut next = Self {
+            covered: self.covered.clone(),
+            inputs: map(&self.inputs, renew),
+            neighbours: self.neighbours.clone(),
+            evaluating: self.evaluating.clone(),
+            repository: self.repository.clone(),
+            overlays: self.overlays.clone(),
+            loaded: self.loaded.clone(),
+            ..Self::default()
+        };
+        next.evaluate();
+        if let Some(atlas) = &self.repository.discovered {
+            next.repository.discovered = Some(discover(atlas.roots.clone(), atlas.entries.clone(), &next.scope()));
         }
-        let (covered, overlays, loaded) = (self.covered.clone(), self.overlays.clone(), self.loaded.clone());
-        Self { covered, inputs, neighbours, repository, overlays, loaded, ..Self::default() }
+        next
+    }
+
+    /// Evaluates the Terraform among its files, and notes what of the inputs is not known.
+    pub(super) fn evaluate(&mut self) {
+        let files = || self.inputs.iter().chain(&self.neighbours);
+        let evaluated = match self.evaluating.run(&Vec::from_iter(files().map(|input| &*input.manifest))) {
+            Ok(evaluated) if evaluated.streams.len() + evaluated.unknown.len() > 0 => evaluated,
+            result => return self.loaded.failures.extend(result.err()),
+        };
+        let (consumed, own): (_, HashSet<_>) =
+            (evaluated.consumed(), self.inputs.iter().map(|input| &input.manifest.source).collect());
+        for (place, passed) in evaluated.unknown.into_iter().filter(|(place, _)| own.contains(&place.source)) {
+            let list =
+                if mentions_lists(place.source.text()) { &mut self.loaded.unread } else { &mut self.loaded.passed };
+            list.push(passed);
+        }
+        let setups: HashMap<_, _> = files().map(|input| (&input.manifest.source, &input.setup)).collect();
+        let input = |Stream { manifest, module, is_applied }| Input {
+            completeness: if is_applied { Completeness::Complete } else { Completeness::Partial },
+            ..Input::new(manifest, setups[&module].clone())
+        };
+        self.evaluated = evaluated.streams.into_iter().map(input).collect();
+        for input in self.inputs.iter_mut().chain(&mut self.neighbours) {
+            if input.completeness == Completeness::Complete && consumed.contains(input.manifest.source.path()) {
+                input.completeness = Completeness::Superseded;
+            }
+        }
+    }
+
+    /// Its files, those around them and what their Terraform declares, as far as these reach a cluster as they are.
+    pub(super) fn scope(&self) -> Vec<&Input> {
+        let all =
+            self.inputs.iter().chain(&self.neighbours).filter(|input| input.completeness != Completeness::Superseded);
+        all.chain(self.evaluated.iter().filter(|stream| stream.completeness == Completeness::Complete)).collect()
+    }
+
+    /// The inputs, and what their Terraform declares.
+    pub(super) fn scope_of_paths(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().chain(self.own_streams())
+    }
+
+    /// Those of the evaluated streams that an input has a part in.
+    pub(super) fn own_streams(&self) -> impl Iterator<Item = &Input> {
+        let own: HashSet<_> = self.manifests().map(|manifest| &manifest.source).collect();
+        self.evaluated
+            .iter()
+            .filter(move |stream| stream.manifest.source.origins().any(|(source, _)| own.contains(source)))
     }
 
     pub(crate) fn manifests(&self) -> impl Iterator<Item = &Manifest> {
@@ -78,20 +137,29 @@ impl Snapshot {
         self.repository.destination_of(&input.manifest, &input.setup.givens)
     }
 
-    /// The files and the rendered streams whose objects reach a cluster as they are.
+    /// The files, and the rendered and evaluated streams, whose objects reach a cluster as they are.
     pub(super) fn applied(&self) -> impl Iterator<Item = &Input> {
-        self.inputs.iter().chain(&self.rendered).filter(|input| input.completeness == Completeness::Complete)
+        self.inputs
+            .iter()
+            .chain(&self.rendered)
+            .chain(self.own_streams())
+            .filter(|input| input.completeness == Completeness::Complete)
     }
 
     /// Runs the rules, and says what is to be reported.
     pub(crate) fn check(&self) -> Outcome {
         let (own, evidence): (Vec<_>, Vec<_>) = map(&self.inputs, |input| self.judge(input)).into_iter().unzip();
-        let findings = own.into_iter().flatten().chain(self.stranded()).chain(self.traced.iter().cloned());
+        let findings = own
+            .into_iter()
+            .flatten()
+            .chain(self.stranded())
+            .chain(self.judge_streams())
+            .chain(self.traced.iter().cloned());
         self.outcome(self.triage(findings.collect(), &evidence))
     }
 
     fn judge(&self, input: &Input) -> (Vec<Finding>, Option<Evidence>) {
-        let destination = self.destination_of(input);
+        let destination = if input.manifest.objects.is_empty() { Vec::new() } else { self.destination_of(input) };
         let mut findings = verdict::judge(&input.manifest, &destination, input.completeness);
         if input.completeness == Completeness::Complete && input.setup.settings.discovers {
             findings.retain(|finding| !self.is_mended_by_an_overlay(finding));
@@ -112,18 +180,45 @@ impl Snapshot {
         }
     }
 
-    /// The findings in other files that lead to a pool among the inputs. Those files are not ours to fix.
+    /// The findings in other files that lead to a pool among the inputs.
     fn stranded(&self) -> Vec<Finding> {
-        let with_pools = self.manifests().filter(|manifest| manifest.declared().next().is_some());
-        let files: HashSet<_> = with_pools.map(|manifest| manifest.source.path()).collect();
-        if files.is_empty() {
+        let declares = |input: &Input| input.manifest.declared().next().is_some();
+        if !self.inputs.iter().any(declares) && !self.own_streams().any(declares) {
             return Vec::new();
         }
-        let findings = map(&self.neighbours, |input| self.judge(input).0).into_iter().flatten();
-        findings
-            .filter(|finding| finding.related.iter().any(|related| files.contains(related.place.source.path())))
-            .map(|finding| Finding { fix: None, ..finding })
-            .collect()
+        self.concerning_inputs(map(&self.neighbours, |input| self.judge(input).0).into_iter().flatten())
+    }
+
+    fn judge_streams(&self) -> Vec<Finding> {
+        let judge = |stream: &Input| match stream.completeness {
+            Completeness::Complete => {
+                verdict::judge(&stream.manifest, &self.destination_of(stream), stream.completeness)
+            }
+            _ => rules::check_written(&stream.manifest),
+        };
+        match map(&self.evaluated, judge).concat() {
+            findings if findings.is_empty() => findings,
+            findings => self.concerning_inputs(self.retraced(findings).into_iter()),
+        }
+    }
+
+    /// Moves those that are in an evaluated stream to where their values were written.
+    pub(super) fn retraced(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        let files = self.inputs.iter().chain(&self.neighbours).map(|input| (&input.manifest.source, &*input.manifest));
+        retrace(findings, &self.evaluated, &files.collect())
+    }
+
+    /// Those that stand in an input or lead to one. Other files are not ours to fix.
+    fn concerning_inputs(&self, findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
+        let own: HashSet<_> = self.manifests().map(|manifest| manifest.source.path()).collect();
+        let concerning = findings.filter_map(|finding| {
+            if own.contains(finding.place.source.path()) {
+                return Some(finding);
+            }
+            let leads_here = finding.related.iter().any(|related| own.contains(related.place.source.path()));
+            leads_here.then_some(Finding { fix: None, ..finding })
+        });
+        concerning.collect()
     }
 
     /// `evidence` is that of each input, where there is any.

@@ -251,6 +251,9 @@ pub(super) struct Surroundings {
     /// Judge only by this cluster, and leave out what goes to others
     #[arg(long, value_name = "NAME")]
     pub cluster_name: Option<String>,
+    /// Evaluate Terraform with this file of values, and not once for each that is found. May be repeated
+    #[arg(long, value_name = "FILE")]
+    pub var_file: Vec<PathBuf>,
     /// Look for no pools or overlays around the files
     #[arg(long)]
     pub isolated: bool,

@@ -13,6 +13,7 @@ pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, bas
         config,
         cluster,
         cluster_name,
+        var_file: var_files,
         isolated,
         feature_gate: gates,
         admission_plugin: plugins,
@@ -25,6 +26,7 @@ pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, bas
         features: Features { gates, plugins, version },
         cluster,
         cluster_name,
+        var_files,
         isolated,
         baseline,
         ..Flags::default()

@@ -54,6 +54,8 @@ pub(crate) struct Config {
     pub clusters: Vec<WrittenCluster>,
     /// The only cluster to judge by. What goes to another is left out.
     pub cluster_name: Option<String>,
+    /// The files of values to evaluate Terraform with, in place of one instance for each that is found.
+    pub var_files: Vec<PathBuf>,
     /// The components of values that run on every node, as DaemonSets do.
     pub agents: Vec<Agent>,
     /// The files below this folder see no pools or overlays outside it.

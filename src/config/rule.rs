@@ -155,6 +155,9 @@ pub(crate) struct Page {
     /// may only mean that the entries are not in the chart's own shape.
     #[serde(default)]
     pub template_fault: bool,
+    /// It says only that something is not known.
+    #[serde(default)]
+    pub about_unknown: bool,
     /// An ignore comment is no way to deal with it, so an editor offers none.
     #[serde(default)]
     pub no_comment: bool,

@@ -31,6 +31,7 @@ pub(crate) struct Flags {
     pub features: Features,
     pub cluster: Vec<PathBuf>,
     pub cluster_name: Option<String>,
+    pub var_files: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
     /// Use no baseline, since one is being written.
     pub no_baseline: bool,
@@ -86,6 +87,8 @@ pub(crate) struct Settings {
     pub clusters: Vec<ListedCluster>,
     pub cluster_name: Option<Str>,
     pub agents: Vec<Agent>,
+    /// From the root.
+    pub var_files: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub render_mode: RenderMode,
 }
@@ -150,6 +153,10 @@ impl Settings {
             clusters: config.clusters.into_iter().map(list).collect(),
             cluster_name: flags.cluster_name.clone().or(config.cluster_name).map(Str::from),
             agents: config.agents,
+            var_files: match &flags.var_files[..] {
+                [] => config.var_files.iter().map(resolve).collect(),
+                given => given.iter().map(|path| source::absolute(path)).collect(),
+            },
             baseline: if flags.no_baseline { None } else { baseline },
             render_mode: flags.render_mode,
         }

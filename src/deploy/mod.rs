@@ -1,4 +1,4 @@
-//! Charts and overlays: which there are, what Helm and Kustomize make of them, and the way back from that to the line
+//! Charts, overlays and Terraform: which there are, what becomes of them, and the way back from that to the line
 //! to edit.
 
 pub(crate) mod flux;
@@ -11,6 +11,7 @@ mod process;
 mod renderer;
 mod rendering;
 mod replacement;
+pub(crate) mod terraform;
 
 pub(crate) use flux::FluxEntry;
 pub(crate) use kustomize::Overlays;

@@ -1,5 +1,6 @@
 //! The components of Helm values: maps that say where some pods may run.
 
+use super::condition::{is_placeholder, open_key};
 use super::names::is_list_name;
 use super::{List, Object, Shape, Workload, path, pod};
 use crate::config::Settings;
@@ -29,12 +30,12 @@ pub(super) fn agents(top: &str, settings: &Settings, object: &Object) -> Vec<Str
 /// has other values too.
 pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Settings, object: &mut Object) {
     let (agents, mut maps) = (agents(top, settings, object), Vec::new());
-    find(values, top.to_owned(), &agents, &mut maps);
+    find(values, top.to_owned(), values.get("global").is_some_and(is_open), &agents, &mut maps);
     if maps.len() > MAX_COMPONENTS {
         return;
     }
     let global = path::join(top, "global");
-    for (map, path) in maps {
+    for Found { map, path, is_open } in maps {
         let controller = if agents.contains(&path) { Controller::DaemonSet } else { Controller::Unknown };
         let mut component = of_map(map, path, Shape::Values, controller, object);
         let own = object.list_of(&component);
@@ -44,7 +45,7 @@ pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Setting
                 component.inherit(list);
             }
         }
-        if is_layered && !has_own {
+        if is_open || is_layered && !has_own {
             component.may_tolerate_anything();
         }
         object.components.push(component);
@@ -63,20 +64,34 @@ pub(super) fn of_map(map: Node, path: String, shape: Shape, controller: Controll
     workload
 }
 
-fn find<'t>(node: Node<'t>, path: String, agents: &[String], maps: &mut Vec<(Node<'t>, String)>) {
+struct Found<'t> {
+    map: Node<'t>,
+    path: String,
+    /// Something unknown above it may give it tolerations.
+    is_open: bool,
+}
+
+/// Whether a map, or its tolerations, may hold more than is written.
+fn is_open(map: Node) -> bool {
+    let is_unknown = |list: Node| is_placeholder(list) || list.items().any(is_placeholder);
+    is_placeholder(map) || open_key(map).is_some() || map.get("tolerations").is_some_and(is_unknown)
+}
+
+fn find<'t>(node: Node<'t>, path: String, is_under_open: bool, agents: &[String], maps: &mut Vec<Found<'t>>) {
     if node.text_at("enabled") == Some("false") {
         return;
     }
+    let is_open = is_under_open || is_open(node);
     if is_component(node) || node.is_map() && agents.contains(&path) {
-        maps.push((node, path.clone()));
+        maps.push(Found { map: node, path: path.clone(), is_open });
     }
     for (at, item) in node.items().enumerate().filter(|(_, item)| item.is_map()) {
-        find(item, format!("{path}[{at}]"), agents, maps);
+        find(item, format!("{path}[{at}]"), is_open, agents, maps);
     }
     let may_hold_more = |name: &str| !is_selecting(name) && !is_list_name(name);
     for pair in node.pairs().into_iter().filter(|pair| may_hold_more(pair.name())) {
         if pair.value.is_map() || pair.value.is_list() {
-            find(pair.value, path::join(&path, pair.name()), agents, maps);
+            find(pair.value, path::join(&path, pair.name()), is_open, agents, maps);
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Looks up the paths of a pool's row, in a document of which parts may not be filled in.
 
-use super::{Datum, path};
+use super::path;
 use crate::config::kinds::Conditions;
 use crate::syntax::yaml::Node;
+use crate::syntax::yaml::template::has_placeholder;
 
 /// A pool or a cluster, and the object that it stands in.
 #[derive(Clone, Copy)]
@@ -22,7 +23,18 @@ pub(super) enum Truth<'t> {
 }
 
 pub(super) fn is_placeholder(node: Node) -> bool {
-    Datum::of(node).is_placeholder()
+    has_placeholder(node.text())
+}
+
+/// A key that is a placeholder, so that the map may have any others.
+pub(super) fn open_key(map: Node<'_>) -> Option<&str> {
+    map.written_pairs().map(|pair| pair.name()).find(|name| has_placeholder(name))
+}
+
+/// Whether a placeholder stands anywhere in `node`.
+pub(super) fn holds_placeholder(node: Node) -> bool {
+    let mut inner = node.items().chain(node.written_pairs().flat_map(|pair| [pair.key, pair.value]));
+    is_placeholder(node) || inner.any(holds_placeholder)
 }
 
 impl<'t> Viewpoint<'t> {

@@ -28,6 +28,8 @@ pub(crate) struct DeclaredNode {
     pub is_autoprovisioned: bool,
     /// It may have taints besides those of `node`.
     pub has_unknown_taints: bool,
+    /// Whether it exists depends on something unknown.
+    pub may_be_absent: bool,
     /// What is not known of it, for the user.
     pub unknown: Vec<String>,
     /// How another pool would refer to it.
@@ -43,6 +45,8 @@ pub(crate) type Link = (Str, Str);
 #[derive(Debug)]
 pub(crate) struct DeclaredCluster {
     pub home: Home,
+    /// Another name, such as its label in Terraform.
+    pub alias: Option<Str>,
     /// Why it may have nodes that are not declared, after "since".
     pub doubt: Option<String>,
 }
@@ -73,6 +77,10 @@ impl Declared {
         kept.chain(later).cloned().collect()
     }
 
+    pub(crate) fn cluster(&self) -> Option<&DeclaredCluster> {
+        if let Self::Cluster(cluster) = self { Some(cluster) } else { None }
+    }
+
     pub(crate) fn node(&self) -> Option<&Arc<DeclaredNode>> {
         if let Self::Node(node) = self { Some(node) } else { None }
     }
@@ -88,6 +96,7 @@ impl DeclaredNode {
             home: Home { stream: stream.clone(), name: None, platform: None },
             is_autoprovisioned: false,
             has_unknown_taints: false,
+            may_be_absent: false,
             unknown: Vec::new(),
             link: None,
             parts: Vec::new(),
@@ -100,7 +109,7 @@ impl DeclaredNode {
         written.map_or(&self.place, |(_, place)| place).clone()
     }
 
-    pub(super) fn doubt_taints(&mut self, why: &str) {
+    pub(crate) fn doubt_taints(&mut self, why: &str) {
         self.has_unknown_taints = true;
         self.note(format!("taints: {why}"));
     }
@@ -108,15 +117,20 @@ impl DeclaredNode {
     /// `key` may be [`ANY_LABEL`].
     pub(super) fn doubt_label(&mut self, key: &str, why: &str) {
         self.node.labels.remove(key);
-        self.node.open_labels.push(key.into());
+        self.node.open_labels.insert(key.into(), Str::default());
         self.note(if key == ANY_LABEL { format!("labels: {why}") } else { format!("label {key}: {why}") });
     }
 
     /// It may have any other labels and taints.
     pub(crate) fn doubt_all(&mut self, why: &str) {
         self.has_unknown_taints = true;
-        self.node.open_labels.push(ANY_LABEL.into());
+        self.node.open_labels.insert(ANY_LABEL.into(), Str::default());
         self.note(format!("labels and taints: {why}"));
+    }
+
+    pub(super) fn doubt_existence(&mut self, why: &str) {
+        self.may_be_absent = true;
+        self.note(format!("existence: {why}"));
     }
 
     fn note(&mut self, unknown: String) {

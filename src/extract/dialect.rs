@@ -68,6 +68,7 @@ pub(crate) struct Dialect {
     pub trust: Trust,
     pub form: Form,
     pub unique: bool,
+    pub key_limit: Option<u8>,
     /// `Gt` and `Lt` are switched on.
     pub compares: bool,
     pub in_patch: bool,
@@ -84,7 +85,12 @@ impl Dialect {
         settings: &Settings,
     ) -> impl Iterator<Item = (Cow<'r, str>, Self)> + use<'r> {
         let trust = if row.unverified { Trust::Unverified } else { Trust::Exact };
-        let common = Self { effects: row.effects, unique: row.unique, ..Self::new(Role::Tolerations, trust, settings) };
+        let common = Self {
+            effects: row.effects,
+            unique: row.unique,
+            key_limit: row.key_limit,
+            ..Self::new(Role::Tolerations, trust, settings)
+        };
         let of_pod = row.pod.iter().map(move |pod| (format!("{pod}.tolerations").into(), common));
         let listed = move |paths: &'r [String], role, form| {
             paths.iter().map(move |path| (path.into(), Self { role, form, ..common }))

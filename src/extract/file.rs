@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::document::Reader;
-use super::{Manifest, Obstacle, Unread, interest, is_relevant, suppression};
+use super::{Manifest, Obstacle, Unread, interest, is_relevant, suppression, terraform};
 use crate::config::Settings;
-use crate::source::{Source, Span};
+use crate::source::{Arrival, Source, Span};
 use crate::syntax::yaml::{self, Document, Tree};
 
 /// With fewer documents or objects than this, sharing them between threads costs more than it saves.
@@ -23,6 +23,11 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
     if source.is_binary() {
         let mut manifest = refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), settings);
         manifest.unread[0].matters = source.file().is_asked_for() || is_relevant(&source.text().replace('\0', ""));
+        return manifest;
+    }
+    if source.file().is_terraform() {
+        let mut manifest = read_comments(source, settings);
+        terraform::read(&mut manifest);
         return manifest;
     }
     let objects = AtomicUsize::new(0);
@@ -72,7 +77,8 @@ fn read_document(document: &Document, manifest: &mut Manifest) {
     }
     let settings = &manifest.settings;
     let may_hold_agent = settings.agents.iter().any(|agent| agent.may_be_in(settings.relative(manifest.source.path())));
-    if !may_hold_agent && interest::is_dull(document, settings) {
+    let is_evaluated = manifest.source.file().arrival == Arrival::Evaluated;
+    if !may_hold_agent && !is_evaluated && interest::is_dull(document, settings) {
         manifest.documents += 1;
         return;
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Declared, Object, Suppression};
 use crate::config::Settings;
 use crate::source::{Source, Span};
+use crate::syntax::hcl;
 use crate::syntax::yaml::Cause;
 
 #[derive(Debug)]
@@ -15,6 +16,8 @@ pub(crate) struct Manifest {
     /// The objects and values documents that have anything to check.
     pub objects: Vec<Arc<Object>>,
     pub unread: Vec<Unread>,
+    /// Set for Terraform, whose objects show only when its module is evaluated.
+    pub hcl: Option<Arc<hcl::File>>,
     /// Its ignore comments.
     pub comments: Vec<Suppression>,
     /// The documents that were parsed, or found to be broken.
@@ -40,6 +43,8 @@ pub(crate) enum Obstacle {
     Template,
     #[error("{0}")]
     Yaml(Cause),
+    #[error("{0}")]
+    Hcl(String),
     /// The file holds no text to read.
     #[error("{0}")]
     File(String),
@@ -53,6 +58,7 @@ impl Manifest {
             settings: settings.clone(),
             objects: Vec::new(),
             unread: Vec::new(),
+            hcl: None,
             comments: Vec::new(),
             documents: 0,
             definitions: 0,
@@ -61,7 +67,7 @@ impl Manifest {
 
     /// Whether no rule could have anything to say of it.
     pub(crate) fn is_empty(&self) -> bool {
-        self.objects.is_empty() && self.unread.is_empty() && self.comments.is_empty()
+        self.objects.is_empty() && self.unread.is_empty() && self.comments.is_empty() && self.hcl.is_none()
     }
 
     /// Its comments, then the annotations of its objects.

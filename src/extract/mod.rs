@@ -30,6 +30,7 @@ mod stray;
 mod suppression;
 mod sweep;
 mod target;
+mod terraform;
 mod values;
 mod workload;
 

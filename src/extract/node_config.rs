@@ -6,15 +6,25 @@ use crate::kube::autoscaler;
 use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{Node, Pair};
 
-/// The keys of an eksctl node group that can give its nodes taints besides its own.
-const BOOTSTRAPPING: [&str; 5] =
-    ["overrideBootstrapCommand", "preBootstrapCommands", "kubeletExtraConfig", "launchTemplate", "bottlerocket"];
+/// The keys of a node group of eksctl or Terraform that can give its nodes taints besides its own.
+const BOOTSTRAPPING: [&str; 6] = [
+    "has_user_data",
+    "overrideBootstrapCommand",
+    "preBootstrapCommands",
+    "kubeletExtraConfig",
+    "launchTemplate",
+    "bottlerocket",
+];
 
 pub(super) fn read(root: Node, row: &Row, object: &mut Object) {
     for dead_end in row.dead_ends.iter().filter(|dead_end| holds(dead_end, root)) {
         for hit in path::entries(root, &dead_end.path) {
             let value = hit.pair.value;
-            if value.is_null() || value.is_empty() && value.text().is_empty() || value.get("$patch").is_some() {
+            if value.is_null()
+                || has_placeholder(value.text())
+                || value.is_empty() && value.text().is_empty()
+                || value.get("$patch").is_some()
+            {
                 continue;
             }
             let is_renamable = dead_end.rename.as_ref().is_some_and(|name| hit.map.pair(name).is_none());

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::condition::is_placeholder;
+use super::condition::{Viewpoint, is_placeholder, open_key};
 use super::metadata::{self, labels};
 use super::selector::{node_selector, requirement};
 use super::{Declared, DeclaredNode, Dialect, List, Object, Role, Trust, pool};
 use crate::config::Settings;
 use crate::config::kinds::{self, Declares};
 use crate::kube::admission::{Namespace, RuntimeClass};
-use crate::kube::{Platform, Relation, Requirement, Str, Toleration, keys};
+use crate::kube::{ANY_LABEL, Platform, Relation, Requirement, Str, Toleration, keys};
 use crate::syntax::yaml::Node;
 
 /// Labels that only the nodes of a platform have.
@@ -95,8 +95,23 @@ fn karpenter_pool(root: Node, object: &Object) -> DeclaredNode {
     if spec.and_then(|spec| spec.text_at("nodeClassRef.group")) == Some("eks.amazonaws.com") {
         pool::add_label(&mut declared, "eks.amazonaws.com/compute-type", "auto");
     }
+    let view = Viewpoint { root, node: root };
+    let mut maps = ["spec", "spec.template", "spec.template.spec", "spec.template.metadata"]
+        .iter()
+        .flat_map(|path| view.all(path));
+    if let Some(unknown) = maps.find_map(|map| open_key(map).or(is_placeholder(map).then(|| map.text()))) {
+        declared.doubt_all(unknown);
+    }
+    if let Some(key) = open_key(root) {
+        declared.doubt_existence(key);
+    }
     let mut launch = Vec::new();
-    for item in spec.into_iter().flat_map(|spec| spec.items_at("requirements")) {
+    let requirements = spec.and_then(|spec| spec.get("requirements"));
+    for item in requirements.into_iter().flat_map(|list| list.items().chain([list])).filter(|item| !item.is_list()) {
+        if is_placeholder(item) {
+            declared.doubt_label(ANY_LABEL, item.text());
+            continue;
+        }
         let wanted = requirement(item, Relation::named_in_pool);
         let values = item.get("values").into_iter().flat_map(|values| values.items().chain([values]));
         match values.chain(item.get("key")).find(|node| is_placeholder(*node)) {

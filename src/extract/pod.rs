@@ -1,14 +1,13 @@
 //! Reads a pod spec into a [`Workload`].
 
+use super::condition::{holds_placeholder, open_key};
 use super::metadata::{self, annotation, labels};
-use super::path;
-use super::{Datum, Dialect, Duty, List, Object, Role, Stray, StrayKind, Trust, Workload, selector};
+use super::{Datum, Dialect, Duty, List, Object, Role, Stray, StrayKind, Trust, Workload, path, selector};
 use crate::config::Settings;
 use crate::config::kinds::Row;
 use crate::kube::update::JobState;
 use crate::kube::{Controller, Operator, PodSpec, Str, Toleration, is_extended_resource};
 use crate::syntax::yaml::edit::Site;
-use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{Node, Pair};
 
 const PREFERRED_AFFINITY: &str = "affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution";
@@ -66,9 +65,9 @@ pub(super) fn of_spec(pod: Node, path: String, object: &Object) -> Workload {
         has_volumes: pod.items_at("volumes").any(is_attached),
         ..PodSpec::default()
     };
-    Workload {
+    let mut workload = Workload {
         widest: widest(list, &object.strays).filter(|widest| *widest != spec.tolerations),
-        has_open_selector: has_open_selector(pod, &spec),
+        has_open_selector: has_open_selector(pod),
         spec,
         list: position,
         entries,
@@ -78,7 +77,11 @@ pub(super) fn of_spec(pod: Node, path: String, object: &Object) -> Workload {
         duty: duty(pod),
         priority_class: pod.text_at("priorityClassName").unwrap_or_default().into(),
         ..Workload::default()
+    };
+    if open_key(pod).is_some() {
+        workload.may_tolerate_anything();
     }
+    workload
 }
 
 fn containers(pod: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -122,9 +125,10 @@ fn extended_resources(resources: &[Pair]) -> Vec<Str> {
     names
 }
 
-fn has_open_selector(pod: Node, spec: &PodSpec) -> bool {
-    let texts = spec.selector.requirements().flat_map(|wanted| wanted.values.iter().chain([&wanted.key]));
-    texts.chain(&spec.node_name).any(|text| has_placeholder(text))
+fn has_open_selector(pod: Node) -> bool {
+    let parts = [pod.get("nodeName"), pod.get("nodeSelector"), pod.at("affinity.nodeAffinity")];
+    parts.into_iter().flatten().any(holds_placeholder)
+        || [Some(pod), pod.get("affinity")].into_iter().flatten().any(|map| open_key(map).is_some())
         || pod.get("nodeSelector").is_some_and(|labels| labels.written_pairs().any(|pair| !pair.value.is_empty()))
         || ["nodeSelector", "affinity"].iter().any(|key| pod.get(key).is_some_and(|value| !value.is_map()))
 }

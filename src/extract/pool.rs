@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::condition::{Truth, Viewpoint, is_placeholder};
+use super::condition::{Truth, Viewpoint, is_placeholder, open_key};
 use super::{Declared, DeclaredCluster, DeclaredNode, Home, Object, Role, path};
 use crate::config::kinds::{Addition, ClusterRow, PoolRow, Row};
 use crate::kube::{self, ANY_LABEL, Relation, Requirement, Str, keys, machine};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::Node;
-use crate::syntax::yaml::template::has_placeholder;
+use crate::syntax::yaml::template::{has_placeholder, is_encrypted};
 
 /// Adds to `object`, whose lists have been read, what `row` says that it declares.
 pub(super) fn read(root: Node, row: &Row, object: &mut Object) {
@@ -37,17 +37,22 @@ pub(super) fn read(root: Node, row: &Row, object: &mut Object) {
 fn cluster(root: Node, row: &ClusterRow, object: &Object) -> DeclaredCluster {
     let view = Viewpoint { root, node: root };
     let name = view.first(&row.name).or_else(|| root.at("metadata.name")).map(|name| name.text().into());
-    let doubt = view.any_possible(&row.open_if).map(|path| format!("it has {path}")).or_else(|| {
+    let text_at = |path: &Option<String>| root.text_at(path.as_ref()?);
+    let doubt = view.any_possible(&row.open_if).map(|path| format!("it has {path}"));
+    let doubt = doubt.or_else(|| text_at(&row.doubt).map(String::from)).or_else(|| {
         // Its NodePools may be anywhere, but it needs a role, a tag or an add-on here.
         let text = &object.source.text()[object.span.range()];
         text.to_ascii_lowercase().contains("karpenter").then(|| "it mentions Karpenter".into())
     });
-    DeclaredCluster { home: Home { stream: object.source.clone(), name, platform: row.platform }, doubt }
+    let home = Home { stream: object.source.clone(), name, platform: row.platform };
+    DeclaredCluster { home, alias: text_at(&row.alias).map(Str::from), doubt }
 }
 
 fn home(view: Viewpoint, row: &PoolRow, object: &Object) -> Home {
     let by_label = || view.root.at("metadata.labels")?.get(row.cluster_label.as_ref()?);
-    let name = view.first(&row.cluster).or_else(by_label).map(|name| name.text().into());
+    // The ID of a cluster on GKE or AKS is a path that ends in its name.
+    let last_step = |name: &str| Str::from(name.rsplit_once("lusters/").map_or(name, |(_, last)| last));
+    let name = view.first(&row.cluster).or_else(by_label).map(|name| last_step(name.text()));
     Home { stream: object.source.clone(), name, platform: row.platform }
 }
 
@@ -62,6 +67,12 @@ fn pool(view: Viewpoint, path: &str, row: &PoolRow, object: &Object) -> Declared
     }
     for key in &row.named_by {
         add_label(&mut pool, key, name.map_or("", Node::text));
+    }
+    for pair in row.label_prefixes.iter().flat_map(|pattern| view.all(pattern)).flat_map(Node::pairs) {
+        pool.node.open_labels.insert(pair.name().into(), known_start(pair.value.text()).into());
+    }
+    if let Some(key) = open_key(view.root) {
+        pool.doubt_existence(&shown(key));
     }
     add_machines(&mut pool, view, row);
     for addition in &row.adds {
@@ -80,7 +91,7 @@ fn pool(view: Viewpoint, path: &str, row: &PoolRow, object: &Object) -> Declared
 /// A node that has only a name. Without one, it goes by `path`.
 pub(super) fn named(name: Option<Node>, path: &str, object: &Object) -> DeclaredNode {
     let node = kube::Node { name: name.map_or(path, Node::text).into(), ..kube::Node::default() };
-    DeclaredNode::new(node, &object.source, object.source.at(name.map_or(object.kind, Node::span)))
+    DeclaredNode::new(node, &object.source, object.source.at(name.map_or(object.kind, Node::span)).origin())
 }
 
 /// The taints of the object's lists under `path`.
@@ -92,7 +103,8 @@ pub(super) fn add_taints(pool: &mut DeclaredNode, path: &str, object: &Object) {
             pool.doubt_taints(&shown(&list.whole.text));
         }
         for entry in &list.entries {
-            let Some(taint) = entry.draft.taint() else {
+            let is_settled = entry.fields.iter().all(|field| !field.name.is_placeholder());
+            let (Some(taint), true) = (entry.draft.taint(), is_settled) else {
                 let mut texts = entry.fields.iter().map(|field| &field.value).chain([&entry.whole]);
                 let placeholder = texts.find(|datum| datum.is_placeholder());
                 pool.doubt_taints(&placeholder.map_or("one is not valid".into(), |datum| shown(&datum.text)));
@@ -103,7 +115,7 @@ pub(super) fn add_taints(pool: &mut DeclaredNode, path: &str, object: &Object) {
             if !taints.contains(&taint) {
                 taints.push(taint.clone());
             }
-            pool.taint_places.push((taint, object.source.at(entry.head())));
+            pool.taint_places.push((taint, object.source.at(entry.head()).origin()));
         }
     }
 }
@@ -124,6 +136,7 @@ pub(super) fn add_label(pool: &mut DeclaredNode, key: &str, value: &str) {
         pool.doubt_label(ANY_LABEL, &shown(key));
     } else if has_placeholder(value) {
         pool.doubt_label(key, &shown(value));
+        pool.node.open_labels.insert(key.into(), known_start(value).into());
     } else {
         pool.node.labels.insert(key.into(), value.into());
     }
@@ -135,7 +148,11 @@ fn add_machines(pool: &mut DeclaredNode, view: Viewpoint, row: &PoolRow) {
     let types = types.flat_map(|node| node.items().chain([node])).map(Node::text);
     let types: Vec<Str> = types.filter(|name| !matches!(*name, "" | "mixed")).map(Str::from).collect();
     let images: Vec<_> = row.images.iter().flat_map(|pattern| view.all(pattern)).map(Node::text).collect();
-    if !types.iter().any(|name| has_placeholder(name)) {
+    if let Some(unknown) = types.iter().find(|name| has_placeholder(name)) {
+        if row.adds.iter().any(|addition| addition.arch.is_some()) {
+            pool.doubt_taints(&shown(unknown));
+        }
+    } else {
         add_one_of(pool, keys::ARCH, architectures(&types));
         add_one_of(pool, keys::INSTANCE_TYPE, types);
     }
@@ -191,10 +208,15 @@ fn add(pool: &mut DeclaredNode, addition: &Addition, view: Viewpoint, object: &O
         if pool.node.taints.iter().all(|own| own.key != taint.key || own.effect != taint.effect) {
             pool.node.taints.push(taint.clone());
             if let Some(Truth::Holds(cause)) = when.first() {
-                pool.taint_places.push((taint.clone(), object.source.at(cause.span())));
+                pool.taint_places.push((taint.clone(), object.source.at(cause.span()).origin()));
             }
         }
     }
+}
+
+/// What stands before the first placeholder.
+fn known_start(value: &str) -> &str {
+    if is_encrypted(value) { "" } else { value.split(['$', '{', '<', '%']).next().unwrap_or_default() }
 }
 
 /// A placeholder, as the reason why something is not known.

@@ -76,14 +76,15 @@ impl Suppression {
 
 /// The ignore comments of a text.
 pub(super) fn comments(source: &Source) -> Vec<Suppression> {
-    let text = source.text();
+    let (text, is_hcl) = (source.text(), source.file().is_terraform());
     let markers = memchr::memmem::find_iter(text.as_bytes(), MARKER);
-    let candidates: Vec<_> = markers.filter_map(|at| Some((comment_start(text, at)?, at))).collect();
+    let candidates: Vec<_> = markers.filter_map(|at| Some((comment_start(text, at, is_hcl)?, at))).collect();
     if candidates.is_empty() {
         return Vec::new();
     }
-    let (lines, strings) = (source.lines(), strings(text));
-    let is_content = |line: Span| text[line.range()].trim_start().starts_with(|first| first != '#');
+    let (lines, strings) = (source.lines(), if is_hcl { Vec::new() } else { strings(text) });
+    let is_content =
+        |line: Span| text[line.range()].trim_start().starts_with(|first| first != '#' && !(is_hcl && first == '/'));
     let (mut found, mut target) = (Vec::new(), 0);
     for (start, at) in candidates {
         let string = strings[..strings.partition_point(|(span, _)| span.start as usize <= at)].last();
@@ -108,9 +109,11 @@ pub(super) fn comments(source: &Source) -> Vec<Suppression> {
     found
 }
 
-/// Where the `#` stands, if the marker at `at` is the first word of a comment.
-fn comment_start(text: &str, at: usize) -> Option<u32> {
-    let before = text[..at].trim_end_matches([' ', '\t']).strip_suffix('#')?;
+/// Where the comment starts, if the marker at `at` is the first word of a comment.
+fn comment_start(text: &str, at: usize, is_hcl: bool) -> Option<u32> {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    let marks: &[&str] = if is_hcl { &["#", "//", "/*"] } else { &["#"] };
+    let before = marks.iter().find_map(|mark| before.strip_suffix(mark))?;
     before.trim_end_matches('#').chars().next_back().is_none_or(char::is_whitespace).then_some(before.len() as u32)
 }
 

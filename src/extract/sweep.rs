@@ -207,6 +207,7 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
             || nested.into_iter().any(|node| Entry::read(0, node, &dialect, kinds::plain()).looks_right());
         let is_empty = pair.value.is_empty();
         if is_named && (looks_right || is_empty) {
+            list.is_excerpt |= list.entries.iter().any(|entry| entry.whole.is_placeholder());
             list.entries.retain(|entry| matches!(entry.whole.ty, Type::Map | Type::List));
             object.lists.push(list);
         } else if looks_right && pair.value.is_list() {

@@ -11,6 +11,8 @@ pub(crate) const OUT_OF_SERVICE: &str = "node.kubernetes.io/out-of-service";
 pub(crate) const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 pub(crate) const MASTER: &str = "node-role.kubernetes.io/master";
 pub(crate) const HOSTNAME: &str = "kubernetes.io/hostname";
+pub(crate) const GKE_ACCELERATOR: &str = "cloud.google.com/gke-accelerator";
+pub(crate) const NVIDIA_GPU: &str = "nvidia.com/gpu";
 pub(crate) const ARCH: &str = "kubernetes.io/arch";
 pub(crate) const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 pub(crate) const OS: &str = "kubernetes.io/os";
@@ -38,7 +40,9 @@ pub(super) const POOL_LABELS: [&str; 11] = [
 /// Whether a provider, an autoprovisioner or one of their agents may put this label on a node, though its pool does not
 /// mention it.
 pub(super) fn is_set_by_provider(key: &str) -> bool {
-    const DOMAINS: [&str; 16] = [
+    const DOMAINS: [&str; 18] = [
+        "linode.com",
+        "scaleway.com",
         "amazonaws.com",
         "k8s.aws",
         "aws.com",

@@ -2,7 +2,7 @@
 
 use compact_str::ToCompactString;
 
-use super::{Labels, Requirement, Str, Taint, keys};
+use super::{Labels, Relation, Requirement, Str, Taint, keys};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Node {
@@ -15,8 +15,8 @@ pub(crate) struct Node {
     pub unschedulable: bool,
     /// Set for a pool: what it demands of the labels that are chosen when one of its nodes is launched.
     pub launch: Option<Vec<Requirement>>,
-    /// The labels of a pool whose values are not known, or [`ANY_LABEL`].
-    pub open_labels: Vec<Str>,
+    /// The labels of a pool whose values are not known, or [`ANY_LABEL`], each with what its value starts with.
+    pub open_labels: Labels,
 }
 
 /// Stands for the labels of which not even the keys are known.
@@ -54,12 +54,14 @@ impl Node {
         let own: Vec<_> = launch.iter().filter(|own| own.key == key).collect();
         let all = || own.iter().chain(&wanted);
         let passes = |value: Option<&str>| all().all(|requirement| requirement.allows(value));
-        let is_open = |key: &str| own.is_empty() && self.open_labels.iter().any(|open| open == key);
-        if is_open(key) {
-            return Answer::Maybe;
+        if let (Some(start), true) = (self.open_labels.get(key), own.is_empty()) {
+            let may_be_met = |one: &&Requirement| {
+                one.relation != Relation::In || one.values.iter().any(|value| value.starts_with(start.as_str()))
+            };
+            return if wanted.iter().all(may_be_met) { Answer::Maybe } else { Answer::No };
         } else if own.is_empty() && key.ends_with(keys::OS) {
             return passes(Some("linux")).into();
-        } else if is_open(ANY_LABEL) {
+        } else if own.is_empty() && self.open_labels.contains_key(ANY_LABEL) {
             return Answer::Maybe;
         } else if passes(None) {
             return Answer::Yes;
@@ -78,7 +80,8 @@ impl Node {
     /// A pool that one manager has named gets no name from another.
     fn may_be_given(&self, key: &str) -> bool {
         let names_pool = |key: &str| keys::POOL_LABELS.contains(&key) && keys::is_set_by_provider(key);
-        keys::is_set_by_provider(key) && !(names_pool(key) && self.labels.keys().any(|own| names_pool(own)))
+        keys::is_set_by_provider(key)
+            && !(names_pool(key) && self.labels.keys().chain(self.open_labels.keys()).any(|own| names_pool(own)))
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Cluster, Extent, parts};
 use crate::deploy::FluxEntry;
 use crate::extract::{Declared, Home, Manifest};
 use crate::kube::{ANY_LABEL, Str};
-use crate::source::{Source, slashed};
+use crate::source::{Arrival, Source, absolute, slashed};
 
 #[derive(Debug, Default)]
 pub(crate) struct Atlas {
@@ -43,9 +43,23 @@ impl Atlas {
         for member in members(declared, listed_in) {
             by_region.entry(roots.regions_of(member.home.stream.path()).remove(0)).or_default().push(member);
         }
+        let installs_karpenter = |manifest: &&&Manifest| {
+            manifest.source.file().arrival != Arrival::Evaluated
+                && manifest.objects.iter().flat_map(|object| &object.charts).any(|chart| chart.contains("karpenter"))
+        };
+        let with_karpenter: HashSet<_> = manifests
+            .iter()
+            .filter(installs_karpenter)
+            .map(|manifest| roots.regions_of(manifest.source.path()).remove(0))
+            .collect();
         let mut atlas = Self { roots, entries, regions: BTreeMap::new() };
         for (region, members) in by_region {
-            let sites = grouping::discovered(&members, &atlas.entries, &atlas.roots);
+            let mut sites = grouping::discovered(&members, &atlas.entries, &atlas.roots);
+            if with_karpenter.contains(&region) {
+                for site in &mut sites {
+                    site.doubt = Some("a release installs Karpenter");
+                }
+            }
             atlas.chart(region, sites, |atlas, site| (Some(atlas.name_of(site)), extent_of(site)));
         }
         atlas
@@ -57,8 +71,12 @@ impl Atlas {
         let sites = grouping::given(&members(declared, |_| Vec::new()), &atlas.roots);
         let is_only = sites.len() == 1;
         atlas.chart(PathBuf::new(), sites, |atlas, site| {
-            let name = if is_only { site.name.clone() } else { Some(atlas.name_of(site)) };
-            (name, if is_whole { Extent::Whole } else { extent_of(site) })
+            let name = if is_only { site.known_name().cloned() } else { Some(atlas.name_of(site)) };
+            // A repository of Terraform is given for what it has, and may itself say that this is not all.
+            let mut evaluated =
+                site.declarations().filter(|cluster| cluster.home.stream.file().arrival == Arrival::Evaluated);
+            let is_open = evaluated.any(|cluster| cluster.doubt.is_some());
+            (name, if is_whole && !is_open { Extent::Whole } else { extent_of(site) })
         });
         atlas
     }
@@ -71,8 +89,15 @@ impl Atlas {
         }
     }
 
-    /// The name that it is given, or else its only file, or else its folder.
+    /// The name that it is given; or else its Terraform module and label, its only file, or its folder.
     fn name_of(&self, site: &Site) -> Str {
+        if let (None, Some(stream)) = (site.known_name(), site.evaluated().min_by_key(|stream| stream.path())) {
+            let declared = site.declarations().next();
+            let place = declared.map_or(stream, |cluster| &cluster.home.stream).file().shown.clone();
+            let place = self.roots.split(&absolute(&place)).1.to_owned();
+            let words = [Some(slashed(&place)), declared.and_then(|cluster| Some(cluster.alias.as_ref()?.to_string()))];
+            return words.into_iter().flatten().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(":").into();
+        }
         let only_file = site.streams.iter().next().filter(|_| site.streams.len() == 1).map(Source::path);
         let mut above = site.folders.iter().take(1).flat_map(|folder| folder.ancestors());
         let folder = above.find(|above| site.folders.iter().all(|folder| folder.starts_with(above)));
@@ -95,7 +120,7 @@ impl Atlas {
         let likeness = |charted: &Charted| match charted.cluster.name.as_deref() {
             Some(own) if own == name => Some(2),
             _ if charted.site.is_called(&plain) => Some(1),
-            own => (charted.site.name.is_none() && Words::of(own?).spell(&plain)).then_some(0),
+            own => (charted.site.known_name().is_none() && Words::of(own?).spell(&plain)).then_some(0),
         };
         best(self.regions.values().flatten(), likeness).into_iter().map(|charted| charted.cluster.clone()).collect()
     }
@@ -136,8 +161,8 @@ impl Atlas {
     /// Of several clusters with that name, the nearest are meant.
     fn by_name(&self, candidates: &[&Charted], path: &Path) -> Option<Destination> {
         let words = Words::of(&slashed(self.roots.split(path).1));
-        let named = best(candidates.iter().copied(), |charted| charted.site.is_named_in(&words));
-        let names: HashSet<_> = named.iter().map(|charted| &charted.cluster.name).collect();
+        let named = best(candidates.iter().copied(), |charted| charted.site.name_in(&words).map(str::len));
+        let names: HashSet<_> = named.iter().map(|charted| charted.site.name_in(&words)).collect();
         if names.len() < named.len() {
             return Some(vec![choice(&best(named.into_iter(), |charted| charted.site.nearness(path)), Reason::Name)]);
         }
@@ -159,11 +184,7 @@ fn members(declared: Vec<Declared>, listed_in: impl Fn(&Home) -> Vec<Str>) -> Ve
 
 /// A cluster is whole if it is declared as such, with nothing unknown and no autoprovisioner.
 fn extent_of(site: &Site) -> Extent {
-    let declarations = site.members.iter().filter_map(|member| match member {
-        Declared::Cluster(cluster) => Some(cluster),
-        _ => None,
-    });
-    let declarations: Vec<_> = declarations.collect();
+    let declarations: Vec<_> = site.declarations().collect();
     let doubt = if site.pools().any(|pool| pool.is_autoprovisioned) {
         "it has an autoprovisioner"
     } else if declarations.is_empty() {
@@ -172,7 +193,7 @@ fn extent_of(site: &Site) -> Extent {
         doubt
     } else if site
         .pools()
-        .any(|pool| pool.has_unknown_taints || pool.node.open_labels.iter().any(|key| key == ANY_LABEL))
+        .any(|pool| pool.has_unknown_taints || pool.may_be_absent || pool.node.open_labels.contains_key(ANY_LABEL))
     {
         "one of its pools is not fully known"
     } else {

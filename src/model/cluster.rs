@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 use std::sync::Arc;
 
+use super::parts;
 use crate::extract::{Declared, DeclaredNode};
 use crate::kube::admission::Registry;
 use crate::kube::node_set::{NodeSet, Pool};
@@ -73,6 +74,7 @@ impl Cluster {
             }
         }
         kept.reverse();
+        parts::taint_gpus(&mut kept);
         let machines = Arc::new(Machines::new(kept.iter().map(|one| one.node.clone()).collect(), kept));
         let platform = declared.iter().find_map(|one| one.home()?.platform);
         Self { name, extent, machines, registry: Arc::new(Registry { platform, ..Registry::default() }) }

@@ -9,7 +9,7 @@ use super::site::{Site, best};
 use crate::deploy::FluxEntry;
 use crate::extract::{Declared, Home};
 use crate::kube::Str;
-use crate::source::slashed;
+use crate::source::{Arrival, slashed};
 
 /// A pool or a cluster, with the entries of `clusters:` whose paths it is among.
 pub(super) struct Member {
@@ -31,7 +31,7 @@ enum Tie<'a> {
 /// `members` are in the order of their paths.
 pub(super) fn discovered(members: &[Member], entries: &[FluxEntry], roots: &Roots) -> Vec<Site> {
     let mut sites = merge_by_name(by_ties(members, entries));
-    lodge_autoprovisioned(&mut sites, roots);
+    lodge_guests(&mut sites, roots);
     sites
 }
 
@@ -42,7 +42,7 @@ pub(super) fn given(members: &[Member], roots: &Roots) -> Vec<Site> {
     let as_one = Site::new(declared, names.first().map(|name| Str::clone(name)), None);
     // Two listings of real nodes are two readings of the same ones.
     let are_real = as_one.pools().all(|pool| pool.node.launch.is_none());
-    if names.len() <= 1 && (are_real || !as_one.has_namesakes()) {
+    if names.len() <= 1 && as_one.evaluated().count() <= 1 && (are_real || !as_one.has_namesakes()) {
         vec![as_one]
     } else {
         discovered(members, &[], roots)
@@ -69,7 +69,10 @@ fn by_ties(members: &[Member], entries: &[FluxEntry]) -> Vec<Site> {
         }
         if ties.is_empty() {
             let name = home.name.as_ref().or_else(|| only_name(file)).or_else(|| only_name(folder));
-            ties.push(name.map_or(Tie::Folder(shared_folder(folder, declared)), |name| Tie::Named(folder, name)));
+            // The instances of a Terraform module are never one cluster.
+            let is_evaluated = home.stream.file().arrival == Arrival::Evaluated;
+            let (own, shared) = if is_evaluated { (file, file) } else { (folder, shared_folder(folder, declared)) };
+            ties.push(name.map_or(Tie::Folder(shared), |name| Tie::Named(own, name)));
         }
         for tie in ties {
             tied.entry(tie).or_default().push(declared.clone());
@@ -104,12 +107,16 @@ fn sites_of(tie: &Tie, members: Vec<Declared>) -> Vec<Site> {
     files.map(|members| Site::new(members.to_vec(), site.name.clone(), None)).collect()
 }
 
-/// Folders that name the same cluster are one, unless they have namesakes.
+/// Folders that name the same cluster are one, unless they have namesakes, or Terraform creates it in several.
 fn merge_by_name(sites: Vec<Site>) -> Vec<Site> {
-    let (mut merged, mut by_name) = (Vec::new(), BTreeMap::<Str, Vec<Site>>::new());
+    let (mut merged, mut by_name) = (Vec::new(), BTreeMap::<_, Vec<Site>>::new());
     for site in sites {
         match site.name.clone().filter(|_| site.entry.is_none()) {
-            Some(name) => by_name.entry(name).or_default().push(site),
+            Some(name) => {
+                // A placeholder means something else in another folder.
+                let folder = if site.known_name().is_some() { None } else { site.folders.first().cloned() };
+                by_name.entry((name, folder)).or_default().push(site);
+            }
             None => merged.push(site),
         }
     }
@@ -118,7 +125,16 @@ fn merge_by_name(sites: Vec<Site>) -> Vec<Site> {
         for part in &parts {
             whole.absorb(part.clone());
         }
-        if parts.len() == 1 || !whole.has_namesakes() {
+        let modules: BTreeSet<_> = whole.evaluated().map(|stream| stream.path().parent()).collect();
+        let created = parts
+            .iter()
+            .filter(|part| part.evaluated().next().is_some() && part.declarations().next().is_some())
+            .count();
+        if created == parts.len() {
+            merged.extend(parts);
+        } else if parts.len() == 1
+            || !whole.has_namesakes() && created <= 1 && modules.len() == whole.evaluated().count()
+        {
             merged.push(whole);
         } else {
             for mut part in parts {
@@ -130,19 +146,22 @@ fn merge_by_name(sites: Vec<Site>) -> Vec<Site> {
     merged
 }
 
-/// An autoprovisioner runs in a cluster that has other nodes. Its pools join the cluster that their path names, or the
+/// An autoprovisioner runs in a cluster that has other nodes, and so do pools of Terraform whose cluster is not known.
+/// They join the cluster that their path names, or the
 /// nearest, unless those that would join it have namesakes. Any cluster that they could belong to is no longer whole.
-fn lodge_autoprovisioned(sites: &mut Vec<Site>, roots: &Roots) {
+fn lodge_guests(sites: &mut Vec<Site>, roots: &Roots) {
     let is_guest = |site: &mut Site| {
-        site.members.iter().all(|member| member.node().is_some_and(|pool| pool.is_autoprovisioned))
-            && (site.name.is_none() || site.entry.is_some())
+        let is_unnamed = site.known_name().is_none() || site.entry.is_some();
+        let is_added =
+            site.evaluated().count() == site.streams.len() || site.pools().all(|pool| pool.is_autoprovisioned);
+        is_unnamed && is_added && site.declarations().next().is_none()
     };
     let guests: Vec<_> = sites.extract_if(.., is_guest).collect();
     let hosts_of = |guest: &Site| {
         let Some(folder) = guest.folders.first() else { return Vec::new() };
         let file = guest.streams.iter().next().filter(|_| guest.streams.len() == 1 && guest.entry.is_none());
         let words = Words::of(&slashed(roots.split(file.map_or(folder, |file| file.path())).1));
-        let named = best(0..sites.len(), |at| sites[at].is_named_in(&words));
+        let named = best(0..sites.len(), |at| sites[at].name_in(&words).map(str::len));
         if named.is_empty() { best(0..sites.len(), |at| sites[at].nearness(folder)) } else { named }
     };
     let wishes: Vec<_> = guests.iter().map(hosts_of).collect();
@@ -164,7 +183,7 @@ fn lodge_autoprovisioned(sites: &mut Vec<Site>, roots: &Roots) {
             continue;
         }
         for at in hosts {
-            sites[at].doubt = Some("the pools of an autoprovisioner may be its own");
+            sites[at].doubt = Some("pools that name no cluster may be its own");
         }
         sites.push(guest);
     }

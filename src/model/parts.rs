@@ -1,9 +1,10 @@
-//! Pools that are spread over several objects, as a Cluster API MachineDeployment and its bootstrap template are.
+//! What a pool gets from other objects: from its parts, as a Cluster API MachineDeployment does, or by its neighbours.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::extract::{Declared, DeclaredNode};
+use crate::kube::{Effect, Taint, keys};
 
 /// Gives each pool the labels and taints of its parts, which then are no pools of their own.
 pub(super) fn assemble(declared: Vec<Declared>) -> Vec<Declared> {
@@ -38,7 +39,7 @@ fn joined(pool: &DeclaredNode, parts: &[&Arc<DeclaredNode>]) -> DeclaredNode {
     for part in parts {
         let node = &mut whole.node;
         node.labels.extend(part.node.labels.clone());
-        node.open_labels.extend_from_slice(&part.node.open_labels);
+        node.open_labels.extend(part.node.open_labels.clone());
         node.taints.extend_from_slice(&part.node.taints);
         node.launch.get_or_insert_default().extend(part.node.launch.iter().flatten().cloned());
         whole.taint_places.extend_from_slice(&part.taint_places);
@@ -47,4 +48,23 @@ fn joined(pool: &DeclaredNode, parts: &[&Arc<DeclaredNode>]) -> DeclaredNode {
         whole.home.platform = whole.home.platform.or(part.home.platform);
     }
     whole
+}
+
+/// GKE taints a pool with GPUs only if its cluster has a pool without.
+pub(super) fn taint_gpus(pools: &mut [Arc<DeclaredNode>]) {
+    let key = keys::GKE_ACCELERATOR;
+    let may_have_gpus =
+        |pool: &DeclaredNode| pool.node.labels.contains_key(key) || pool.node.open_labels.contains_key(key);
+    let has_other = pools.iter().any(|pool| !may_have_gpus(pool) && !pool.may_be_absent);
+    let has_taint = |pool: &DeclaredNode| pool.node.taints.iter().any(|taint| taint.key == keys::NVIDIA_GPU);
+    for pool in pools.iter_mut().filter(|pool| pool.node.launch.is_some() && may_have_gpus(pool) && !has_taint(pool)) {
+        let pool = Arc::make_mut(pool);
+        if has_other && pool.node.labels.contains_key(key) {
+            pool.node
+                .taints
+                .push(Taint { value: "present".into(), ..Taint::new(keys::NVIDIA_GPU, Effect::NoSchedule) });
+        } else {
+            pool.doubt_taints("GKE taints its GPUs if the cluster has a pool without any");
+        }
+    }
 }

@@ -100,6 +100,10 @@ impl Repository {
                 only
             }
             Some((_, destination)) => destination,
+            None if has_pools && manifest.source.file().arrival == Arrival::Evaluated => {
+                let own = Atlas::given(manifest.declared().cloned().collect(), false);
+                own.destination_of(&manifest.source).unwrap_or_default()
+            }
             None if has_pools => {
                 let declared = parts::assemble(manifest.declared().cloned().collect());
                 let extent = Extent::Part("its file is judged by itself".into());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::extract::{List, Manifest, Object, Shape, Workload};
 use crate::kube::Resource;
-use crate::source::Location;
+use crate::source::{Location, Span};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Resident<'a> {
@@ -43,14 +43,18 @@ impl<'a> Resident<'a> {
         (self.workload.shape != Shape::Pod && !self.workload.path.is_empty()).then_some(&self.workload.path)
     }
 
-    /// Where it starts.
+    pub(crate) fn head_span(self) -> Span {
+        self.workload.head.unwrap_or(self.object.kind)
+    }
+
+    /// Where the user has written its start.
     pub(crate) fn head(self) -> Location {
-        self.object.source.at(self.workload.head.unwrap_or(self.object.kind))
+        self.object.source.at(self.head_span()).origin()
     }
 
     /// Where a toleration that it lacks would go: its `tolerations` key, or else its head.
     pub(crate) fn place(self) -> Location {
-        self.list().map_or_else(|| self.head(), |list| self.object.source.at(list.key))
+        self.object.source.at(self.list().map_or(self.head_span(), |list| list.key))
     }
 
     /// Its own list of tolerations.

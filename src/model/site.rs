@@ -4,9 +4,36 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::naming::Words;
-use crate::extract::{Declared, DeclaredNode};
+use crate::extract::{Declared, DeclaredCluster, DeclaredNode};
 use crate::kube::Str;
-use crate::source::Source;
+use crate::source::{Arrival, Source};
+use crate::syntax::yaml::template::has_placeholder;
+
+/// What people call a cluster in Terraform when they have only one, and so is no name.
+const COMMON_LABELS: [&str; 14] = [
+    "this",
+    "main",
+    "default",
+    "primary",
+    "cluster",
+    "eks",
+    "gke",
+    "aks",
+    "k8s",
+    "kubernetes",
+    "ekscluster",
+    "gkecluster",
+    "example",
+    "terraform",
+];
+
+/// The name of the file of values that an evaluated stream is for: `prod` for `prod.tfvars` or `prod/terraform.tfvars`.
+fn variant_of(stream: &Source) -> Option<&str> {
+    let file = stream.file();
+    let stem =
+        file.shown.file_prefix().filter(|stem| *stem != "terraform").or_else(|| file.shown.parent()?.file_name());
+    if file.holds_variables() { stem?.to_str() } else { None }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Site {
@@ -30,7 +57,13 @@ impl Site {
         let streams: HashSet<_> = members.iter().filter_map(|member| Some(member.home()?.stream.clone())).collect();
         let own_folders = streams.iter().filter_map(|stream| stream.path().parent().map(Path::to_owned));
         let folders = entry.clone().map_or_else(|| own_folders.collect(), |entry| [entry].into());
-        let plain_names = name.iter().map(|name| Words::of(name).plain()).filter(|name| !name.is_empty()).collect();
+        let aliases = members.iter().filter_map(|member| member.cluster()?.alias.as_deref());
+        let aliases = aliases.chain(streams.iter().filter_map(variant_of)).map(|alias| Words::of(alias).plain());
+        let own = name.iter().filter(|name| !has_placeholder(name)).map(|name| Words::of(name).plain());
+        let plain_names = own
+            .chain(aliases.filter(|alias| !COMMON_LABELS.contains(&alias.as_str())))
+            .filter(|name| !name.is_empty())
+            .collect();
         Self { members, name, entry, doubt: None, streams, folders, plain_names }
     }
 
@@ -56,9 +89,24 @@ impl Site {
         self.doubt = self.doubt.or(other.doubt);
     }
 
-    /// The length of the longest of its names that `path` holds.
-    pub(super) fn is_named_in(&self, path: &Words) -> Option<usize> {
-        self.plain_names.iter().filter(|name| path.spell(name)).map(String::len).max()
+    /// The longest of its names that `path` holds.
+    pub(super) fn name_in(&self, path: &Words) -> Option<&str> {
+        self.plain_names.iter().filter(|name| path.spell(name)).max_by_key(|name| name.len()).map(String::as_str)
+    }
+
+    /// Its name, unless that is not known or not filled in.
+    pub(super) fn known_name(&self) -> Option<&Str> {
+        self.name.as_ref().filter(|name| !has_placeholder(name))
+    }
+
+    /// Those of its members that declare the cluster itself.
+    pub(super) fn declarations(&self) -> impl Iterator<Item = &DeclaredCluster> {
+        self.members.iter().filter_map(Declared::cluster)
+    }
+
+    /// Its streams that are evaluated from Terraform.
+    pub(super) fn evaluated(&self) -> impl Iterator<Item = &Source> {
+        self.streams.iter().filter(|stream| stream.file().arrival == Arrival::Evaluated)
     }
 
     pub(super) fn is_called(&self, plain_name: &str) -> bool {

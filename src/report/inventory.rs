@@ -93,7 +93,7 @@ fn releases<'a>(file: &Household<'a>) -> Vec<Release<'a>> {
     let mut releases = Vec::new();
     for object in &file.releases {
         let (name, place) =
-            (object.resource.as_ref().and_then(|own| own.name.as_deref()), object.source.at(object.kind));
+            (object.resource.as_ref().and_then(|own| own.name.as_deref()), object.source.at(object.kind).origin());
         let (path, line, clusters) = (place.source.file().name(), place.region().start.line, titles(file.clusters()));
         let release = |chart: &'a Str| Release {
             name,
@@ -114,7 +114,7 @@ fn titles<'c>(clusters: impl Iterator<Item = &'c Cluster>) -> Vec<Str> {
 }
 
 fn unread(outcome: &Outcome) -> Vec<&Passed> {
-    outcome.unread.iter().chain(&outcome.charts).collect()
+    outcome.unread.iter().chain(&outcome.passed).collect()
 }
 
 pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {

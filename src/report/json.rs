@@ -130,7 +130,7 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         clusters,
         pools,
         workloads,
-        unread: outcome.unread.len(),
+        unread: outcome.unread_files(),
     };
     let findings = Streamed(|| outcome.findings.iter().map(entry));
     let failures = outcome.failures.iter().map(|failure| failure.0.as_str()).collect();

@@ -51,7 +51,7 @@ pub(crate) fn line(outcome: &Outcome) -> String {
     let parts = [
         Some(format!("{found} in {} ({})", counted(summary.files, "file"), counted(summary.documents, "document"))),
         outcome.census.map(|judged| format!("judged {}", census(judged))),
-        non_zero(&[(outcome.unread.len(), "file")], counted)
+        non_zero(&[(outcome.unread_files(), "file")], counted)
             .map(|files| format!("could not read {files} with taints or tolerations (see `taintlint inventory`)")),
         non_zero(&skipped, counted).map(|skipped| format!("skipped {skipped}")),
         non_zero(&others, |count, what| format!("{count} {what}")),

@@ -20,8 +20,11 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     if (is_aimed || tenant.cluster.is_whole()) && tenant.open_pools().next().is_none() {
         return;
     }
+    let exists = |reach: &Reach| !tenant.cluster.declared()[reach.pool.nodes[0]].may_be_absent;
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for reach in reach.iter().filter(|reach| reach.is_sure && !reach.blockers.is_empty() && !is_foreign(reach)) {
+    for reach in
+        reach.iter().filter(|reach| reach.is_sure && exists(reach) && !reach.blockers.is_empty() && !is_foreign(reach))
+    {
         if !reach.blockers.iter().any(|taint| tenant.subject.forbids(&Toleration::of(taint))) {
             missed.entry(&reach.blockers).or_default().push(reach);
         }

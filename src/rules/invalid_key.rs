@@ -21,6 +21,19 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
             out.push(
                 subject.on_field(Rule::InvalidKey, (list, entry), field, &fault).label("not a label key").help(help),
             );
+        } else if let Some((limit, field)) = list.dialect.key_limit.zip(entry.field(Slot::Key))
+            && field.string().is_some_and(|key| key.len() > limit.into())
+        {
+            let fault = format!(
+                "has a taint whose key {} is longer than the {limit} characters that its provider allows",
+                quote(&field.value.text)
+            );
+            out.push(
+                subject
+                    .on_field(Rule::InvalidKey, (list, entry), field, &fault)
+                    .label("too long")
+                    .help("the prefix counts too"),
+            );
         } else if list.dialect.role != Role::Tolerations && entry.draft.lacks_key() {
             let finding = subject.on_entry(Rule::InvalidKey, (list, entry), "has a taint without a key");
             out.push(finding.label("no key").help("every taint needs a key and an effect"));

@@ -14,7 +14,7 @@ pub(super) fn check(manifest: &Manifest, out: &mut Vec<Finding>) {
             // That is `unresolved-placeholder`.
             Obstacle::Template if unread.matters => continue,
             Obstacle::Template => "not filled in",
-            Obstacle::Yaml(Cause::Syntax(_)) => "reading stopped here",
+            Obstacle::Yaml(Cause::Syntax(_)) | Obstacle::Hcl(_) => "reading stopped here",
             Obstacle::Yaml(_) => "past the limit",
             Obstacle::File(_) => "",
         };
@@ -33,5 +33,6 @@ pub(crate) fn check_template(breakage: Breakage) -> Finding {
 }
 
 fn unreadable(place: Location, cause: &str) -> Finding {
-    Finding::new(Rule::InvalidYaml, place, format!("not valid YAML, so not checked: {cause}"))
+    let language = if place.source.file().is_terraform() { "HCL" } else { "YAML" };
+    Finding::new(Rule::InvalidYaml, place, format!("not valid {language}, so not checked: {cause}"))
 }

@@ -38,12 +38,8 @@ const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
 ];
 
 /// The rules that judge what is written by the taints that are known.
-const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] = &[
-    super::misspelt_key::check,
-    super::legacy_taint::check,
-    super::never_matches::check,
-    super::unmatched_toleration::check,
-];
+const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] =
+    &[super::misspelt_key::check, super::legacy_taint::check, super::never_matches::check];
 
 /// The rules that need all of a workload, since they judge what it leaves out too.
 const ON_WORKLOAD: &[fn(&Tenant, &mut Vec<Finding>)] = &[
@@ -90,6 +86,9 @@ pub(crate) fn check_in(manifest: &Manifest, cluster: &Cluster, completeness: Com
     let mut findings = for_each_object(manifest, |subject, found| {
         for check in ON_KEYS {
             check(subject, cluster, found);
+        }
+        if completeness != Completeness::Superseded {
+            super::unmatched_toleration::check(subject, cluster, found);
         }
         for resident in Resident::all_of(subject.object) {
             let tenant = Tenant::new(resident, subject.settings, cluster);

@@ -13,7 +13,7 @@ use crate::kube::placement::Candidate;
 use crate::kube::well_known::{self, Nature};
 use crate::kube::{Answer, Controller, Effect, Node, PodSpec, Str, Taint, Toleration};
 use crate::model::{Cluster, Resident};
-use crate::source::Location;
+use crate::source::Span;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::{self, Change};
 
@@ -60,8 +60,8 @@ impl<'a> Tenant<'a> {
         Resident { object: self.subject.object, workload: self.workload }
     }
 
-    pub(super) fn head(&self) -> Location {
-        self.resident().head()
+    pub(super) fn head(&self) -> Span {
+        self.resident().head_span()
     }
 
     /// Its pod, with the tolerations that are known and valid.

@@ -10,7 +10,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     }
     let Some(reach) = tenant.reach() else { return };
     let Some(nearest) = reach.iter().min_by_key(|reach| reach.blockers.len()) else {
-        let asking = tenant.workload.selecting.first().map_or(tenant.head().span, |(_, span)| *span);
+        let asking = tenant.workload.selecting.first().map_or(tenant.head(), |(_, span)| *span);
         let finding =
             tenant.finding(Rule::Unschedulable, "selects no node of the cluster, so it never runs").at(asking);
         let finding = finding.label("matches no node").help("`taintlint place` gives the reason for each pool");

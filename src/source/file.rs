@@ -15,6 +15,8 @@ pub(crate) enum Arrival {
     Piped,
     /// Helm or Kustomize made it from the file at this path.
     Rendered,
+    /// It is what an instance of the Terraform module in this folder declares.
+    Evaluated,
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +31,8 @@ pub(crate) struct File {
 }
 
 pub(super) const TEMPLATE_ENDINGS: [&str; 3] = ["gotmpl", "tpl", "tftpl"];
+pub(super) const TERRAFORM_ENDINGS: [&str; 3] = ["tf", "tofu", "tfvars"];
+
 /// A language that is not read.
 #[derive(Clone, Copy)]
 pub(crate) enum Language {
@@ -44,7 +48,6 @@ pub(crate) fn language(path: &Path) -> Option<Language> {
         "cue" => Language::Declarative("CUE"),
         "bicep" => Language::Declarative("Bicep"),
         "j2" | "jinja" => Language::Declarative("Jinja"),
-        "tf" | "tofu" | "tfvars" => Language::Declarative("Terraform"),
         "hcl" => Language::Declarative("Terragrunt or other HCL"),
         "ts" | "js" | "mjs" | "py" | "go" | "cs" | "java" => Language::General,
         _ => return None,
@@ -89,6 +92,22 @@ impl File {
     /// The folder of the chart in whose `templates/` it lies.
     pub(crate) fn chart(&self) -> Option<&Path> {
         self.path.ancestors().skip(1).find(|folder| is_chart_templates(folder))?.parent()
+    }
+
+    /// Whether it is in the language of Terraform, or in the JSON form of that.
+    pub(crate) fn is_terraform(&self) -> bool {
+        self.arrival != Arrival::Evaluated && self.has_inner_ending(&TERRAFORM_ENDINGS)
+    }
+
+    /// Whether it gives values to the variables of Terraform.
+    pub(crate) fn holds_variables(&self) -> bool {
+        self.has_inner_ending(&["tfvars"])
+    }
+
+    /// Its ending, or that before `.json`.
+    fn has_inner_ending(&self, endings: &[&str]) -> bool {
+        let inner = if self.is_json() { self.path.file_stem().map(Path::new) } else { None };
+        has_ending(inner.unwrap_or(&self.path), endings)
     }
 
     pub(crate) fn is_json(&self) -> bool {

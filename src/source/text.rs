@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::lines::{LineTable, Lines, Region};
-use super::{File, Span};
+use super::{File, Origins, Span};
 
 /// A text as it was read, whether from the disk, a pipe, an editor or a renderer. It never changes and is cheap to
 /// clone. Two are equal only if they are the same reading.
@@ -20,6 +20,8 @@ struct Content {
     text: String,
     stored: Stored,
     lines: OnceLock<LineTable>,
+    /// Empty unless it was computed from other texts.
+    origins: Origins<Source>,
 }
 
 /// How a text was stored as bytes.
@@ -38,7 +40,16 @@ impl Source {
     }
 
     fn stored_as(file: File, text: String, stored: Stored) -> Self {
-        Self(Arc::new(Content { file, text, stored, lines: OnceLock::new() }))
+        Self(Arc::new(Content { file, text, stored, lines: OnceLock::new(), origins: Origins::default() }))
+    }
+
+    pub(crate) fn computed(file: File, text: String, origins: Origins<Self>) -> Self {
+        Self(Arc::new(Content { file, text, stored: Stored::Utf8, lines: OnceLock::new(), origins }))
+    }
+
+    /// The places that it was computed from.
+    pub(crate) fn origins(&self) -> impl Iterator<Item = (&Self, Span)> {
+        self.0.origins.places()
     }
 
     /// UTF-8, or what a byte order mark says.
@@ -136,6 +147,11 @@ pub(crate) struct Location {
 impl Location {
     pub(crate) fn text(&self) -> &str {
         &self.source.text()[self.span.range()]
+    }
+
+    /// Where it was written, if it is in a computed text; or else itself.
+    pub(crate) fn origin(&self) -> Self {
+        self.source.0.origins.locate(self.span).map_or_else(|| self.clone(), |(source, span)| source.at(span))
     }
 
     pub(crate) fn region(&self) -> Region {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::file::{TEMPLATE_ENDINGS, has_ending, is_chart_templates, language};
+use super::file::{TEMPLATE_ENDINGS, TERRAFORM_ENDINGS, has_ending, is_chart_templates, language};
 use super::git::Tracked;
 use super::ignores::Ignores;
 use super::{Arrival, Failure, File, Paths, absolute, is_stdin, shown};
@@ -35,8 +35,13 @@ pub(crate) struct Walk {
     pub stdin_name: Option<PathBuf>,
 }
 
+/// What git, Terraform and Terragrunt keep for themselves.
+const TOOLS_FOLDERS: [&str; 3] = [".git", ".terraform", ".terragrunt-cache"];
+
 fn is_wanted(path: &Path) -> bool {
-    has_ending(path, &["yaml", "yml", "json"]) || has_ending(path, &TEMPLATE_ENDINGS)
+    has_ending(path, &["yaml", "yml", "json"])
+        || has_ending(path, &TEMPLATE_ENDINGS)
+        || has_ending(path, &TERRAFORM_ENDINGS)
 }
 
 /// The state of one walk. Links are followed last, so that what has two paths is read once, under its real one.
@@ -143,7 +148,7 @@ impl<F: FnMut(Found)> Walker<'_, F> {
             templates = templates.filter(|from| *from <= depth);
             let rest = below(entry.path(), root);
             let path = top.join(rest);
-            let is_left_out = depth > 0 && entry.file_name() == ".git"
+            let is_left_out = depth > 0 && TOOLS_FOLDERS.iter().any(|name| entry.file_name() == *name)
                 || self.walk.excludes(&path, rest, is_dir)
                 || ignores.hide(&path, depth, is_dir, &mut self.tracked)
                 || !is_link && !self.seen.insert(real_top.join(rest).into_os_string());

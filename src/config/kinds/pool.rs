@@ -34,6 +34,8 @@ pub(crate) struct PoolRow {
     pub autoprovisioned: bool,
     /// Its node labels: maps, or `key=value` strings with commas.
     pub labels: Vec<String>,
+    /// Maps of the node labels of which only the start is known.
+    pub label_prefixes: Vec<String>,
     /// Its instance types, or lists of them.
     pub types: Vec<String>,
     /// The names of its image or its operating system.
@@ -71,6 +73,10 @@ pub(crate) struct ClusterRow {
     pub name: Vec<String>,
     /// Who runs the control plane, if no node does.
     pub platform: Option<Platform>,
+    /// Where another name of it may stand.
+    pub alias: Option<String>,
+    /// Where a text may stand that says why it has nodes that are not declared.
+    pub doubt: Option<String>,
     /// If one of these holds, it has nodes that are not declared.
     pub open_if: Conditions,
 }

@@ -49,6 +49,8 @@ pub(crate) struct Row {
     pub required_fields: Vec<String>,
     /// The only values of some extra fields.
     pub choices: BTreeMap<String, Vec<String>>,
+    /// How long a key may be with its prefix, if that is less than Kubernetes allows.
+    pub key_limit: Option<u8>,
     /// Whether duplicate entries are refused, across the lists that stand in one map.
     pub unique: bool,
     /// The kind has no other lists than those of its rows, so one at another path is misplaced.

@@ -1,0 +1,742 @@
+# What the resources and the popular modules of Terraform mean. Another provider is another block here.
+#
+# A block is for the resource types, or the module sources, that are its labels; a final `*` stands for any ending. The
+# first that fits counts. In its expressions `self` is the resource or the module call, and `label` its name.
+#
+# - `yields` gives lists. `manifests` are Kubernetes objects; terraform-kinds.yaml describes the items of the others.
+# - `locals` are names for `yields`. Each sees those before it.
+# - `exports` are the attributes that other expressions get from it.
+# - With `only_if_mentioned`, it is evaluated only if its text speaks of taints, tolerations or selecting nodes.
+#
+# The language is that of Terraform, but lenient: what is absent is null, a `for` over null is empty, a function of null
+# is null, and the list of a nested block stands for that block. Whatever is unknown makes what depends on it unknown.
+# A `function` block defines a function, and these are built in:
+#
+#   all(a, …)                the items of lists at any depth, and what is no list, but for null
+#   any(a, …)                whether all(a, …) has an item
+#   first(a, …)              the first that is neither null nor ""
+#   string(a)                a number or a boolean as a string, as a provider converts it
+#   at(cause, a)             a, as if it were written where `cause` is
+#   member(map, key)         the value of that key, as if it were written where the key is
+#   known_as(name)           a value that is not known, but stands for the cluster of that name
+#   documents(text)          the YAML documents in it
+#   helm_values(texts, sets) the values that Helm makes of them
+#   kubelet(a, …)            the labels, taint_strings and kubelet_taints in user data, and whether it `joins` a cluster
+#   mentioning_placement(self)  the arguments whose text speaks of taints, tolerations or selecting nodes
+
+function "taints" {
+  parameters = ["written"]
+  result     = [for taint in written : { key = string(taint.key), value = string(taint.value), effect = string(taint.effect) }]
+}
+
+function "unless" {
+  parameters = ["is_off", "value"]
+  result     = is_off ? [] : all(value)
+}
+
+# EKS
+
+# `group` has the arguments of the EKS module's groups, which are mostly those of the resource.
+function "eks_group" {
+  parameters = ["cluster", "name", "is_prefix", "group", "taints", "user_data"]
+  locals {
+    name_label = { "eks.amazonaws.com/nodegroup" = name }
+  }
+  result = merge(user_data, {
+    name    = name
+    cluster = cluster
+    labels = merge(
+      user_data.labels,
+      first(group.labels, group.k8s_labels, group.kubernetes_labels),
+      { "eks.amazonaws.com/capacityType" = first(group.capacity_type, "ON_DEMAND") },
+      is_prefix ? {} : name_label,
+    )
+    label_prefixes = is_prefix ? name_label : {}
+    taints         = taints(taints)
+    types          = group.instance_types
+    image          = group.ami_type
+    tags           = merge(group.tags, group.autoscaling_group_tags)
+    has_user_data  = group.launch_template
+  })
+}
+
+function "eks_module_user_data" {
+  parameters = ["group"]
+  result = kubelet(
+    group.bootstrap_extra_args, group.kubelet_extra_args, group.pre_bootstrap_user_data,
+    [for part in all(group.cloudinit_pre_nodeadm, group.cloudinit_post_nodeadm) : part.content],
+    group.launch_template_id.user_data, file(group.user_data_template_path),
+  )
+}
+
+function "eks_managed_group" {
+  parameters = ["cluster", "key", "group"]
+  result = unless(group.create == false, merge(
+    eks_group(cluster, first(group.name, key), group.use_name_prefix != false, group, group.taints, eks_module_user_data(group)),
+    { misnamed_taints = group.taints == null ? member(group, "taint") : null },
+  ))
+}
+
+function "eks_self_managed_group" {
+  parameters = ["cluster", "key", "group"]
+  locals {
+    user_data = eks_module_user_data(group)
+  }
+  result = unless(group.create == false, merge(user_data, {
+    name                = first(group.name, key)
+    cluster             = cluster
+    types               = group.mixed_instances_policy == null ? group.instance_type : null
+    image               = first(group.ami_type, group.platform)
+    tags                = merge(group.tags, group.autoscaling_group_tags)
+    self_managed_taints = any(user_data.taint_strings, user_data.kubelet_taints) ? null : member(group, "taints")
+  }))
+}
+
+function "eks_auto_mode_pools" {
+  parameters = ["cluster", "compute"]
+  result = [
+    for name in compute.node_pools : {
+      name          = name
+      cluster       = cluster
+      labels        = { "karpenter.sh/nodepool" = name, "eks.amazonaws.com/compute-type" = "auto" }
+      taint_strings = name == "system" ? [at(name, "CriticalAddonsOnly:NoSchedule")] : []
+    } if compute.enabled
+  ]
+}
+
+resource "aws_eks_cluster" {
+  exports {
+    id = known_as(self.name)
+  }
+  yields {
+    clusters  = { name = self.name, other_nodes = self.compute_config.enabled ? "it has Auto Mode" : null }
+    eks_pools = eks_auto_mode_pools(self.name, self.compute_config)
+  }
+}
+
+resource "aws_eks_node_group" {
+  exports {
+    resources = [{ autoscaling_groups = [{ name = self }] }]
+  }
+  yields {
+    eks_pools = merge(
+      eks_group(
+        self.cluster_name, first(self.node_group_name, self.node_group_name_prefix, ""), self.node_group_name == null, self,
+        all(self.taint), kubelet(first(self.launch_template.id, self.launch_template.name).user_data),
+      ),
+      { name = first(self.node_group_name, self.node_group_name_prefix, label) },
+    )
+  }
+}
+
+resource "aws_launch_template" "aws_launch_configuration" {
+  only_if_mentioned = true
+  exports {
+    id   = self
+    name = self
+  }
+  yields {
+    taints = kubelet(self.user_data, self.user_data_base64)
+  }
+}
+
+resource "aws_autoscaling_group" {
+  exports {
+    id   = self
+    name = self
+  }
+  locals {
+    mixed     = self.mixed_instances_policy.launch_template.launch_template_specification.launch_template_id
+    template  = first(self.launch_template.id, self.launch_template.name, self.launch_configuration, mixed)
+    user_data = kubelet(template.user_data, template.user_data_base64)
+    tags      = { for tag in all(self.tag) : tag.key => tag.value }
+  }
+  yields {
+    eks_pools = unless(!user_data.joins, merge(user_data, { name = first(self.name, label), tags = tags }))
+    taints    = unless(user_data.joins, { tags = tags, has_user_data = true })
+  }
+}
+
+resource "aws_autoscaling_group_tag" {
+  locals {
+    group = self.autoscaling_group_name
+  }
+  yields {
+    eks_taints = {
+      tags          = { (self.tag.key) = self.tag.value }
+      taints        = taints(all(group.taint))
+      labels        = group.labels
+      has_user_data = group.cluster_name == null ? true : group.launch_template
+    }
+  }
+}
+
+resource "aws_eks_addon" {
+  yields {
+    releases = release(label, self.addon_name, null, self.configuration_values, null)
+  }
+}
+
+module "terraform-aws-modules/eks/aws" {
+  exports {
+    cluster_name = first(self.cluster_name, self.name)
+    cluster_id   = known_as(first(self.cluster_name, self.name))
+  }
+  locals {
+    cluster      = first(self.cluster_name, self.name, label)
+    compute      = first(self.cluster_compute_config, self.compute_config)
+    defaults     = first(self.eks_managed_node_group_defaults, self.node_groups_defaults)
+    managed      = first(self.eks_managed_node_groups, self.node_groups)
+    own_defaults = first(self.self_managed_node_group_defaults, self.workers_group_defaults)
+  }
+  yields {
+    clusters = unless(self.create == false, {
+      name        = cluster
+      other_nodes = compute.enabled ? "it has Auto Mode" : any(values(self.fargate_profiles)) ? "it has Fargate profiles" : null
+    })
+    eks_pools = unless(self.create == false, [
+      [for key, group in managed : eks_managed_group(cluster, key, merge(defaults, group))],
+      [for key, group in self.self_managed_node_groups : eks_self_managed_group(cluster, key, merge(own_defaults, group))],
+      [for group in all(self.worker_groups, self.worker_groups_launch_template) : eks_self_managed_group(cluster, label, merge(own_defaults, group))],
+      eks_auto_mode_pools(cluster, compute),
+    ])
+    releases = eks_add_ons(first(self.cluster_addons, self.addons))
+  }
+}
+
+module "terraform-aws-modules/eks/aws//modules/eks-managed-node-group" {
+  yields {
+    eks_pools = eks_managed_group(self.cluster_name, label, self)
+  }
+}
+
+module "terraform-aws-modules/eks/aws//modules/self-managed-node-group" {
+  yields {
+    eks_pools = eks_self_managed_group(self.cluster_name, label, self)
+  }
+}
+
+# GKE
+
+# `config` has the arguments of a `node_config` block. The taints of Arm and of GPUs are added later.
+function "gke_pool" {
+  parameters = ["cluster", "name", "is_prefix", "config", "taints"]
+  locals {
+    name_label  = { "cloud.google.com/gke-nodepool" = name }
+    accelerator = config.guest_accelerator.count == 0 ? null : config.guest_accelerator.type
+    sandbox     = first(config.sandbox_config.sandbox_type, config.sandbox_config.type)
+  }
+  result = {
+    name    = name
+    cluster = cluster
+    labels = merge(
+      config.labels,
+      is_prefix ? {} : name_label,
+      { "cloud.google.com/gke-accelerator" = accelerator, "sandbox.gke.io/runtime" = lower(sandbox) },
+      config.spot ? { "cloud.google.com/gke-spot" = "true", "cloud.google.com/gke-provisioning" = "spot" } : {},
+      config.preemptible ? { "cloud.google.com/gke-preemptible" = "true" } : {},
+    )
+    label_prefixes = is_prefix ? name_label : {}
+    taints         = taints(taints)
+    taint_strings = all(
+      unless(sandbox == null, at(sandbox, "sandbox.gke.io/runtime=gvisor:NoSchedule")),
+      unless(!startswith(upper(config.image_type), "WINDOWS"), at(config.image_type, "node.kubernetes.io/os=windows:NoSchedule")),
+    )
+    types     = first(config.machine_type, "e2-medium")
+    image     = config.image_type
+    arm_taint = config.taint_config.architecture_taint_behavior
+  }
+}
+
+function "gke_block_pool" {
+  parameters = ["cluster", "pool", "fallback"]
+  result     = gke_pool(cluster, first(pool.name, pool.name_prefix, fallback), pool.name == null, pool.node_config, all(pool.node_config.taint))
+}
+
+resource "google_container_cluster" {
+  exports {
+    id = known_as(self.name)
+  }
+  yields {
+    clusters = {
+      name        = self.name
+      other_nodes = self.enable_autopilot || self.cluster_autoscaling.enabled ? "GKE provisions its nodes" : null
+    }
+    gke_pools = [
+      [for pool in all(self.node_pool) : gke_block_pool(self.name, pool, label) if pool.name != "default-pool" || !self.remove_default_node_pool],
+      unless(
+        self.remove_default_node_pool || self.enable_autopilot || any(self.node_pool),
+        gke_pool(self.name, "default-pool", false, self.node_config, all(self.node_config.taint)),
+      ),
+    ]
+  }
+}
+
+resource "google_container_node_pool" {
+  yields {
+    gke_pools = gke_block_pool(self.cluster, self, label)
+  }
+}
+
+module "terraform-google-modules/kubernetes-engine/google//modules/gke-node-pool" {
+  yields {
+    gke_pools = gke_block_pool(self.cluster, self, label)
+  }
+}
+
+module "terraform-google-modules/kubernetes-engine/google//modules/gke-standard-cluster" {
+  exports {
+    cluster_name = self.name
+    cluster_id   = known_as(self.name)
+  }
+  yields {
+    gke_pools = [for pool in all(self.node_pool) : gke_block_pool(self.name, pool, label)]
+  }
+}
+
+module "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-*" {
+  exports {
+    name = self.name
+  }
+}
+
+module "terraform-google-modules/kubernetes-engine/google" "terraform-google-modules/kubernetes-engine/google//modules/private-cluster*" "terraform-google-modules/kubernetes-engine/google//modules/beta-p*" "terraform-google-modules/kubernetes-engine/google//modules/safer-cluster*" {
+  exports {
+    name       = self.name
+    cluster_id = known_as(self.name)
+  }
+  locals {
+    pools    = all(first(self.node_pools, [{ name = "default-node-pool" }]), self.windows_node_pools)
+    labels   = self.node_pools_labels
+    defaults = labels.default_values
+  }
+  yields {
+    clusters = { name = self.name, other_nodes = self.cluster_autoscaling.enabled ? "GKE provisions its nodes" : null }
+    gke_pools = [
+      for pool in pools : gke_pool(
+        self.name, pool.name, false,
+        merge(pool, {
+          labels = merge(
+            defaults.cluster_name == false ? {} : { cluster_name = self.name },
+            defaults.node_pool == false ? {} : { node_pool = pool.name },
+            labels.all, labels[pool.name],
+          )
+          guest_accelerator = { type = pool.accelerator_type, count = tonumber(first(pool.accelerator_count, 0)) }
+          sandbox_config    = { type = first(pool.sandbox_enabled, self.sandbox_enabled) ? "gvisor" : null }
+        }),
+        all(self.node_pools_taints.all, self.node_pools_taints[pool.name]),
+      )
+    ]
+    taints = [
+      for name, list in self.node_pools_taints : { orphaned_taints = contains(concat(["all"], pools[*].name), name) ? null : at(name, list) }
+    ]
+  }
+}
+
+# Cloud Foundation Fabric
+module "googlecloudplatform/cloud-foundation-fabric//modules/gke-nodepool" {
+  yields {
+    gke_pools = gke_pool(
+      first(self.cluster_name, self.cluster_id), first(self.name, label), self.name == null,
+      merge(self.node_config, { labels = first(self.k8s_labels, self.labels) }),
+      [for key, taint in self.taints : { key = key, value = taint.value, effect = taint.effect }],
+    )
+  }
+}
+
+# AKS
+
+function "aks_pool" {
+  parameters = ["cluster", "pool", "mode"]
+  locals {
+    is_spot = pool.priority == "Spot"
+    hints   = { for key, value in pool.tags : replace(key, "_", "/") => value if startswith(key, "k8s.io_cluster-autoscaler_node-template_") }
+  }
+  result = {
+    name    = pool.name
+    cluster = cluster
+    labels = merge(
+      pool.node_labels,
+      { "kubernetes.azure.com/agentpool" = pool.name, agentpool = pool.name, "kubernetes.azure.com/mode" = lower(first(pool.mode, mode)) },
+      is_spot ? { "kubernetes.azure.com/scalesetpriority" = "spot" } : {},
+    )
+    taint_strings = all(
+      pool.node_taints,
+      unless(!is_spot, at(pool.priority, "kubernetes.azure.com/scalesetpriority=spot:NoSchedule")),
+      unless(!pool.only_critical_addons_enabled, at(pool.only_critical_addons_enabled, "CriticalAddonsOnly=true:NoSchedule")),
+    )
+    types = pool.vm_size
+    image = pool.os_type
+    tags  = hints
+  }
+}
+
+resource "azurerm_kubernetes_cluster" {
+  exports {
+    id = known_as(self.name)
+  }
+  yields {
+    clusters = {
+      name        = self.name
+      other_nodes = self.node_provisioning_profile.mode == "Auto" || any(self.aci_connector_linux) ? "AKS provisions nodes for it" : null
+    }
+    aks_pools = [for pool in all(self.default_node_pool) : aks_pool(self.name, pool, "system")]
+  }
+}
+
+resource "azurerm_kubernetes_cluster_node_pool" {
+  yields {
+    aks_pools = aks_pool(self.kubernetes_cluster_id, self, "user")
+  }
+}
+
+module "azure/aks/azurerm" "azure/aks/azurerm//v4" {
+  exports {
+    aks_name = first(self.cluster_name, "${first(self.prefix, label)}-aks")
+    aks_id   = known_as(first(self.cluster_name, "${first(self.prefix, label)}-aks"))
+  }
+  locals {
+    cluster = first(self.cluster_name, "${first(self.prefix, label)}-aks")
+    default_pool = {
+      name                         = first(self.agents_pool_name, "nodepool")
+      node_labels                  = self.agents_labels
+      vm_size                      = self.agents_size
+      only_critical_addons_enabled = self.only_critical_addons_enabled
+    }
+  }
+  yields {
+    clusters = { name = cluster }
+    aks_pools = [
+      aks_pool(cluster, default_pool, "system"),
+      # Unless it is told otherwise, the module puts a suffix on the name.
+      [
+        for key, pool in self.node_pools : merge(aks_pool(cluster, merge(pool, { name = null }), "user"), {
+          name           = first(pool.name, key)
+          label_prefixes = { "kubernetes.azure.com/agentpool" = first(pool.name, key), agentpool = first(pool.name, key) }
+        })
+      ],
+    ]
+  }
+}
+
+# DigitalOcean, Linode and Scaleway
+
+function "digitalocean_pool" {
+  parameters = ["cluster", "pool"]
+  result = {
+    name    = pool.name
+    cluster = cluster
+    labels  = merge(pool.labels, { "doks.digitalocean.com/node-pool" = pool.name })
+    taints  = taints(all(pool.taint))
+  }
+}
+
+resource "digitalocean_kubernetes_cluster" {
+  exports {
+    id = known_as(self.name)
+  }
+  yields {
+    clusters    = { name = self.name }
+    other_pools = [for pool in all(self.node_pool) : digitalocean_pool(self.name, pool)]
+  }
+}
+
+resource "digitalocean_kubernetes_node_pool" {
+  yields {
+    other_pools = digitalocean_pool(self.cluster_id, self)
+  }
+}
+
+resource "linode_lke_cluster" {
+  exports {
+    id = known_as(self.label)
+  }
+  yields {
+    clusters = { name = self.label }
+    other_pools = [
+      for at, pool in all(self.pool) :
+      { name = first(pool.label, "${label}-${at}"), cluster = self.label, labels = pool.labels, taints = taints(all(pool.taint)) }
+    ]
+  }
+}
+
+resource "linode_lke_node_pool" {
+  yields {
+    other_pools = { name = first(self.label, label), cluster = self.cluster_id, labels = self.labels, taints = taints(all(self.taint)) }
+  }
+}
+
+resource "scaleway_k8s_cluster" {
+  exports {
+    id = known_as(self.name)
+  }
+  yields {
+    clusters = { name = self.name }
+  }
+}
+
+resource "scaleway_k8s_pool" {
+  locals {
+    tag_labels = { for tag in self.tags : split("=", tag)[1] => split("=", tag)[2] if startswith(tag, "noprefix=") }
+  }
+  yields {
+    other_pools = {
+      name           = self.name
+      cluster        = self.cluster_id
+      labels         = merge(self.labels, tag_labels, { "k8s.scaleway.com/pool-name" = self.name })
+      taints         = taints(all(self.taints))
+      startup_taints = taints(all(self.startup_taints))
+      # Scaleway puts its own domain before the key, unless that starts with `noprefix=`.
+      taint_strings = [
+        for tag in self.tags :
+        startswith(tag, "taint=noprefix=") ? trimprefix(tag, "taint=noprefix=") : at(tag, "k8s.scaleway.com/${trimprefix(tag, "taint=")}")
+        if startswith(tag, "taint=")
+      ]
+    }
+  }
+}
+
+# Workloads
+
+function "requirements" {
+  parameters = ["blocks"]
+  result     = [for wanted in all(blocks) : { key = wanted.key, operator = wanted.operator, values = wanted.values }]
+}
+
+function "containers" {
+  parameters = ["blocks"]
+  result = [
+    for container in all(blocks) : {
+      image        = first(container.image, "none")
+      resources    = { limits = container.resources.limits, requests = container.resources.requests }
+      volumeMounts = [for mount in all(container.volume_mount) : { mountPath = mount.mount_path }]
+    }
+  ]
+}
+
+function "pod_spec" {
+  parameters = ["spec"]
+  locals {
+    affinity = spec.affinity.node_affinity
+    terms    = affinity.required_during_scheduling_ignored_during_execution.node_selector_term
+    tolerations = [
+      for entry in all(spec.toleration) : {
+        key               = string(entry.key)
+        operator          = entry.operator
+        value             = string(entry.value)
+        effect            = entry.effect
+        tolerationSeconds = at(entry.toleration_seconds, tonumber(first(entry.toleration_seconds)))
+      }
+    ]
+  }
+  result = {
+    tolerations       = spec.toleration == null ? null : tolerations
+    nodeSelector      = spec.node_selector
+    nodeName          = spec.node_name
+    hostNetwork       = spec.host_network
+    priorityClassName = spec.priority_class_name
+    runtimeClassName  = spec.runtime_class_name
+    containers        = containers(spec.container)
+    initContainers    = containers(spec.init_container)
+    volumes           = [for volume in all(spec.volume) : { hostPath = { path = volume.host_path.path }, persistentVolumeClaim = volume.persistent_volume_claim }]
+    affinity = affinity == null ? null : {
+      nodeAffinity = {
+        preferredDuringSchedulingIgnoredDuringExecution = affinity.preferred_during_scheduling_ignored_during_execution == null ? null : []
+        requiredDuringSchedulingIgnoredDuringExecution = terms == null ? null : {
+          nodeSelectorTerms = [for term in all(terms) : { matchExpressions = requirements(term.match_expressions), matchFields = requirements(term.match_fields) }]
+        }
+      }
+    }
+  }
+}
+
+function "object" {
+  parameters = ["version", "kind", "spec"]
+  result = {
+    apiVersion = version
+    kind       = at(label, kind)
+    metadata = {
+      name        = first(self.metadata.name, self.metadata.generate_name, label)
+      namespace   = self.metadata.namespace
+      labels      = self.metadata.labels
+      annotations = { "taintlint/ignore" = self.metadata.annotations["taintlint/ignore"] }
+    }
+    spec = spec
+  }
+}
+
+function "controller" {
+  parameters = ["spec"]
+  result     = { selector = {}, template = { metadata = { labels = spec.template.metadata.labels }, spec = pod_spec(spec.template.spec) } }
+}
+
+resource "kubernetes_pod" "kubernetes_pod_v1" {
+  yields {
+    manifests = object("v1", "Pod", pod_spec(self.spec))
+  }
+}
+
+resource "kubernetes_replication_controller" "kubernetes_replication_controller_v1" {
+  yields {
+    manifests = object("v1", "ReplicationController", controller(self.spec))
+  }
+}
+
+resource "kubernetes_deployment" "kubernetes_deployment_v1" {
+  yields {
+    manifests = object("apps/v1", "Deployment", controller(self.spec))
+  }
+}
+
+resource "kubernetes_stateful_set" "kubernetes_stateful_set_v1" {
+  yields {
+    manifests = object("apps/v1", "StatefulSet", controller(self.spec))
+  }
+}
+
+resource "kubernetes_daemonset" "kubernetes_daemon_set_v1" {
+  yields {
+    manifests = object("apps/v1", "DaemonSet", controller(self.spec))
+  }
+}
+
+resource "kubernetes_job" "kubernetes_job_v1" {
+  yields {
+    manifests = object("batch/v1", "Job", controller(self.spec))
+  }
+}
+
+resource "kubernetes_cron_job" "kubernetes_cron_job_v1" {
+  yields {
+    manifests = object("batch/v1", "CronJob", { jobTemplate = { spec = controller(self.spec.job_template.spec) } })
+  }
+}
+
+resource "kubernetes_node_taint" {
+  yields {
+    taints = { taints = taints(all(self.taint)) }
+  }
+}
+
+resource "kubernetes_manifest" {
+  yields {
+    manifests = self.manifest
+  }
+}
+
+resource "kubectl_manifest" {
+  yields {
+    manifests = [
+      for document in documents(self.yaml_body) :
+      self.override_namespace == null ? document : merge(document, { metadata = merge(document.metadata, { namespace = self.override_namespace }) })
+    ]
+  }
+}
+
+data "kubectl_file_documents" {
+  exports {
+    documents = [for document in documents(self.content) : yamlencode(document)]
+    manifests = { for at, document in documents(self.content) : at => yamlencode(document) }
+  }
+}
+
+function "path_documents" {
+  parameters = []
+  result     = all([for name in fileset(".", self.pattern) : documents(templatefile(name, self.vars))])
+}
+
+data "kubectl_path_documents" {
+  exports {
+    documents = [for document in path_documents() : yamlencode(document)]
+    manifests = { for at, document in path_documents() : at => yamlencode(document) }
+  }
+}
+
+data "local_file" {
+  exports {
+    content = file(self.filename)
+  }
+}
+
+data "cloudinit_config" "template_cloudinit_config" {
+  exports {
+    rendered = known_as(join("\n", all(self.part)[*].content))
+  }
+}
+
+# Releases
+
+function "release" {
+  parameters = ["name", "chart", "namespace", "layers", "sets"]
+  result     = { release = name, spec = { chart = first(chart, name), targetNamespace = namespace, values = helm_values(layers, sets) } }
+}
+
+function "helm_release" {
+  parameters = ["name", "config"]
+  locals {
+    plain = release(name, config.chart, config.namespace, config.values, [config.set, config.set_list, config.set_sensitive])
+  }
+  result = merge(plain, { spec = merge(plain.spec, { postRenderers = config.postrender }) })
+}
+
+function "eks_add_ons" {
+  parameters = ["add_ons"]
+  result     = [for name, add_on in add_ons : release(name, add_on.name, null, add_on.configuration_values, null)]
+}
+
+# The arguments of a module of add-ons, each of which may be switched off by `enable_NAME`.
+function "add_ons" {
+  parameters = []
+  result = [
+    for name, config in mentioning_placement(self) : helm_release(name, config)
+    if any(config.values, config.set) && self["enable_${trimsuffix(name, "_helm_config")}"] != false
+  ]
+}
+
+resource "helm_release" {
+  yields {
+    releases = helm_release(label, self)
+  }
+}
+
+module "aws-ia/eks-blueprints-addon/aws" {
+  yields {
+    releases = unless(self.create == false || self.create_release == false, helm_release(label, self))
+  }
+}
+
+module "aws-ia/eks-blueprints-addons/aws" {
+  yields {
+    releases = [add_ons(), eks_add_ons(self.eks_addons), [for name, config in self.helm_releases : helm_release(name, config)]]
+  }
+}
+
+# Its chart `karpenter-resources` makes a NodePool of each release.
+module "aws-ia/eks-data-addons/aws" {
+  locals {
+    pools = [for config in self.karpenter_resources_helm_config : helm_values(config.values, config.set) if self.enable_karpenter_resources]
+  }
+  yields {
+    releases = add_ons()
+    manifests = [
+      for values in pools : {
+        apiVersion = "karpenter.sh/v1"
+        kind       = at(values.name, "NodePool")
+        metadata   = { name = values.name }
+        spec = {
+          template = {
+            metadata = { labels = merge([for label in values.nodePool.labels : label]...) }
+            spec     = { nodeClassRef = { kind = "EC2NodeClass" }, taints = values.nodePool.taints, requirements = values.nodePool.requirements }
+          }
+        }
+      }
+    ]
+  }
+}
+
+module "*" {
+  only_if_mentioned = true
+  yields {
+    releases = add_ons()
+  }
+}

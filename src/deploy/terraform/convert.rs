@@ -1,0 +1,99 @@
+//! Conversions between types: for a variable's `type`, and for values that must have one type between them.
+
+use super::compare;
+use super::value::{Kind, Member, Members, Outcome, Stop, Value};
+use crate::kube::Str;
+
+pub(super) enum Type {
+    Any,
+    String,
+    Number,
+    Bool,
+    List(Box<Type>),
+    Set(Box<Type>),
+    Map(Box<Type>),
+    Tuple(Vec<Type>),
+    /// Each attribute with its default, if it is optional.
+    Object(Vec<(Str, Type, Option<Value>)>),
+}
+
+/// What cannot be converted is unknown.
+pub(super) fn convert(value: &Value, wanted: &Type) -> Value {
+    value.replaced(try_convert(value, wanted).unwrap_or_else(Value::from))
+}
+
+pub(super) fn try_convert(value: &Value, wanted: &Type) -> Outcome {
+    let each = |values: Vec<&Value>, wanted: &Type| {
+        let converted: Vec<_> = values.into_iter().map(|value| convert(value, wanted)).collect();
+        if matches!(wanted, Type::String | Type::Number | Type::Bool) { converted } else { unify(converted) }
+    };
+    Ok(match wanted {
+        Type::Any => value.clone(),
+        _ if value.is_null() => value.clone(),
+        Type::String => value.text()?.into_owned().into(),
+        Type::Number => Kind::Number(value.number()?).into(),
+        Type::Bool => value.boolean()?.into(),
+        Type::List(item) => each(value.items()?.iter().collect(), item).into_iter().collect(),
+        Type::Set(item) => compare::into_set(each(value.items()?.iter().collect(), item)),
+        Type::Map(item) => with_values(value.members()?, each(value.children(), item)),
+        Type::Tuple(types) => {
+            value.sure_items()?.iter().zip(types).map(|(item, wanted)| convert(item, wanted)).collect()
+        }
+        Type::Object(attributes) => {
+            let mut members = Members::new();
+            for (name, wanted, default) in attributes {
+                let own = match (value.get(name), default) {
+                    (Ok(Some(own)), _) if !own.is_null() => own.clone(),
+                    (Ok(_), Some(default)) => default.clone(),
+                    (Ok(own), None) => own.ok_or(Stop::Error("an object lacks an attribute"))?.clone(),
+                    (Err(stop), _) => stop.into(),
+                };
+                let key = value.members()?.get(name).and_then(|member| member.key.clone());
+                members.insert(name.clone(), Member { key, value: convert(&own, wanted) });
+            }
+            members.into()
+        }
+    })
+}
+
+fn with_values(members: &Members, values: Vec<Value>) -> Value {
+    let renewed =
+        members.iter().zip(values).map(|((key, old), value)| (key.clone(), Member { key: old.key.clone(), value }));
+    renewed.collect::<Members>().into()
+}
+
+/// Gives `values` one type. Numbers and booleans that stand beside strings become strings, at any depth.
+pub(super) fn unify(values: Vec<Value>) -> Vec<Value> {
+    let is_primitive = |value: &Value| matches!(value.kind, Kind::Bool(_) | Kind::Number(_));
+    if values.iter().any(|value| matches!(value.kind, Kind::Text(_))) {
+        return values
+            .into_iter()
+            .map(|own| if is_primitive(&own) { convert(&own, &Type::String) } else { own })
+            .collect();
+    }
+    let shape = |value: &Value| match &value.kind {
+        Kind::Map(members) => Some((members.len(), members.keys().cloned().collect())),
+        Kind::List(items) | Kind::Set(items) => Some((items.len(), Vec::new())),
+        _ => None,
+    };
+    let shapes: Vec<_> = values.iter().filter_map(shape).collect();
+    if shapes.len() < 2 {
+        return values;
+    }
+    // Collections of one shape keep a type for each position. Others get one type for all that they hold.
+    let columns = if shapes.iter().all(|shape| *shape == shapes[0]) { shapes[0].0.max(1) } else { 1 };
+    let cells: Vec<_> = values.iter().flat_map(Value::children).collect();
+    let column = |at| unify(cells.iter().copied().skip(at).step_by(columns).cloned().collect()).into_iter();
+    let mut unified: Vec<_> = (0..columns).map(column).collect();
+    let mut cells = (0..columns).cycle().map_while(|at| unified[at].next());
+    let mut rebuild = |value: &Value| {
+        let own: Vec<_> = cells.by_ref().take(value.children().len()).collect();
+        value.replaced(match &value.kind {
+            Kind::Map(members) => with_values(members, own),
+            Kind::List(_) => own.into_iter().collect(),
+            Kind::Set(_) => compare::into_set(own),
+            _ => value.clone(),
+        })
+    };
+    values.iter().map(&mut rebuild).collect()
+}

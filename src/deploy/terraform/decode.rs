@@ -1,0 +1,131 @@
+//! YAML and JSON to values, with the places where their scalars were written.
+
+use super::text::{self, Text};
+use super::value::{Kind, MAX_VALUES, Member, Members, Outcome, Stop, Value};
+use crate::syntax::yaml::{self, Node, Type};
+
+/// One value for each document that is not empty.
+pub(super) fn documents(text: &Text) -> Outcome<Vec<Value>> {
+    let text = with_lone_holes_as_keys(text);
+    let mut values = Vec::new();
+    for document in yaml::split(text.raw()) {
+        let invalid = |error: yaml::Error| {
+            Stop::Unknown(
+                text.doubt().unwrap_or_else(|| format!("a text: it is not valid YAML: {}", error.cause).into()),
+            )
+        };
+        let (tree, mut budget) = (yaml::parse(&document).map_err(invalid)?, MAX_VALUES);
+        for root in tree.roots() {
+            values.push(value_of(root, &text, &mut budget, 0)?);
+        }
+    }
+    Ok(values)
+}
+
+/// The only document, or null if there is none.
+pub(super) fn document(text: &Text) -> Outcome {
+    match &documents(text)?[..] {
+        [] => Ok(Value::null()),
+        [only] => Ok(only.clone()),
+        _ => Err(Stop::Error("a text has several documents")),
+    }
+}
+
+/// A hole that has a line to itself may be any lines. It becomes a key, or beside the items of a list an item.
+fn with_lone_holes_as_keys(text: &Text) -> Text {
+    if !text::has_hole(text.raw()) || text::is_only_hole(text.raw().trim()) {
+        return text.clone();
+    }
+    let (mut out, mut lines) = (Text::default(), text.raw().split_inclusive('\n').peekable());
+    // For each level of indentation that is open: its width, and whether it holds items.
+    let mut levels: Vec<(usize, bool)> = Vec::new();
+    while let Some(line) = lines.next() {
+        let (content, indent) = (line.trim(), line.len() - line.trim_start().len());
+        if content.is_empty() || content.starts_with('#') {
+            out.append_part(text, line);
+            continue;
+        }
+        levels.retain(|(width, _)| *width <= indent);
+        let follows_item = levels.last() == Some(&(indent, true));
+        if text::is_only_hole(content) {
+            let precedes_item = lines
+                .peek()
+                .and_then(|next| next.strip_prefix(&line[..indent]))
+                .is_some_and(|next| next.starts_with("- "));
+            let new = if follows_item || precedes_item {
+                format!("- {content}\n")
+            } else {
+                format!("{content}: {content}\n")
+            };
+            out.push(&[&line[..indent], &new].concat(), text.slice(content).place().as_ref());
+        } else {
+            levels.retain(|(width, _)| *width < indent);
+            levels.push((indent, content.starts_with("- ") || content == "-"));
+            out.append_part(text, line);
+        }
+    }
+    out
+}
+
+fn value_of(node: Node, text: &Text, budget: &mut usize, depth: usize) -> Outcome {
+    *budget = budget.checked_sub(1).filter(|_| depth < 50).ok_or_else(Stop::too_large)?;
+    let place = text.locate(node.span());
+    let value: Value = match node.ty() {
+        Type::Null => Value::null(),
+        Type::Bool(value) => value.into(),
+        Type::Integer(number) if number.unsigned_abs() < 1 << 50 => Kind::Number(number as f64).into(),
+        Type::Integer(_) => Stop::unknown("a number", "it is not a small whole one").into(),
+        Type::Number => node.text().parse().map_or_else(
+            |_| Stop::unknown("a number", "it has an odd form").into(),
+            |number| Kind::Number(number).into(),
+        ),
+        Type::List => {
+            // An unknown item may have been written as several.
+            let item = |item| {
+                value_of(item, text, budget, depth + 1).map(|value| match &value.kind {
+                    Kind::Unknown(reason) => value.clone().doubted(Some(reason)),
+                    _ => value,
+                })
+            };
+            node.items().map(item).collect::<Outcome>()?
+        }
+        Type::Map => {
+            let mut members = Members::new();
+            for pair in node.pairs() {
+                let member =
+                    Member { key: text.locate(pair.key.span()), value: value_of(pair.value, text, budget, depth + 1)? };
+                members.insert(pair.name().into(), member);
+            }
+            members.into()
+        }
+        Type::String | Type::Template => {
+            match text::reason_of(node.text()).filter(|_| text::is_only_hole(node.text().trim())) {
+                Some(reason) => Stop::Unknown(reason).into(),
+                None => string_of(node, text).into(),
+            }
+        }
+    };
+    Ok(value.at(place))
+}
+
+/// Each line of a block keeps its own place.
+fn string_of(node: Node, text: &Text) -> Text {
+    let mut string = Text::default();
+    let mut written = text.raw().get(node.span().range()).unwrap_or_default();
+    for line in node.text().split_inclusive('\n') {
+        let content = line.trim_end_matches('\n');
+        match written.find(content).filter(|at| *at < 200) {
+            Some(at) => {
+                string.append_part(text, &written[at..at + content.len()]);
+                string.push(&line[content.len()..], None);
+                written = &written[at + content.len()..];
+            }
+            None => {
+                string.push(line, text.locate(node.span()).as_ref());
+                written = "";
+            }
+        }
+    }
+    string.is_approximate = false;
+    string
+}

@@ -1,0 +1,188 @@
+//! Values to YAML and JSON, with the places of their scalars.
+
+use std::fmt::Write;
+
+use super::text::{self, Reason, Text};
+use super::value::{Kind, Value};
+use crate::source::Location;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// For `yamlencode` and `jsonencode`.
+    Function,
+    /// To be checked. What is unknown becomes a placeholder, and members that are null are left out.
+    Stream,
+}
+
+struct Writer<'t> {
+    out: &'t mut Text,
+    purpose: Purpose,
+}
+
+/// It means what OpenTofu's means, in another layout.
+pub(super) fn yaml(value: &Value) -> Text {
+    let mut out = Text::default();
+    Writer { out: &mut out, purpose: Purpose::Function }.block(value, 0, None);
+    out.is_approximate = true;
+    out
+}
+
+pub(super) fn json(value: &Value) -> Text {
+    let mut out = Text::default();
+    Writer { out: &mut out, purpose: Purpose::Function }.flow(value, None);
+    out
+}
+
+/// Adds a YAML document to `out`. What has no place of its own is at `head`.
+pub(super) fn document(value: &Value, head: &Location, out: &mut Text) {
+    out.push("---\n", None);
+    Writer { out, purpose: Purpose::Stream }.block(value, 0, Some(head));
+}
+
+/// Its own place, or else that of the first thing in it that has one.
+fn place_of(value: &Value) -> Option<&Location> {
+    value.place.as_ref().or_else(|| value.children().into_iter().find_map(place_of))
+}
+
+impl Writer<'_> {
+    /// The keys and values of a map, or the items of a list. Text cannot say that something may be absent. So a map that
+    /// may be gets an unknown key besides, and a scalar that may be is unknown.
+    fn parts(&self, value: &Value) -> Vec<(Option<Value>, Value)> {
+        let settle = |part: &Value, doubt: Option<&Reason>| match (part.doubt.as_ref().or(doubt), &part.kind) {
+            (Some(reason), Kind::Map(_) | Kind::List(_) | Kind::Set(_)) => part.clone().doubted(Some(reason)),
+            (Some(reason), _) => part.replaced(Kind::Unknown(reason.clone())),
+            (None, _) => part.clone(),
+        };
+        let Kind::Map(members) = &value.kind else {
+            return value.children().into_iter().map(|item| (None, settle(item, value.doubt.as_ref()))).collect();
+        };
+        let more = value.doubt.as_ref().map(Value::any_member).filter(|(key, _)| !members.contains_key(key));
+        let all = members.iter().chain(more.as_ref().map(|(key, member)| (key, member)));
+        let kept = all.filter(|(_, member)| self.purpose == Purpose::Function || !member.value.is_null());
+        let mut parts: Vec<_> =
+            kept.map(|(key, member)| (Some(member.key_value(key)), settle(&member.value, None))).collect();
+        if self.purpose == Purpose::Stream {
+            parts.sort_by_cached_key(|(_, part)| place_of(part).map_or(u32::MAX, |place| place.span.start));
+        }
+        parts
+    }
+
+    fn block(&mut self, value: &Value, indent: usize, outer: Option<&Location>) {
+        let (parts, outer) = (self.parts(value), place_of(value).or(outer));
+        // It follows a key or a dash, unless it is at the top.
+        self.out.push(
+            if indent == 0 {
+                ""
+            } else if parts.is_empty() {
+                " "
+            } else {
+                "\n"
+            },
+            None,
+        );
+        if parts.is_empty() {
+            self.flow(value, outer);
+            return self.out.push("\n", None);
+        }
+        for (key, part) in &parts {
+            let place = place_of(part).or(outer);
+            self.out.push(&" ".repeat(indent), None);
+            match key {
+                Some(key) => {
+                    self.flow(key, place);
+                    self.out.push(":", None);
+                }
+                None => self.out.push("-", place),
+            }
+            match &part.kind {
+                Kind::Text(text) if is_plain_lines(text.raw()) => self.lines(text, indent + 2, place),
+                _ => {
+                    self.block(part, indent + 2, key.as_ref().and_then(place_of).or(outer));
+                }
+            }
+        }
+    }
+
+    /// As a `|` block, in which any YAML keeps its places.
+    fn lines(&mut self, text: &Text, indent: usize, place: Option<&Location>) {
+        self.out.push(" |\n", None);
+        for line in text.raw().split_inclusive('\n') {
+            self.out.push(&" ".repeat(indent), None);
+            self.content(&text.slice(line), place);
+        }
+    }
+
+    fn content(&mut self, text: &Text, outer: Option<&Location>) {
+        match text.place() {
+            place if self.purpose == Purpose::Stream && text::has_hole(text.raw()) => {
+                self.out.push(&text::revealed(text.raw()), place.as_ref().or(outer));
+            }
+            Some(_) => self.out.append(text),
+            None => self.out.push(text.raw(), outer),
+        }
+        self.out.is_approximate |= text.is_approximate;
+    }
+
+    fn flow(&mut self, value: &Value, outer: Option<&Location>) {
+        let place = value.place.as_ref().or(outer);
+        let [open, close] = match &value.kind {
+            Kind::Null => return self.out.push("null", place),
+            Kind::Bool(_) | Kind::Number(_) => return self.out.push(value.text().unwrap_or_default().raw(), place),
+            Kind::Text(_) | Kind::Unknown(_) | Kind::Object(_) => {
+                return self.string(&value.text_or_hole().unwrap_or_default(), place);
+            }
+            Kind::Map(_) => ["{", "}"],
+            Kind::List(_) | Kind::Set(_) => ["[", "]"],
+        };
+        self.out.push(open, place);
+        for (at, (key, part)) in self.parts(value).iter().enumerate() {
+            self.out.push(if at == 0 { "" } else { "," }, None);
+            if let Some(key) = key {
+                self.flow(key, place_of(part).or(place));
+                self.out.push(":", None);
+            }
+            self.flow(part, place);
+        }
+        self.out.push(close, place);
+    }
+
+    fn string(&mut self, text: &Text, place: Option<&Location>) {
+        let shown = if self.purpose == Purpose::Stream { text::revealed(text.raw()) } else { text.raw().to_owned() };
+        let escaped = escaped(&shown, self.purpose);
+        self.out.push("\"", place);
+        if escaped == text.raw() {
+            self.content(text, place);
+        } else {
+            self.out.push(&escaped, place);
+            self.out.is_approximate |= text.is_approximate;
+        }
+        self.out.push("\"", place);
+    }
+}
+
+fn is_odd(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Whether a `|` block can hold it as it is.
+fn is_plain_lines(text: &str) -> bool {
+    let is_trimmed = text.strip_suffix('\n').is_some_and(|rest| !rest.is_empty() && rest.trim() == rest);
+    is_trimmed && text.chars().all(|own| own == '\n' || !is_odd(own))
+}
+
+fn escaped(text: &str, purpose: Purpose) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => escaped.extend(['\\', character]),
+            '\n' => escaped += "\\n",
+            '\r' => escaped += "\\r",
+            '\t' => escaped += "\\t",
+            // As Go's encoder does.
+            '<' | '>' | '&' if purpose == Purpose::Function => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
+            _ if is_odd(character) => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,71 @@
+//! Calls of functions.
+
+use super::Evaluator;
+use crate::deploy::terraform::functions;
+use crate::deploy::terraform::scope::Scope;
+use crate::deploy::terraform::table::{Row, mentions_placement};
+use crate::deploy::terraform::value::{Kind, Outcome, Stop, Value};
+use crate::syntax::hcl::Expr;
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, name: &str, written: &[Expr], expands_last: bool, scope: &Scope) -> Outcome {
+        match (name, written) {
+            ("try", _) => return self.first_that_works(written, scope),
+            ("can", [only]) => return self.can(only, scope),
+            _ => {}
+        }
+        let mut arguments = written.iter().map(|expr| self.part(expr, scope)).collect::<Outcome<Vec<_>>>()?;
+        if expands_last && let Some(last) = arguments.pop() {
+            arguments.extend_from_slice(if name == "merge" || name == "concat" {
+                last.items()?
+            } else {
+                last.sure_items()?
+            });
+        }
+        self.spend(arguments.iter().map(Value::count).sum())?;
+        let of_table = if scope.is_table() { self.call_of_table(name, &arguments, scope) } else { None };
+        let value = of_table
+            .or_else(|| self.call_on_files(name, &arguments, scope))
+            .unwrap_or_else(|| functions::call(name, &arguments))?;
+        self.spend(value.count())?;
+        Ok(value)
+    }
+
+    fn first_that_works(&mut self, choices: &[Expr], scope: &Scope) -> Outcome {
+        let scope = scope.trying();
+        let mut results = choices.iter().map(|choice| self.evaluate(choice, &scope));
+        results
+            .find(|result| !matches!(result, Err(Stop::Error(_))))
+            .unwrap_or(Err(Stop::Error("no choice of `try` works")))
+    }
+
+    fn can(&mut self, expr: &Expr, scope: &Scope) -> Outcome {
+        match self.evaluate(expr, &scope.trying()) {
+            Err(Stop::Error(_)) => Ok(false.into()),
+            result => result?.known().map(|_| true.into()),
+        }
+    }
+
+    /// The functions that only the table has, and those that it defines.
+    fn call_of_table(&mut self, name: &str, arguments: &[Value], scope: &Scope) -> Option<Outcome> {
+        if let ("mentioning_placement", [Value { kind: Kind::Object(object), .. }]) = (name, arguments) {
+            return Some(Ok(self.arguments(*object, mentions_placement)));
+        }
+        let Some(row) = Row::find("function", name) else { return functions::call_of_table(name, arguments) };
+        let parameters = row.body().get("parameters").map(|names| self.evaluate(&names.value, scope))?;
+        let mut scope = scope.clone();
+        for (name, value) in parameters.ok()?.items().ok()?.iter().zip(arguments) {
+            scope = scope.with(&name.string().ok()?, value.clone());
+        }
+        let scope = self.with_locals(row, &scope);
+        Some(self.evaluate(&row.body().get("result")?.value, &scope))
+    }
+
+    /// `scope` with the `locals` of a row, each of which sees those before it.
+    pub(crate) fn with_locals(&mut self, row: Row, scope: &Scope) -> Scope {
+        row.section("locals").fold(scope.clone(), |scope, local| {
+            let value = self.evaluate(&local.value, &scope).unwrap_or_else(Value::from);
+            scope.with(&local.name, value)
+        })
+    }
+}

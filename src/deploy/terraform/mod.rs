@@ -1,0 +1,22 @@
+//! Terraform and OpenTofu: evaluates what leads to a pool or a workload, and writes it as YAML whose every value can be
+//! followed back to where it was written. It runs no program.
+
+mod compare;
+mod convert;
+mod decode;
+mod encode;
+mod eval;
+mod evaluation;
+mod functions;
+mod library;
+mod module;
+mod roots;
+mod scope;
+mod stream;
+mod table;
+mod text;
+mod value;
+
+pub(crate) use evaluation::{Standing, Stream, evaluate};
+pub(crate) use library::Library;
+pub(crate) use table::may_bear_on_placement;

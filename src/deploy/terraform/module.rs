@@ -1,0 +1,142 @@
+//! The files of one folder, which make a module.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::kube::Str;
+use crate::source::{Location, absolute, line_start};
+use crate::syntax::hcl::{Attribute, Body, File, Item};
+
+/// A top-level block, with its file.
+#[derive(Clone, Copy)]
+pub(super) struct Definition<'a> {
+    pub file: &'a File,
+    pub item: &'a Item,
+}
+
+impl<'a> Definition<'a> {
+    pub(super) fn all_in(file: &'a File) -> impl Iterator<Item = Self> {
+        file.items.iter().map(move |item| Self { file, item })
+    }
+
+    /// `None` if it is no valid HCL.
+    pub(super) fn body(self) -> Option<&'a Body> {
+        self.file.body(self.item).ok()
+    }
+
+    pub(super) fn text(self) -> &'a str {
+        self.file.text(self.item)
+    }
+
+    pub(super) fn head(self) -> Location {
+        self.file.source.at(self.item.head)
+    }
+
+    /// What an expression calls it: `aws_eks_cluster.main`, `module.eks`, `var.name`.
+    pub(super) fn address(self) -> String {
+        let words = &self.item.words;
+        match self.item.word(0) {
+            "resource" => words[1..].join("."),
+            "variable" => format!("var.{}", self.item.word(1)),
+            _ => words.join("."),
+        }
+    }
+
+    pub(super) fn is_call(self) -> bool {
+        self.item.word(0) == "module"
+    }
+
+    /// The `source` of a module call. Most calls lead to nothing of ours, and are not parsed for it.
+    pub(super) fn source(self) -> Option<&'a str> {
+        let text = self.text();
+        let is_key = |at: &usize| text[..*at].ends_with([' ', '\t', '\n', '{']);
+        let values = text.match_indices("source").map(|(at, _)| at).filter(is_key).filter_map(|at| {
+            text[at + "source".len()..]
+                .trim_start()
+                .strip_prefix('=')?
+                .trim_start()
+                .strip_prefix('"')?
+                .split('"')
+                .next()
+        });
+        match values.collect::<Vec<_>>()[..] {
+            [only] => Some(only),
+            _ => self.body()?.get("source")?.value.as_str(),
+        }
+    }
+
+    /// The folder of the local module that it calls.
+    pub(super) fn callee(self) -> Option<PathBuf> {
+        let source = if self.is_call() { self.source()? } else { return None };
+        let folder = self.file.source.path().parent()?;
+        source.starts_with('.').then(|| absolute(&folder.join(source)))
+    }
+}
+
+pub(super) struct Module<'a> {
+    pub folder: &'a Path,
+    /// Those of `override.tf` and its like come last.
+    pub files: Vec<&'a File>,
+    /// The local modules that it calls.
+    pub callees: Vec<PathBuf>,
+    /// Outside comments. Its NodePools may be anywhere, but it needs a role, a tag or a release.
+    pub mentions_karpenter: bool,
+    /// A block, and then those that override it.
+    by_address: OnceLock<HashMap<String, Vec<Definition<'a>>>>,
+    locals: OnceLock<HashMap<&'a Str, (&'a File, &'a Attribute)>>,
+}
+
+fn mentions_karpenter(text: &str) -> bool {
+    let mut mentions = memchr::memmem::find_iter(text.as_bytes(), "arpenter").take(100);
+    mentions.any(|at| !text[line_start(text, at)..].trim_start().starts_with(['#', '/']))
+}
+
+fn is_override(file: &File) -> bool {
+    let name = file.source.path().file_prefix().unwrap_or_default().to_string_lossy();
+    name == "override" || name.ends_with("_override")
+}
+
+impl<'a> Module<'a> {
+    pub(super) fn new(folder: &'a Path, files: &[&'a Arc<File>]) -> Self {
+        let name = |file: &File| file.source.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        // OpenTofu reads `a.tofu` in the place of `a.tf`.
+        let shadowed: Vec<_> = files
+            .iter()
+            .map(|file| name(file))
+            .filter(|name| name.contains(".tofu"))
+            .map(|name| name.replace(".tofu", ".tf"))
+            .collect();
+        let mut files: Vec<&File> =
+            files.iter().map(|file| &***file).filter(|file| !shadowed.contains(&name(file))).collect();
+        files.sort_by_key(|file| (is_override(file), file.source.path()));
+        let callees = files.iter().flat_map(|file| Definition::all_in(file)).filter_map(Definition::callee).collect();
+        let mentions_karpenter = files.iter().any(|file| mentions_karpenter(file.source.text()));
+        Self { folder, files, callees, mentions_karpenter, by_address: OnceLock::new(), locals: OnceLock::new() }
+    }
+
+    /// Its blocks, but for those that only override others.
+    pub(super) fn definitions(&self) -> impl Iterator<Item = Definition<'a>> {
+        self.files.iter().filter(|file| !is_override(file)).flat_map(|file| Definition::all_in(file))
+    }
+
+    /// The block at an [address](Definition::address), and then those that override it.
+    pub(super) fn find(&self, address: &str) -> &[Definition<'a>] {
+        let index = self.by_address.get_or_init(|| {
+            let mut index: HashMap<_, Vec<_>> = HashMap::new();
+            for definition in self.files.iter().flat_map(|file| Definition::all_in(file)) {
+                index.entry(definition.address()).or_default().push(definition);
+            }
+            index
+        });
+        index.get(address).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn local(&self, name: &str) -> Option<(&'a File, &'a Attribute)> {
+        let locals = self.locals.get_or_init(|| {
+            let bodies = self.find("locals").iter().filter_map(|block| Some((block.file, block.body()?)));
+            bodies.flat_map(|(file, body)| body.attributes.iter().map(move |own| (&own.name, (file, own)))).collect()
+        });
+        locals.get(&Str::from(name)).copied()
+    }
+}

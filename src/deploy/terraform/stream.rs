@@ -1,0 +1,188 @@
+//! Writes what one instance of a root module declares as a stream of YAML, which is then read as any other.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::eval::Evaluator;
+use super::library::Library;
+use super::module::Definition;
+use super::roots::Root;
+use super::table::{Row, mentions_placement};
+use super::text::{Reason, Text};
+use super::value::{Kind, Members, Stop, Value};
+use super::{encode, functions};
+use crate::source::Location;
+
+/// Words in the source of a module, or the type of a resource, that show that it may add nodes to a cluster.
+const ADDS_NODES: [&str; 9] =
+    ["node-group", "node_group", "nodegroup", "node-pool", "node_pool", "nodepool", "fargate", "ocean", "castai"];
+
+const MAX_MODULE_DEPTH: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Written {
+    /// What would be applied.
+    pub active: Text,
+    /// Blocks that have no instance, of which only the writing is checked.
+    pub dormant: Text,
+    /// The blocks that may hold a pool or a workload which is not known, and why.
+    pub unknown: Vec<(Location, String)>,
+}
+
+struct Writer<'a, 'w> {
+    evaluator: Evaluator<'a>,
+    of_interest: &'w HashSet<&'a Path>,
+    written: Written,
+    /// They are written last, when it is known whether they have other nodes.
+    clusters: Vec<(Value, Location)>,
+    other_nodes: Option<String>,
+}
+
+/// What holds for all that a module instance declares.
+#[derive(Clone, Copy, Default)]
+struct Standing<'r> {
+    /// Set if it may not exist.
+    doubt: Option<&'r Reason>,
+    is_dormant: bool,
+    depth: usize,
+}
+
+/// `has_loose_karpenter` says that a module which declares no cluster mentions Karpenter.
+pub(super) fn write<'a>(
+    root: &Root<'a>,
+    library: &'a Library<'a>,
+    of_interest: &HashSet<&'a Path>,
+    has_loose_karpenter: bool,
+) -> Written {
+    let evaluator = Evaluator::new(library, root.module, root.inputs.clone());
+    let other_nodes = has_loose_karpenter.then(|| "another module mentions Karpenter".into());
+    let mut writer = Writer { evaluator, of_interest, written: Written::default(), clusters: Vec::new(), other_nodes };
+    writer.module(0, Standing::default());
+    for (cluster, head) in writer.clusters {
+        let doubt = writer.other_nodes.as_deref().map(|why| ("other_nodes".into(), Value::from(why).into()));
+        let members: Members = cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).collect();
+        encode::document(&cluster.replaced(members), &head, &mut writer.written.active);
+    }
+    writer.written
+}
+
+impl Writer<'_, '_> {
+    fn module(&mut self, instance: usize, standing: Standing) {
+        let module = self.evaluator.module_of(instance);
+        if !standing.is_dormant && module.mentions_karpenter {
+            self.other_nodes = Some("its module mentions Karpenter".into());
+        }
+        for definition in module.definitions() {
+            let (row, callee) = (Row::of(definition).filter(|row| row.applies_to(definition)), definition.callee());
+            if row.is_some() || callee.as_deref().is_some_and(|folder| self.of_interest.contains(folder)) {
+                self.block(instance, definition, row, standing);
+            }
+            if !standing.is_dormant
+                && row.is_none_or(Row::is_fallback)
+                && may_add_nodes(definition, self.evaluator.library)
+            {
+                let address = definition.address();
+                self.other_nodes = Some(format!("{address} may add nodes"));
+                if definition.is_call() {
+                    self.written
+                        .unknown
+                        .push((definition.head(), format!("{address} is not known: its source is not read")));
+                }
+            }
+        }
+    }
+
+    /// Without a `row`, it calls a local module.
+    fn block(&mut self, instance: usize, definition: Definition, row: Option<Row>, mut standing: Standing) {
+        let address = definition.address();
+        let all = self.evaluator.instances_of(instance, &address);
+        let mut objects: Vec<_> = if matches!(all.kind, Kind::Object(_) | Kind::Unknown(_)) {
+            vec![all]
+        } else {
+            all.children().into_iter().cloned().collect()
+        };
+        if objects.is_empty() && mentions_placement(definition.text()) {
+            (objects, standing.is_dormant) = (vec![self.evaluator.dormant(instance, &address)], true);
+        }
+        for object in &objects {
+            let standing = Standing { doubt: object.doubt.as_ref().or(standing.doubt), ..standing };
+            let done = match (&object.kind, row) {
+                (Kind::Object(object), Some(row)) => self.yields(*object, definition, row, standing),
+                (Kind::Object(object), None) => {
+                    self.evaluator.callee(*object).and_then(|callee| self.callee(callee, standing))
+                }
+                _ => object.known().map(|_| ()),
+            };
+            if let (Err(stop), false) = (done, standing.is_dormant) {
+                self.other_nodes = Some(format!("{address} is not known"));
+                self.written.unknown.push((definition.head(), format!("{address} is not known: {}", stop.reason())));
+            }
+        }
+    }
+
+    fn callee(&mut self, instance: usize, standing: Standing) -> Result<(), Stop> {
+        if standing.depth >= MAX_MODULE_DEPTH {
+            return Err(Stop::past_limit(&format!("{MAX_MODULE_DEPTH} levels of modules")));
+        }
+        self.module(instance, Standing { depth: standing.depth + 1, ..standing });
+        Ok(())
+    }
+
+    /// Each attribute of the row's `yields` is a list of documents of the group of that name; `manifests` have their own.
+    fn yields(&mut self, object: usize, definition: Definition, row: Row, standing: Standing) -> Result<(), Stop> {
+        let scope = self.evaluator.with_locals(row, &self.evaluator.table_scope(object));
+        let (head, mut done) = (definition.head(), Ok(()));
+        for output in row.yields() {
+            let value = self.evaluator.evaluate(&output.value, &scope).unwrap_or_else(Value::from);
+            for item in functions::all(&[value]) {
+                let item = item.doubted(standing.doubt);
+                let document = match output.name.as_str() {
+                    "manifests" if item.members().is_ok() => item,
+                    group if item.members().is_ok() || group.ends_with("pools") => labelled(&item, group, definition),
+                    _ => {
+                        done = done.and(item.known().map(|_| ()));
+                        continue;
+                    }
+                };
+                self.evaluator.spend(10 * document.count())?;
+                match (output.name.as_str(), standing.is_dormant) {
+                    ("clusters", false) => self.clusters.push((document, head.clone())),
+                    (_, false) => encode::document(&document, &head, &mut self.written.active),
+                    (_, true) => encode::document(&document, &head, &mut self.written.dormant),
+                }
+            }
+        }
+        done
+    }
+}
+
+/// A document of a group of `rules/data/terraform-kinds.yaml`. Pools that are not known are one that may be any.
+fn labelled(item: &Value, group: &str, definition: Definition) -> Value {
+    let mut members = item.members().cloned().unwrap_or_else(|stop| {
+        let any = Value::from(stop).at(item.place.clone());
+        ["name", "labels", "taints"].into_iter().map(|key| (key.into(), any.clone().into())).collect()
+    });
+    let at_head = |text: &str| Value::from(text).at(Some(definition.head()));
+    let kind = if definition.is_call() { "module" } else { definition.item.word(1) };
+    let name = definition.item.words.last().map_or("", |label| label.as_str());
+    let name = members.remove("release").unwrap_or_else(|| at_head(name).into());
+    let metadata = Members::from([("name".into(), name)]);
+    let identity = [
+        ("apiVersion", at_head(&format!("{group}.terraform/v1"))),
+        ("kind", at_head(kind)),
+        ("metadata", metadata.into()),
+    ];
+    members.extend(identity.map(|(key, value)| (key.into(), value.into())));
+    item.replaced(members)
+}
+
+/// For a block that the table has no use for.
+fn may_add_nodes(definition: Definition, library: &Library) -> bool {
+    let name = match (definition.item.word(0), definition.callee()) {
+        ("resource", _) => definition.item.word(1),
+        ("module", Some(folder)) => return !library.modules.contains_key(folder.as_path()),
+        ("module", None) => definition.source().unwrap_or_default(),
+        _ => return false,
+    };
+    ADDS_NODES.iter().any(|word| name.contains(word))
+}
