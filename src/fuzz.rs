@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use crate::analysis::check::check_text;
+use crate::analysis::inventory::Inventory;
 use crate::analysis::{Outcome, Snapshot, fix};
+use crate::deploy::terraform::generate;
 use crate::kube::taint_spec::TaintChange;
 use crate::report::{self, Format, Screen};
 use crate::rules::Safety;
@@ -21,6 +23,8 @@ const SYNTAX: &str = "\n¦\n  ¦\r\n¦\r¦\t¦ ¦: ¦:¦- ¦-¦, ¦[¦]¦{¦}¦[
     ¦? ¦&a ¦*a¦<<: ¦!!str ¦{{ a }}¦${A}¦é¦😀¦\u{feff}¦\u{85}¦\u{2028}¦\0¦%¦@¦~¦yes";
 const FAULTS: &str = "noschedule¦NO_EXECUTE¦Key: a¦value: 1¦tolerationSeconds: '5'¦operator: exists\
     ¦tolerations:¦Tolerations:¦DaemonSet¦value: a";
+const HCL: &str = "\n¦\r\n¦ ¦,¦ = ¦[¦]¦{¦}¦(¦)¦\"¦\\¦${¦%{ if a }¦%{ endif ~}¦<<-EOT\n¦\nEOT\n¦ # ¦/*¦é¦\u{F0041}¦\u{F0001}¦.¦[*]¦[0]¦...¦ ? [] : ¦null¦-1¦1e99\
+    ¦var.x¦local.base¦each.value¦true¦NoSchedule¦count = 3\n¦for_each = var.x\n¦taint¦: ¦\\n¦\\u0000";
 const COMMENTS: &str = " # taintlint: ignore[invalid-effect]¦\n# taintlint: ignore-file[all]\n\
     ¦taintlint:¦#taintlint: ignore[¦ignore-file¦wrong-type,";
 
@@ -99,6 +103,33 @@ fn read_and_draw(text: &str) -> bool {
 #[test]
 fn yaml_layer() {
     fuzz(&seeds(), &[SYNTAX], read_and_draw);
+}
+
+#[test]
+fn terraform() {
+    let mut rng = Rng::with_seed(1);
+    let pool = |expr| {
+        format!(
+            "{}resource \"aws_eks_node_group\" \"a\" {{\n  labels = {{ a = jsonencode({expr}) }}\n}}\n",
+            generate::VARIABLES
+        )
+    };
+    let mut seeds: Vec<_> = (0..40).map(|_| pool(generate::expression(&mut rng))).collect();
+    let files = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"))
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let files = files.filter(|file| file.path().extension().is_some_and(|ending| ending == "tf"));
+    seeds.extend(files.map(|file| std::fs::read_to_string(file.path()).unwrap()));
+    fuzz(&seeds, &[HCL], |text| {
+        let snapshot =
+            Snapshot::of_module(&Source::new(File::new(Path::new("/none/main.tf"), Arrival::Named), text.to_owned()));
+        let outcome = snapshot.check();
+        report::write(Format::Human, &outcome, Screen::default(), &mut Vec::new()).unwrap();
+        fix::fix(&snapshot, &outcome.findings, Safety::Unsafe);
+        assert!(snapshot.reads_its_own_streams());
+        !Inventory::of(&snapshot).clusters.is_empty()
+    });
 }
 
 #[test]

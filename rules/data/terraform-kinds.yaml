@@ -16,6 +16,9 @@
     - path: misnamed_taints
       why: the module drops an attribute that it does not know
       help: the attribute is `taints`
+    - path: undeclared_taints
+      why: the type of the variable has no such attribute, and drops it
+      help: use the attribute that the variable declares, if it has one for taints
     - path: orphaned_taints
       why: the key names no pool of `node_pools`
       help: use the name of a pool, or `all`

@@ -15,6 +15,7 @@
 #   all(a, …)                the items of lists at any depth, and what is no list, but for null
 #   any(a, …)                whether all(a, …) has an item
 #   first(a, …)              the first that is neither null nor ""
+#   known(a, b)              a, unless it is not known to the letter; then b
 #   string(a)                a number or a boolean as a string, as a provider converts it
 #   at(cause, a)             a, as if it were written where `cause` is
 #   member(map, key)         the value of that key, as if it were written where the key is
@@ -71,8 +72,13 @@ function "eks_module_user_data" {
 
 function "eks_managed_group" {
   parameters = ["cluster", "key", "group"]
+  locals {
+    name      = first(group.name, key)
+    is_prefix = group.use_name_prefix != false
+  }
   result = unless(group.create == false, merge(
-    eks_group(cluster, first(group.name, key), group.use_name_prefix != false, group, group.taints, eks_module_user_data(group)),
+    eks_group(cluster, is_prefix ? "${name}-" : name, is_prefix, group, group.taints, eks_module_user_data(group)),
+    { name = known(name, key) },
     { misnamed_taints = group.taints == null ? member(group, "taint") : null },
   ))
 }
@@ -83,7 +89,7 @@ function "eks_self_managed_group" {
     user_data = eks_module_user_data(group)
   }
   result = unless(group.create == false, merge(user_data, {
-    name                = first(group.name, key)
+    name                = known(first(group.name, key), key)
     cluster             = cluster
     types               = group.mixed_instances_policy == null ? group.instance_type : null
     image               = first(group.ami_type, group.platform)
@@ -124,7 +130,7 @@ resource "aws_eks_node_group" {
         self.cluster_name, first(self.node_group_name, self.node_group_name_prefix, ""), self.node_group_name == null, self,
         all(self.taint), kubelet(first(self.launch_template.id, self.launch_template.name).user_data),
       ),
-      { name = first(self.node_group_name, self.node_group_name_prefix, label) },
+      { name = known(first(self.node_group_name, self.node_group_name_prefix, label), label) },
     )
   }
 }
@@ -150,10 +156,12 @@ resource "aws_autoscaling_group" {
     template  = first(self.launch_template.id, self.launch_template.name, self.launch_configuration, mixed)
     user_data = kubelet(template.user_data, template.user_data_base64)
     tags      = { for tag in all(self.tag) : tag.key => tag.value }
+    owners    = [for key, value in tags : trimprefix(key, "kubernetes.io/cluster/") if known(startswith(key, "kubernetes.io/cluster/"), false)]
+    joins     = user_data.joins || any(owners)
   }
   yields {
-    eks_pools = unless(!user_data.joins, merge(user_data, { name = first(self.name, label), tags = tags }))
-    taints    = unless(user_data.joins, { tags = tags, has_user_data = true })
+    eks_pools = unless(!joins, merge(user_data, { name = known(first(self.name, self.name_prefix, label), label), cluster = first(owners...), tags = tags }))
+    taints    = unless(joins, { tags = tags, has_user_data = true })
   }
 }
 
@@ -227,7 +235,7 @@ function "gke_pool" {
     sandbox     = first(config.sandbox_config.sandbox_type, config.sandbox_config.type)
   }
   result = {
-    name    = name
+    name    = known(name, label)
     cluster = cluster
     labels = merge(
       config.labels,
@@ -353,7 +361,7 @@ function "aks_pool" {
     hints   = { for key, value in pool.tags : replace(key, "_", "/") => value if startswith(key, "k8s.io_cluster-autoscaler_node-template_") }
   }
   result = {
-    name    = pool.name
+    name    = known(pool.name, label)
     cluster = cluster
     labels = merge(
       pool.node_labels,
@@ -714,19 +722,26 @@ module "aws-ia/eks-blueprints-addons/aws" {
 # Its chart `karpenter-resources` makes a NodePool of each release.
 module "aws-ia/eks-data-addons/aws" {
   locals {
-    pools = [for config in self.karpenter_resources_helm_config : helm_values(config.values, config.set) if self.enable_karpenter_resources]
+    pools = {
+      for name, config in self.karpenter_resources_helm_config : name => helm_values(config.values, config.set) if self.enable_karpenter_resources
+    }
   }
   yields {
     releases = add_ons()
     manifests = [
-      for values in pools : {
+      for name, values in pools : {
         apiVersion = "karpenter.sh/v1"
-        kind       = at(values.name, "NodePool")
-        metadata   = { name = values.name }
+        kind       = at(name, "NodePool")
+        metadata   = { name = first(values.name, name) }
         spec = {
           template = {
             metadata = { labels = merge([for label in values.nodePool.labels : label]...) }
-            spec     = { nodeClassRef = { kind = "EC2NodeClass" }, taints = values.nodePool.taints, requirements = values.nodePool.requirements }
+            spec = {
+              nodeClassRef = { kind = "EC2NodeClass" }
+              requirements = values.nodePool.requirements
+              # Helm lets other fields through, and the API server drops them.
+              taints = [for taint in values.nodePool.taints : { key = taint.key, value = taint.value, effect = taint.effect }]
+            }
           }
         }
       }

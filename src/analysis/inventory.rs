@@ -74,12 +74,21 @@ impl<'s> Inventory<'s> {
         outcome
     }
 
+    /// One that several instances of a Terraform module share counts once.
+    fn count_workloads(&self) -> usize {
+        let residents = self.files.iter().flat_map(|file| &file.residents);
+        let (evaluated, written): (Vec<&Resident>, Vec<_>) =
+            residents.partition(|one| one.object.source.file().arrival == Arrival::Evaluated);
+        written.len()
+            + evaluated.iter().map(|one| (one.head(), one.identity(), one.component())).collect::<HashSet<_>>().len()
+    }
+
     /// Adds to `outcome` how much there is, and what the user's own words have come to nothing on.
     pub(super) fn describe(&self, outcome: &mut Outcome) {
         outcome.census = Some(Census {
             clusters: self.clusters.len(),
             pools: self.clusters.iter().map(|cluster| cluster.nodes().pools.len()).sum(),
-            workloads: self.files.iter().map(|file| file.residents.len()).sum(),
+            workloads: self.count_workloads(),
         });
         if self.left_out > 0 {
             outcome.notes.push(format!("left out workloads that go to other clusters: {}", self.left_out));

@@ -258,3 +258,19 @@ fn evidence(input: &Input, destination: &Destination) -> Option<Evidence> {
 fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
     if items.len() <= 1 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }
+
+#[cfg(test)]
+impl Snapshot {
+    /// Of one text of Terraform, as a whole module.
+    pub(crate) fn of_module(source: &Source) -> Self {
+        let mut snapshot = Self::of_text(source, Arc::default());
+        snapshot.evaluate();
+        snapshot
+    }
+
+    /// Whether all that the evaluator has written is valid YAML.
+    pub(crate) fn reads_its_own_streams(&self) -> bool {
+        let mut unread = self.evaluated.iter().flat_map(|stream| &stream.manifest.unread);
+        unread.all(|unread| matches!(unread.obstacle, crate::extract::Obstacle::Template))
+    }
+}

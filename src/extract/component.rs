@@ -1,5 +1,7 @@
 //! The components of Helm values: maps that say where some pods may run.
 
+use std::collections::HashSet;
+
 use super::condition::{is_placeholder, open_key};
 use super::names::is_list_name;
 use super::{List, Object, Shape, Workload, path, pod};
@@ -88,9 +90,11 @@ fn find<'t>(node: Node<'t>, path: String, is_under_open: bool, agents: &[String]
     for (at, item) in node.items().enumerate().filter(|(_, item)| item.is_map()) {
         find(item, format!("{path}[{at}]"), is_open, agents, maps);
     }
+    let switches = node.written_pairs().filter(|pair| pair.value.text() == "false");
+    let switched_off: HashSet<_> = switches.filter_map(|pair| pair.name().strip_suffix("Enabled")).collect();
     let may_hold_more = |name: &str| !is_selecting(name) && !is_list_name(name);
     for pair in node.pairs().into_iter().filter(|pair| may_hold_more(pair.name())) {
-        if pair.value.is_map() || pair.value.is_list() {
+        if (pair.value.is_map() || pair.value.is_list()) && !switched_off.contains(pair.name()) {
             find(pair.value, path::join(&path, pair.name()), is_open, agents, maps);
         }
     }

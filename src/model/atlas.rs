@@ -94,16 +94,19 @@ impl Atlas {
         if let (None, Some(stream)) = (site.known_name(), site.evaluated().min_by_key(|stream| stream.path())) {
             let declared = site.declarations().next();
             let place = declared.map_or(stream, |cluster| &cluster.home.stream).file().shown.clone();
-            let place = self.roots.split(&absolute(&place)).1.to_owned();
-            let words = [Some(slashed(&place)), declared.and_then(|cluster| Some(cluster.alias.as_ref()?.to_string()))];
-            return words.into_iter().flatten().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(":").into();
+            let place = self.name_of_place(&absolute(&place));
+            let label = declared.and_then(|cluster| cluster.alias.as_ref());
+            return label.map_or(place.clone(), |label| format!("{place}:{label}").into());
         }
         let only_file = site.streams.iter().next().filter(|_| site.streams.len() == 1).map(Source::path);
         let mut above = site.folders.iter().take(1).flat_map(|folder| folder.ancestors());
         let folder = above.find(|above| site.folders.iter().all(|folder| folder.starts_with(above)));
-        let place = only_file.or(folder).map(|place| self.roots.split(place).1);
-        let by_place = place.filter(|place| !place.as_os_str().is_empty()).map_or(".".into(), slashed);
-        site.name.clone().unwrap_or_else(|| by_place.into())
+        site.name.clone().unwrap_or_else(|| self.name_of_place(only_file.or(folder).unwrap_or(Path::new(""))))
+    }
+
+    fn name_of_place(&self, path: &Path) -> Str {
+        let (_, rest) = self.roots.split(path);
+        if rest.as_os_str().is_empty() { ".".into() } else { slashed(rest).into() }
     }
 
     pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {

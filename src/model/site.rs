@@ -1,6 +1,7 @@
 //! The declarations that make up one cluster, and how near a file is to them.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::naming::Words;
@@ -30,8 +31,9 @@ const COMMON_LABELS: [&str; 14] = [
 /// The name of the file of values that an evaluated stream is for: `prod` for `prod.tfvars` or `prod/terraform.tfvars`.
 fn variant_of(stream: &Source) -> Option<&str> {
     let file = stream.file();
-    let stem =
-        file.shown.file_prefix().filter(|stem| *stem != "terraform").or_else(|| file.shown.parent()?.file_name());
+    let is_telling =
+        |stem: &&OsStr| *stem != "terraform" && !file.path.parent().is_some_and(|module| module.ends_with(stem));
+    let stem = file.shown.file_prefix().filter(is_telling).or_else(|| file.shown.parent()?.file_name());
     if file.holds_variables() { stem?.to_str() } else { None }
 }
 

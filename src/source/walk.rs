@@ -100,7 +100,8 @@ impl Walk {
 
 impl<F: FnMut(Found)> Walker<'_, F> {
     fn file(&mut self, file: File) {
-        let real = file.shown.canonicalize().unwrap_or_else(|_| file.path.clone());
+        let real = if file.is_terraform() && file.path.is_symlink() { None } else { file.shown.canonicalize().ok() };
+        let real = real.unwrap_or_else(|| file.path.clone());
         let is_excluded = !file.is_nameless() && self.walk.excludes(&file.path, Path::new(""), false);
         if !is_excluded && self.seen.insert(real.into()) {
             (self.found)(Found::File(file));
@@ -112,9 +113,12 @@ impl<F: FnMut(Found)> Walker<'_, F> {
         let is_loop = |target: &Path| {
             link.parent().and_then(|parent| parent.canonicalize().ok()).is_some_and(|parent| parent.starts_with(target))
         };
+        // Modules of Terraform share files by links, and each needs its own.
+        let identity =
+            |real: &Path| if has_ending(link, &TERRAFORM_ENDINGS) { absolute(link).into() } else { real.into() };
         match link.canonicalize() {
             Ok(real) if real.is_dir() && !is_loop(&real) => self.folder(link),
-            Ok(real) if is_wanted(link) && real.is_file() && self.seen.insert(real.clone().into()) => {
+            Ok(real) if is_wanted(link) && real.is_file() && self.seen.insert(identity(&real)) => {
                 (self.found)(Found::File(file()));
             }
             Err(_) if is_wanted(link) => (self.found)(Found::Dangling(file())),

@@ -29,4 +29,6 @@ mod repository;
 mod robustness;
 mod rules;
 mod suppression;
+mod terraform;
+mod terraform_pools;
 mod triage;

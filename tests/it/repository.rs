@@ -77,6 +77,7 @@ fn a_component_is_not_blamed_for_what_another_list_may_give_it() {
         format!("  extraTolerations: {list}"),
         "  tolerations: ${tolerations}".into(),
         "  enabled: false".into(),
+        "webEnabled: false".into(),
     ];
     for excuse in excuses {
         assert_eq!(rules(&format!("{web}{excuse}")), NONE, "{excuse}");

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::text::Reason;
+use super::encode;
+use super::text::{self, Reason};
 use super::value::{Kind, Member, Members, Outcome, Stop, Value};
 
 /// Whether they hold the same, whatever the types of their collections.
@@ -77,24 +78,23 @@ pub(super) fn either(one: &Value, other: &Value, reason: &Reason) -> Value {
     joined.doubted(one.doubt.as_ref().or(other.doubt.as_ref())).or_at(one.place.clone())
 }
 
-/// The items of a set. Where some are not known, it is not known either how many there are.
-pub(super) fn into_set(mut items: Vec<Value>) -> Value {
-    let doubt = items.iter().find_map(|item| match (item.exact(), &item.kind) {
-        (Err(Stop::Unknown(reason)), _) => Some(reason),
-        (_, Kind::List(_) | Kind::Set(_) | Kind::Map(_)) if items.len() > 1 => {
-            Some("a set of collections: its order is not known".into())
-        }
-        _ => None,
-    });
-    if let Some(reason) = doubt {
-        items.push(Value::any_more(&reason));
-        return Kind::Set(items.into()).into();
-    }
-    let order = |one: &Value, other: &Value| match (&one.kind, &other.kind) {
-        (Kind::Number(one), Kind::Number(other)) => one.total_cmp(other),
-        _ => (one.is_null(), one.string().ok()).cmp(&(other.is_null(), other.string().ok())),
+/// The items of a set. An unknown one may be the same as another, and come anywhere among them.
+pub(super) fn into_set(items: Vec<Value>) -> Value {
+    let is_among_others = items.len() > 1;
+    let with_key = |item: Value| match &item.kind {
+        Kind::Unknown(reason) => ((0, 0.0, reason.to_string()), item.clone().doubted(Some(reason))),
+        Kind::Number(number) => ((1, *number, String::new()), item),
+        Kind::Text(text) => match text::reason_of(text.raw()) {
+            Some(reason) if is_among_others => ((0, 0.0, text.raw().to_owned()), item.doubted(Some(&reason))),
+            _ => ((1, 0.0, text.raw().to_owned()), item),
+        },
+        Kind::Null => ((2, 0.0, String::new()), item),
+        _ => ((1, 0.0, encode::json(&item.if_present()).raw().to_owned()), item),
     };
-    items.sort_by(|one, other| order(one, other).then(one.doubt.is_some().cmp(&other.doubt.is_some())));
-    items.dedup_by(|one, other| order(one, other) == Ordering::Equal);
-    Kind::Set(items.into()).into()
+    let mut items: Vec<_> = items.into_iter().map(with_key).collect();
+    items.sort_by(|(one, own), (other, its)| {
+        one.partial_cmp(other).unwrap_or(Ordering::Equal).then(own.doubt.is_some().cmp(&its.doubt.is_some()))
+    });
+    items.dedup_by(|(one, _), (other, _)| one == other);
+    Kind::Set(items.into_iter().map(|(_, item)| item).collect()).into()
 }

@@ -62,13 +62,22 @@ fn with_values(members: &Members, values: Vec<Value>) -> Value {
     renewed.collect::<Members>().into()
 }
 
-/// Gives `values` one type. Numbers and booleans that stand beside strings become strings, at any depth.
+/// Gives `values` one type. Numbers and booleans that stand beside strings become strings, at any depth, and
+/// beside what is unknown they may.
 pub(super) fn unify(values: Vec<Value>) -> Vec<Value> {
     let is_primitive = |value: &Value| matches!(value.kind, Kind::Bool(_) | Kind::Number(_));
     if values.iter().any(|value| matches!(value.kind, Kind::Text(_))) {
         return values
             .into_iter()
             .map(|own| if is_primitive(&own) { convert(&own, &Type::String) } else { own })
+            .collect();
+    }
+    if let Some(unknown) = values.iter().find(|value| matches!(value.kind, Kind::Unknown(_))).cloned()
+        && values.iter().any(is_primitive)
+    {
+        return values
+            .iter()
+            .map(|own| if is_primitive(own) { own.replaced(unknown.clone()) } else { own.clone() })
             .collect();
     }
     let shape = |value: &Value| match &value.kind {
@@ -96,4 +105,24 @@ pub(super) fn unify(values: Vec<Value>) -> Vec<Value> {
         })
     };
     values.iter().map(&mut rebuild).collect()
+}
+
+/// The attributes called `taint` or `taints` that converting `value` drops, each at its key.
+pub(super) fn dropped_taints(value: &Value, wanted: &Type) -> Vec<Value> {
+    match (wanted, &value.kind) {
+        (Type::List(item) | Type::Set(item) | Type::Map(item), _) => {
+            value.children().into_iter().flat_map(|own| dropped_taints(own, item)).collect()
+        }
+        (Type::Object(attributes), Kind::Map(members)) => {
+            let of_member = |(key, member): (&Str, &Member)| match attributes.iter().find(|(name, ..)| name == key) {
+                Some((_, wanted, _)) => dropped_taints(&member.value, wanted),
+                None if matches!(key.as_str(), "taint" | "taints" | "node_taints") => {
+                    vec![member.value.clone().at(member.key.clone())]
+                }
+                None => Vec::new(),
+            };
+            members.iter().flat_map(of_member).collect()
+        }
+        _ => Vec::new(),
+    }
 }

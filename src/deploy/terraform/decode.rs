@@ -90,13 +90,17 @@ fn value_of(node: Node, text: &Text, budget: &mut usize, depth: usize) -> Outcom
             node.items().map(item).collect::<Outcome>()?
         }
         Type::Map => {
-            let mut members = Members::new();
+            let (mut members, mut own_doubt) = (Members::new(), None);
             for pair in node.pairs() {
-                let member =
-                    Member { key: text.locate(pair.key.span()), value: value_of(pair.value, text, budget, depth + 1)? };
-                members.insert(pair.name().into(), member);
+                match text::split_maybe(pair.name()) {
+                    ("", Some(reason)) => own_doubt = Some(reason),
+                    (name, doubt) => {
+                        let value = value_of(pair.value, text, budget, depth + 1)?.doubted(doubt.as_ref());
+                        members.insert(name.into(), Member { key: text.locate(pair.key.span()), value });
+                    }
+                }
             }
-            members.into()
+            Value::from(members).doubted(own_doubt.as_ref())
         }
         Type::String | Type::Template => {
             match text::reason_of(node.text()).filter(|_| text::is_only_hole(node.text().trim())) {

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::text::{self, Reason, Text};
-use super::value::{Kind, Value};
+use super::value::{Kind, Member, Value};
+use crate::kube::Str;
 use crate::source::Location;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,27 +45,49 @@ fn place_of(value: &Value) -> Option<&Location> {
     value.place.as_ref().or_else(|| value.children().into_iter().find_map(place_of))
 }
 
+/// What may be absent is marked, so that decoding the text finds that again.
+fn marked_parts(value: &Value) -> Vec<(Option<Value>, Value)> {
+    let Kind::Map(members) = &value.kind else {
+        let item = |item: &Value| match (&item.doubt, &item.kind) {
+            (None, _) | (_, Kind::Map(_)) => (None, item.clone()),
+            (Some(reason), _) => (None, item.replaced(Kind::Unknown(reason.clone()))),
+        };
+        return value.children().into_iter().map(item).collect();
+    };
+    let member = |(key, member): (&Str, &Member)| {
+        let mark = member.value.doubt.as_deref().map(text::maybe).unwrap_or_default();
+        (Some(member.key_value(&format!("{key}{mark}"))), member.value.if_present())
+    };
+    let own_mark = value.doubt.as_deref().map(|reason| (Some(text::maybe(reason).as_str().into()), Value::null()));
+    members.iter().map(member).chain(own_mark).collect()
+}
+
+/// In the order that they were written. A map that may be absent gets an unknown key besides, and such a scalar is unknown.
+fn opened_parts(value: &Value) -> Vec<(Option<Value>, Value)> {
+    let settle = |part: &Value, doubt: Option<&Reason>| match (part.doubt.as_ref().or(doubt), &part.kind) {
+        (Some(reason), Kind::Map(_) | Kind::List(_) | Kind::Set(_)) => part.clone().doubted(Some(reason)),
+        (Some(reason), _) => part.replaced(Kind::Unknown(reason.clone())),
+        (None, _) => part.clone(),
+    };
+    let Kind::Map(members) = &value.kind else {
+        return value.children().into_iter().map(|item| (None, settle(item, value.doubt.as_ref()))).collect();
+    };
+    let more = value.doubt.as_ref().map(Value::any_member).filter(|(key, _)| !members.contains_key(key));
+    let all = members.iter().chain(more.as_ref().map(|(key, member)| (key, member)));
+    let kept = all.filter(|(_, member)| !member.value.is_null());
+    let mut parts: Vec<_> =
+        kept.map(|(key, member)| (Some(member.key_value(key)), settle(&member.value, None))).collect();
+    parts.sort_by_cached_key(|(_, part)| place_of(part).map_or(u32::MAX, |place| place.span.start));
+    parts
+}
+
 impl Writer<'_> {
-    /// The keys and values of a map, or the items of a list. Text cannot say that something may be absent. So a map that
-    /// may be gets an unknown key besides, and a scalar that may be is unknown.
+    /// The keys and values of a map, or the items of a list.
     fn parts(&self, value: &Value) -> Vec<(Option<Value>, Value)> {
-        let settle = |part: &Value, doubt: Option<&Reason>| match (part.doubt.as_ref().or(doubt), &part.kind) {
-            (Some(reason), Kind::Map(_) | Kind::List(_) | Kind::Set(_)) => part.clone().doubted(Some(reason)),
-            (Some(reason), _) => part.replaced(Kind::Unknown(reason.clone())),
-            (None, _) => part.clone(),
-        };
-        let Kind::Map(members) = &value.kind else {
-            return value.children().into_iter().map(|item| (None, settle(item, value.doubt.as_ref()))).collect();
-        };
-        let more = value.doubt.as_ref().map(Value::any_member).filter(|(key, _)| !members.contains_key(key));
-        let all = members.iter().chain(more.as_ref().map(|(key, member)| (key, member)));
-        let kept = all.filter(|(_, member)| self.purpose == Purpose::Function || !member.value.is_null());
-        let mut parts: Vec<_> =
-            kept.map(|(key, member)| (Some(member.key_value(key)), settle(&member.value, None))).collect();
-        if self.purpose == Purpose::Stream {
-            parts.sort_by_cached_key(|(_, part)| place_of(part).map_or(u32::MAX, |place| place.span.start));
+        match self.purpose {
+            Purpose::Function => marked_parts(value),
+            Purpose::Stream => opened_parts(value),
         }
-        parts
     }
 
     fn block(&mut self, value: &Value, indent: usize, outer: Option<&Location>) {

@@ -20,3 +20,8 @@ mod value;
 pub(crate) use evaluation::{Standing, Stream, evaluate};
 pub(crate) use library::Library;
 pub(crate) use table::may_bear_on_placement;
+
+#[cfg(test)]
+mod differential;
+#[cfg(test)]
+pub(crate) mod generate;

@@ -43,6 +43,12 @@ impl<'a> Definition<'a> {
         }
     }
 
+    /// Its resource type or `module`, and its label.
+    pub(super) fn kind_and_name(self) -> [&'a str; 2] {
+        let first = usize::from(!self.is_call());
+        [self.item.word(first), self.item.word(first + 1)]
+    }
+
     pub(super) fn is_call(self) -> bool {
         self.item.word(0) == "module"
     }

@@ -36,6 +36,7 @@ struct Writer<'a, 'w> {
     /// They are written last, when it is known whether they have other nodes.
     clusters: Vec<(Value, Location)>,
     other_nodes: Option<String>,
+    has_loose_karpenter: bool,
 }
 
 /// What holds for all that a module instance declares.
@@ -55,9 +56,20 @@ pub(super) fn write<'a>(
     has_loose_karpenter: bool,
 ) -> Written {
     let evaluator = Evaluator::new(library, root.module, root.inputs.clone());
-    let other_nodes = has_loose_karpenter.then(|| "another module mentions Karpenter".into());
-    let mut writer = Writer { evaluator, of_interest, written: Written::default(), clusters: Vec::new(), other_nodes };
+    let mut writer = Writer {
+        evaluator,
+        of_interest,
+        written: Written::default(),
+        clusters: Vec::new(),
+        other_nodes: None,
+        has_loose_karpenter,
+    };
     writer.module(0, Standing::default());
+    for taints in std::mem::take(&mut writer.evaluator.dropped_taints) {
+        let Some(head) = taints.place.clone() else { continue };
+        let item = Members::from([("undeclared_taints".into(), taints.into())]).into();
+        encode::document(&labelled(&item, "taints", ["variable", "type"], &head), &head, &mut writer.written.dormant);
+    }
     for (cluster, head) in writer.clusters {
         let doubt = writer.other_nodes.as_deref().map(|why| ("other_nodes".into(), Value::from(why).into()));
         let members: Members = cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).collect();
@@ -131,6 +143,9 @@ impl Writer<'_, '_> {
     /// Each attribute of the row's `yields` is a list of documents of the group of that name; `manifests` have their own.
     fn yields(&mut self, object: usize, definition: Definition, row: Row, standing: Standing) -> Result<(), Stop> {
         let scope = self.evaluator.with_locals(row, &self.evaluator.table_scope(object));
+        if self.has_loose_karpenter && row.yields().any(|list| list.name == "eks_pools") {
+            self.other_nodes.get_or_insert_with(|| "another module mentions Karpenter".into());
+        }
         let (head, mut done) = (definition.head(), Ok(()));
         for output in row.yields() {
             let value = self.evaluator.evaluate(&output.value, &scope).unwrap_or_else(Value::from);
@@ -138,7 +153,9 @@ impl Writer<'_, '_> {
                 let item = item.doubted(standing.doubt);
                 let document = match output.name.as_str() {
                     "manifests" if item.members().is_ok() => item,
-                    group if item.members().is_ok() || group.ends_with("pools") => labelled(&item, group, definition),
+                    group if item.members().is_ok() || group.ends_with("pools") => {
+                        labelled(&item, group, definition.kind_and_name(), &head)
+                    }
                     _ => {
                         done = done.and(item.known().map(|_| ()));
                         continue;
@@ -157,14 +174,12 @@ impl Writer<'_, '_> {
 }
 
 /// A document of a group of `rules/data/terraform-kinds.yaml`. Pools that are not known are one that may be any.
-fn labelled(item: &Value, group: &str, definition: Definition) -> Value {
+fn labelled(item: &Value, group: &str, [kind, name]: [&str; 2], head: &Location) -> Value {
     let mut members = item.members().cloned().unwrap_or_else(|stop| {
         let any = Value::from(stop).at(item.place.clone());
         ["name", "labels", "taints"].into_iter().map(|key| (key.into(), any.clone().into())).collect()
     });
-    let at_head = |text: &str| Value::from(text).at(Some(definition.head()));
-    let kind = if definition.is_call() { "module" } else { definition.item.word(1) };
-    let name = definition.item.words.last().map_or("", |label| label.as_str());
+    let at_head = |text: &str| Value::from(text).at(Some(head.clone()));
     let name = members.remove("release").unwrap_or_else(|| at_head(name).into());
     let metadata = Members::from([("name".into(), name)]);
     let identity = [

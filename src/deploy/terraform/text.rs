@@ -13,6 +13,8 @@ pub(super) type Reason = Rc<str>;
 /// through joining, indenting and a YAML parser like any word.
 const HOLES: Range<u32> = 0xF0000..0xF0080;
 
+const MAYBE: char = '\u{F0001}';
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Text {
     string: String,
@@ -32,6 +34,16 @@ pub(super) fn has_hole(text: &str) -> bool {
 pub(super) fn hole(reason: &str) -> String {
     let ascii = clip(reason, 200).chars().map(|own| if own.is_ascii_graphic() { own } else { ' ' }).collect::<String>();
     ascii.chars().filter_map(|own| char::from_u32(HOLES.start + u32::from(own))).collect()
+}
+
+/// In encoded text, what follows the key of a member that may be absent. As a key by itself, it says that of its map.
+pub(super) fn maybe(reason: &str) -> String {
+    format!("{MAYBE}{}", hole(reason))
+}
+
+/// A key without what [`maybe`] adds, and the reason in that.
+pub(super) fn split_maybe(key: &str) -> (&str, Option<Reason>) {
+    key.split_once(MAYBE).map_or((key, None), |(name, rest)| (name, reason_of(rest)))
 }
 
 /// The reason of the first hole.
@@ -88,7 +100,9 @@ impl Text {
 
     /// `part` is a slice of `other`.
     pub(super) fn append_part(&mut self, other: &Self, part: &str) {
-        self.origins.append(&other.origins, Span::of(part, other.raw()), self.string.len() as u32);
+        if !part.is_empty() {
+            self.origins.append(&other.origins, Span::of(part, other.raw()), self.string.len() as u32);
+        }
         self.string += part;
         self.is_approximate |= other.is_approximate;
     }

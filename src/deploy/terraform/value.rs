@@ -23,7 +23,8 @@ pub(super) struct Value {
     pub kind: Kind,
     /// `None` for what only our own table has written.
     pub place: Option<Location>,
-    /// Set if it may be absent from the collection that holds it. An unknown one then stands for any number.
+    /// Set if it may be absent from the collection that holds it. An unknown one then stands for any number, and in a
+    /// list the order of what follows is not known.
     pub doubt: Option<Reason>,
     /// How many values it holds, and how deep. Values share their parts, so this may be far more than they take up.
     size: (u32, u32),

@@ -5,10 +5,12 @@ use memchr::memmem;
 use crate::source::{Span, line_end};
 
 /// What the scan is inside of.
-#[derive(PartialEq)]
-enum Context {
+#[derive(Clone, Copy)]
+enum Context<'t> {
     Brackets,
     Quotes,
+    /// With the word that ends it.
+    Heredoc(&'t str),
 }
 
 /// Each item ends at the first line break outside all brackets. One that is not closed takes the rest of the text.
@@ -18,14 +20,15 @@ pub(super) fn items(text: &str) -> Vec<Span> {
     while let Some(&byte) = bytes.get(at) {
         let (here, next) = (at, bytes.get(at + 1).copied().unwrap_or_default());
         at += 1;
-        if open.last() == Some(&Context::Quotes) {
-            match (byte, next) {
-                (b'\\', _) | (b'$', b'$') | (b'%', b'%') => at += 1,
-                (b'$' | b'%', b'{') => {
+        if let Some(context @ (Context::Quotes | Context::Heredoc(_))) = open.last().copied() {
+            match (context, byte, next) {
+                (Context::Quotes, b'\\', _) | (_, b'$', b'$') | (_, b'%', b'%') => at += 1,
+                (_, b'$' | b'%', b'{') => {
                     open.push(Context::Brackets);
                     at += 1;
                 }
-                (b'"' | b'\n', _) => _ = open.pop(),
+                (Context::Quotes, b'"' | b'\n', _) => _ = open.pop(),
+                (Context::Heredoc(word), b'\n', _) if text[at..line_end(text, at)].trim() == word => _ = open.pop(),
                 _ => {}
             }
             continue;
@@ -49,21 +52,16 @@ pub(super) fn items(text: &str) -> Vec<Span> {
             (b'"', _) => open.push(Context::Quotes),
             (b'{' | b'[' | b'(', _) => open.push(Context::Brackets),
             (b'}' | b']' | b')', _) => _ = open.pop(),
-            (b'<', b'<') => at = heredoc_end(text, here),
+            (b'<', b'<') => {
+                at = line_end(text, here);
+                open.push(Context::Heredoc(text[here + 2..at].trim_start_matches('-').trim()));
+            }
             _ => {}
         }
         start.get_or_insert(here);
     }
     items.extend(start.map(|start| Span::new(start, text.len())));
     items
-}
-
-/// The end of the closing word of the heredoc whose `<<` is at `start`.
-fn heredoc_end(text: &str, start: usize) -> usize {
-    let first_end = line_end(text, start);
-    let word = text[start + 2..first_end].trim_start_matches('-').trim();
-    let closing = text[first_end..].lines().skip(1).map(str::trim).find(|line| *line == word);
-    closing.map_or(text.len(), |line| Span::of(line, text).end as usize)
 }
 
 /// The words before an item's `{` or `=`, without their quotes.

@@ -1,9 +1,10 @@
 //! Resources and module calls: their instances, their arguments and what they export.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::state::{Instance, Object};
 use super::{Evaluator, Inputs};
+use crate::deploy::terraform::functions;
 use crate::deploy::terraform::module::Definition;
 use crate::deploy::terraform::scope::Scope;
 use crate::deploy::terraform::table::Row;
@@ -96,13 +97,10 @@ impl<'a> Evaluator<'a> {
             return Some(known.clone());
         }
         let (definitions, scope) = (self.objects[object].definitions, self.objects[object].scope.clone());
-        let value = definitions.iter().rev().find_map(|definition| {
-            let (body, scope) = (definition.body()?, scope.in_file(&definition.file.source));
-            match body.get(name) {
-                Some(attribute) => Some(self.part(&attribute.value, &scope).unwrap_or_else(Value::from)),
-                None => self.nested(body, name, &scope),
-            }
-        })?;
+        let value = definitions
+            .iter()
+            .rev()
+            .find_map(|definition| self.member(definition.body()?, name, &scope.in_file(&definition.file.source)))?;
         self.objects[object].arguments.insert(name.into(), value.clone());
         Some(value)
     }
@@ -119,17 +117,21 @@ impl<'a> Evaluator<'a> {
 
     /// An object with the attributes of `body`, and a list for each kind of its blocks.
     pub(crate) fn body(&mut self, body: &Body, scope: &Scope) -> Value {
-        let mut members = Members::new();
-        for Attribute { name, key, value } in &body.attributes {
-            let value = self.part(value, scope).unwrap_or_else(Value::from);
-            members.insert(name.clone(), Member { key: scope.place(*key), value });
+        let attributes = body.attributes.iter().map(|own| (&own.name, scope.place(own.key)));
+        let names: BTreeMap<_, _> = body.blocks.iter().map(|block| (kind_of(block), None)).chain(attributes).collect();
+        let members = names
+            .into_iter()
+            .filter_map(|(name, key)| Some((name.clone(), Member { key, value: self.member(body, name, scope)? })));
+        members.collect::<Members>().into()
+    }
+
+    /// In JSON, plain blocks look like an attribute, and may have dynamic ones beside them.
+    fn member(&mut self, body: &Body, name: &str, scope: &Scope) -> Option<Value> {
+        let attribute = body.get(name).map(|own| self.part(&own.value, scope).unwrap_or_else(Value::from));
+        match (attribute, self.nested(body, name, scope)) {
+            (Some(plain), Some(dynamic)) => Some(functions::all(&[plain, dynamic]).into_iter().collect()),
+            (attribute, blocks) => attribute.or(blocks),
         }
-        for kind in body.blocks.iter().map(kind_of) {
-            if !members.contains_key(kind) {
-                members.extend(self.nested(body, kind, scope).map(|blocks| (kind.clone(), blocks.into())));
-            }
-        }
-        members.into()
     }
 
     fn nested(&mut self, body: &Body, kind: &str, scope: &Scope) -> Option<Value> {
@@ -195,7 +197,7 @@ impl<'a> Evaluator<'a> {
     /// Where a row of the table is evaluated for `object`.
     pub(crate) fn table_scope(&self, object: usize) -> Scope {
         let Object { definitions, scope, .. } = &self.objects[object];
-        let label = definitions[0].item.words.last().map_or("", Str::as_str);
+        let [_, label] = definitions[0].kind_and_name();
         let label = Value::from(label).at(Some(definitions[0].head()));
         Scope::new(scope.instance, None).with("self", Kind::Object(object).into()).with("label", label)
     }

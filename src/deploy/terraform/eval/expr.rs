@@ -154,7 +154,10 @@ impl Evaluator<'_> {
             return Ok(value);
         }
         // The two results are given one type, which may turn numbers and booleans into strings.
-        let other = self.evaluate(other, scope).unwrap_or_else(Value::from);
+        let other = match self.evaluate(other, scope) {
+            Err(Stop::Error(_)) => return Ok(value),
+            other => other.unwrap_or_else(Value::from),
+        };
         self.spend(value.count() + other.count())?;
         Ok(convert::unify(vec![value, other]).swap_remove(0))
     }
@@ -206,6 +209,12 @@ impl Evaluator<'_> {
         let value = if each.key.is_none() {
             items.into_iter().collect()
         } else {
+            // A key that is not known may be that of any group.
+            if let (true, Some(reason)) = (each.groups, groups.keys().find_map(|key| text::reason_of(key))) {
+                for (_, values) in groups.values_mut() {
+                    values.push(Value::any_more(&reason));
+                }
+            }
             let members = groups.into_iter().map(|(name, (key, values))| {
                 Ok((name.clone(), Member { key: key.place, value: grouped(&name, values, each.groups)? }))
             });

@@ -15,18 +15,19 @@ impl Evaluator<'_> {
         if let Some(bound) = scope.get(name) {
             return self.follow(bound.clone(), steps, scope);
         }
-        let length = if name == "data" { 2 } else { 1 };
+        let length = if matches!(name, "data" | "resource") { 2 } else { 1 };
         let attributes = steps.iter().take(length).map_while(|step| match step {
             Step::Attribute(name) => Some(name.as_str()),
             Step::Index(index) if matches!(index.form, Form::Template(_)) => index.as_str(),
             _ => None,
         });
         let words: Vec<_> = [name].into_iter().chain(attributes).collect();
-        let (address, instance) = (words.join("."), scope.instance);
+        let (address, instance) = (words.strip_prefix(&["resource"]).unwrap_or(&words).join("."), scope.instance);
         let value = match words[..] {
             ["var", name] => self.memoised(instance, &address, |this| this.variable(instance, name, &address)),
             ["local", name] => self.memoised(instance, &address, |this| this.local(instance, name, &address)),
-            ["path", "root" | "cwd"] => ".".into(),
+            ["path", "root"] => ".".into(),
+            ["path", "cwd"] => slashed(self.root_folder()).as_str().into(),
             ["path", "module"] => {
                 let path = slashed(&relative(self.module_of(instance).folder, self.root_folder()));
                 if path.is_empty() { ".".into() } else { path.as_str().into() }
@@ -69,6 +70,7 @@ impl Evaluator<'_> {
         };
         self.spend(value.count())?;
         let wanted = setting("type").map_or(Type::Any, |(written, scope)| self.type_of(written, &scope));
+        self.dropped_taints.extend(convert::dropped_taints(&value, &wanted));
         Ok(convert::convert(&value, &wanted))
     }
 

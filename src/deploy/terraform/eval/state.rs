@@ -21,6 +21,8 @@ pub(crate) struct Evaluator<'a> {
     pub library: &'a Library<'a>,
     pub(super) instances: Vec<Instance<'a>>,
     pub(super) objects: Vec<Object<'a>>,
+    /// The taints that the type of a variable had no attribute for.
+    pub dropped_taints: Vec<Value>,
     steps: usize,
     depth: usize,
 }
@@ -60,7 +62,7 @@ impl<'a> Evaluator<'a> {
     /// The root module is instance 0.
     pub(crate) fn new(library: &'a Library<'a>, module: &'a Module<'a>, inputs: Inputs<'a>) -> Self {
         let instances = vec![Instance { module, inputs, memo: HashMap::new() }];
-        Self { library, instances, objects: Vec::new(), steps: 0, depth: 0 }
+        Self { library, instances, objects: Vec::new(), dropped_taints: Vec::new(), steps: 0, depth: 0 }
     }
 
     pub(crate) fn module_of(&self, instance: usize) -> &'a Module<'a> {

@@ -69,8 +69,11 @@ impl Evaluator<'_> {
             mentions_placement(text) || ["key", "effect", "operator", "abels"].iter().any(|word| text.contains(word))
         };
         if is_whole_lines && !texts.iter().any(|text| matters(text.raw())) {
-            out.append(first);
-            out.is_approximate = true;
+            // In a comment, the hole makes the text unknown and leaves its YAML alone.
+            let (lines, end) = written.split_at(written.trim_end().len());
+            out.append_part(first, lines);
+            out.push(&format!(" # {}", text::hole(reason)), None);
+            out.append_part(first, end);
         } else if is_whole_lines {
             let (content, before) = (written.trim(), &written[..written.len() - written.trim_start().len()]);
             let dash = if content.starts_with("- ") { "- " } else { "" };

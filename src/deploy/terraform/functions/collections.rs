@@ -34,7 +34,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             let range = start.integer()? as usize..end.integer()? as usize;
             list.sure_items()?.get(range).ok_or(NO_SUCH)?.iter().cloned().collect()
         }
-        ("reverse", [list]) => list.items()?.iter().rev().cloned().collect(),
+        ("reverse", [list]) => list.sure_items()?.iter().rev().cloned().collect(),
         ("sort", [list]) => {
             let mut texts =
                 list.sure_items()?.iter().map(|item| Ok(item.exact()?.into_owned())).collect::<Outcome<Vec<_>>>()?;

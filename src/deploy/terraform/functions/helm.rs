@@ -44,7 +44,13 @@ fn merged(base: &Value, over: &Value) -> Value {
     let (Ok(base), Ok(more)) = (base.members(), over.members()) else { return over.clone() };
     let mut members = base.clone();
     for (key, member) in more {
-        let value = base.get(key).map_or(member.value.clone(), |old| merged(&old.value, &member.value));
+        let value = match (base.get(key), &member.value.doubt) {
+            (None, _) => member.value.clone(),
+            (Some(old), None) => merged(&old.value, &member.value),
+            (Some(old), Some(reason)) => {
+                compare::either(&old.value, &merged(&old.value, &member.value.if_present()), reason)
+            }
+        };
         members.insert(key.clone(), Member { key: member.key.clone(), value });
     }
     over.replaced(members)

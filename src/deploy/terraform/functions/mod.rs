@@ -33,8 +33,11 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
         // Only a machine decodes user data, so what it will read stands for it.
         ("base64encode" | "base64gzip", [value]) => {
             let mut text = value.text()?.into_owned();
-            text.is_approximate = true;
+            text.is_approximate |= !text.raw().is_empty() || name == "base64gzip";
             Ok(text.into())
+        }
+        ("base64decode", [value]) if value.text()?.is_approximate || value.text()?.raw().is_empty() => {
+            Ok(value.clone())
         }
         _ => match collections::call(name, arguments)? {
             Some(value) => Ok(value),

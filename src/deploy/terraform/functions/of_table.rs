@@ -19,6 +19,7 @@ pub(crate) fn call(name: &str, arguments: &[Value]) -> Option<Outcome> {
             None => Ok(true.into()),
         }),
         ("at", [cause, value]) => Ok(value.clone().at(cause.place.clone().or(value.place.clone()))),
+        ("known", [value, fallback]) => Ok(if value.exact().is_ok() { value } else { fallback }.clone()),
         ("member", [map, key]) => member(map, key),
         ("string", [value]) if value.children().is_empty() => Ok(convert::convert(value, &Type::String)),
         ("string", [value]) => Ok(value.clone()),

@@ -40,7 +40,9 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         ("chomp", [value]) => cut(value.text()?, &|text| text.trim_end_matches(['\r', '\n'])),
         ("trimprefix", [value, start]) => {
             let start = start.string()?;
-            cut(value.exact()?, &|text| text.strip_prefix(start.as_str()).unwrap_or(text))
+            cut(if starts_with(value, &start)? { value.text()? } else { value.exact()? }, &|text| {
+                text.strip_prefix(start.as_str()).unwrap_or(text)
+            })
         }
         ("trimsuffix", [value, end]) => {
             let end = end.string()?;
@@ -54,7 +56,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             let length = usize::try_from(length).unwrap_or(usize::MAX);
             cut(ascii(value)?, &|text| &text[start.min(text.len())..start.saturating_add(length).min(text.len())])
         }
-        ("startswith", [value, start]) => value.string()?.starts_with(start.string()?.as_str()).into(),
+        ("startswith", [value, start]) => starts_with(value, &start.string()?)?.into(),
         ("endswith", [value, end]) => value.string()?.ends_with(end.string()?.as_str()).into(),
         ("strcontains", [value, part]) => value.string()?.contains(part.string()?.as_str()).into(),
         ("regex" | "regexall", [pattern, value]) => {
@@ -81,6 +83,16 @@ pub(super) fn ascii(value: &Value) -> Outcome<Cow<'_, Text>> {
     } else {
         Err(Stop::unknown("a text", "it is not plain ASCII"))
     }
+}
+
+/// What stands before a hole may be enough to tell.
+fn starts_with(value: &Value, start: &str) -> Outcome<bool> {
+    let text = value.text()?;
+    let known = text.raw().split(|own: char| !own.is_ascii()).next().unwrap_or_default();
+    if !text.is_approximate && (known.len() >= start.len() || !start.starts_with(known)) {
+        return Ok(known.starts_with(start));
+    }
+    Ok(value.string()?.starts_with(start))
 }
 
 fn regex(pattern: &str) -> Outcome<Regex> {

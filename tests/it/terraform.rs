@@ -1,0 +1,243 @@
+//! Terraform: what is evaluated, where findings stand, and what stays unknown.
+
+use serde_json::json;
+
+use crate::support::{NONE, Project, SELECTS_GPU, gpu_pool, items, stranded, text, workload};
+
+/// A pool `gpu` of the cluster `shop`, whose taints are the list `taints`, on line 7.
+fn group(meta: &str, taints: &str) -> String {
+    format!(
+        "resource \"aws_eks_node_group\" \"gpu\" {{\n  {meta}\n  cluster_name = \"shop\"\n  node_group_name = \"gpu\"\n  \
+         labels = {{ pool = \"gpu\" }}\n  dynamic \"taint\" {{\n    for_each = {taints}\n    content {{\n      \
+         key = taint.value.key\n      effect = taint.value.effect\n    }}\n  }}\n}}\n"
+    )
+}
+
+const TAINTS: &str = r#"[{ key = "gpu", effect = "NO_SCHEDULE" }]"#;
+const FAULTY: &str = r#"[{ key = "gpu", effect = "NoSchedule" }]"#;
+
+#[test]
+fn what_is_unknown_gives_no_finding_and_has_a_reason() {
+    let agent = workload("DaemonSet", "logs", "");
+    let project = Project::new().with("logs.yaml", agent).with("main.tf", group("", TAINTS));
+    assert_eq!(project.check("").rules(), ["daemonset-misses-node"]);
+    for (meta, taints, reason) in [
+        ("", "data.a.b.taints", "data source"),
+        ("", &format!("var.flag ? {TAINTS} : []"), "var.flag: it has no value"),
+        ("", "cidrsubnets(1)", "not evaluated"),
+        ("", "local.taints", "depends on itself"),
+        ("", "jsondecode(file(\"/etc/hostname\"))", "no file of the scope"),
+        ("count = terraform.workspace == \"a\" ? 1 : 0", TAINTS, "existence"),
+    ] {
+        project
+            .write("main.tf", group(meta, taints) + "variable \"flag\" {}\nlocals { taints = concat(local.taints) }");
+        assert_eq!(project.check("").rules(), NONE, "{taints}");
+        let unknown = project.inventory("")["clusters"][0]["pools"][0]["unknown"].to_string();
+        assert!(unknown.contains(reason), "{unknown}");
+    }
+}
+
+#[test]
+fn a_fault_is_found_even_where_it_may_not_be_applied() {
+    for (meta, taints) in [("count = 0", FAULTY), ("count = var.n", FAULTY), ("", &format!("var.flag ? {FAULTY} : []"))]
+    {
+        assert_eq!(
+            Project::new().with("main.tf", group(meta, taints)).check("").places(),
+            ["main.tf:7 invalid-effect"],
+            "{meta}"
+        );
+    }
+}
+
+#[test]
+fn cycles_and_huge_expansions_meet_a_limit() {
+    let chain = |form: &str, length| {
+        (0..length)
+            .map(|at| format!("a{} = {}\n", at + 1, form.replace('@', &format!("local.a{at}"))))
+            .collect::<String>()
+    };
+    let nested = "[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : 1 if c < 0]]]";
+    for (locals, last) in [
+        (chain("concat(@, @)", 60), "local.a60"),
+        (chain("[@, @]", 60), "flatten(local.a60)"),
+        (chain("[\"${@[0]}${@[0]}\"]", 60).replace("local.a0[0]", "\"x\""), "[{ key = local.a60[0] }]"),
+        (chain("@", 5000), "local.a5000"),
+        (String::new(), nested),
+    ] {
+        let project =
+            Project::new().with("main.tf", format!("locals {{\na0 = {TAINTS}\n{locals}}}\n{}", group("", last)));
+        let inventory = project.inventory("").to_string();
+        assert!(
+            inventory.contains("past the limit") || inventory.contains("an expression"),
+            "{last}: {inventory:.600}"
+        );
+    }
+    let calls = "module \"a\" { source = \"./m\" }\nmodule \"b\" { source = \"./m\" }\n";
+    let project =
+        Project::new().with("main.tf", calls).with("m/main.tf", calls.replace("./m", "./") + &group("", TAINTS));
+    assert!(project.inventory("")["unread"].to_string().contains("past the limit"));
+}
+
+#[test]
+fn each_file_of_values_is_an_instance_unless_one_is_chosen() {
+    let project = Project::new()
+        .with(
+            "infra/main.tf",
+            group("", "var.taints").replace("\"shop\"", "var.name") + "variable \"taints\" {}\nvariable \"name\" {}",
+        )
+        .with("infra/envs/a.tfvars", format!("name = \"east\"\ntaints = {TAINTS}"))
+        .with("infra/envs/west.tfvars.json", r#"{"name": "b", "taints": []}"#)
+        .with("infra/backend.tfvars", "bucket = \"state\"");
+    for name in ["east", "west", "any"] {
+        project.write(&format!("apps/{name}.yaml"), stranded());
+    }
+    assert_eq!(project.pools(""), ["b/gpu", "east/gpu gpu:NoSchedule"]);
+    assert_eq!(project.check("").places(), ["apps/east.yaml:10 selects-untolerated"]);
+    assert_eq!(project.check("--var-file infra/envs/a.tfvars").rules().len(), 3);
+    project.run("check --var-file none.tfvars").assert_failed("none.tfvars");
+
+    let project = project.in_git();
+    for named in ["infra/envs/a.tfvars", "infra/main.tf", "apps/east.yaml"] {
+        assert_eq!(project.check(named).places(), ["apps/east.yaml:10 selects-untolerated"], "{named}");
+    }
+}
+
+#[test]
+fn a_named_file_is_read_with_its_module_even_outside_git() {
+    let project = Project::new()
+        .with("main.tf", group("", "local.taints"))
+        .with("locals.tf", format!("locals {{\n  taints = {FAULTY}\n}}"));
+    for arguments in ["locals.tf", "locals.tf --isolated", "."] {
+        assert_eq!(project.check(arguments).places(), ["locals.tf:2 invalid-effect"], "{arguments}");
+    }
+    assert_eq!(project.check("main.tf").rules(), NONE);
+}
+
+#[test]
+fn the_json_form_and_other_ways_to_save_a_file_read_the_same() {
+    let plain = group("", FAULTY);
+    let utf16: Vec<u8> =
+        ["\u{feff}", &plain.replace('\n', "\r\n")].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Project::new().with("main.tofu", utf16).check("").places(), ["main.tofu:7 invalid-effect"]);
+
+    let taint = json!({"for_each": "${var.effects}", "content": {"key": "a", "effect": "${taint.value}"}});
+    let resource = json!({"google_container_node_pool": {"a": {"name": "a", "cluster": "projects/p/locations/l/clusters/lab",
+        "node_config": {"dynamic": {"taint": taint}, "taint": {"key": "b", "value": 1, "effect": "NO_EXECUTE"}}}}});
+    let variable = json!({"effects": {"type": "set(string)", "default": []}});
+    let project = Project::new().with("main.tf.json", json!({"resource": resource, "variable": variable}).to_string());
+    assert_eq!(project.pools(""), ["lab/a b=1:NoExecute"]);
+    project.write("a.auto.tfvars.json", r#"{"effects": ["NoSchedule"]}"#);
+    assert!(project.check("").places().contains(&"a.auto.tfvars.json:1 invalid-effect".to_owned()));
+}
+
+#[test]
+fn a_broken_block_hides_no_other() {
+    let broken =
+        "resource \"aws_eks_node_group\" \"a\" {\n  taint { key = = }\n}\nresource \"aws_s3_bucket\" \"b\" { = }\n";
+    let output = Project::new().with("main.tf", format!("{broken}{}", group("", FAULTY))).check("");
+    assert_eq!(output.places(), ["main.tf:2 invalid-yaml", "main.tf:11 invalid-effect"]);
+    assert!(output.stdout.contains("not valid HCL"));
+}
+
+#[test]
+fn comments_baselines_and_fixes_work_in_hcl() {
+    let project = Project::new().with("main.tf", group("", FAULTY));
+    project.run("check --write-baseline baseline.json");
+    project.write("main.tf", format!("\n\n{}", group("", FAULTY)));
+    assert_eq!(project.check("--baseline baseline.json").rules(), NONE);
+    for comment in ["#", "//"] {
+        project.write("main.tf", group("", &format!("{FAULTY} {comment} taintlint: ignore[invalid-effect]")));
+        assert_eq!(project.check("").json()["summary"]["suppressed"], 1);
+    }
+    project.write("main.tf", group("", FAULTY));
+    assert_eq!(project.check("--fix").rules(), NONE);
+    assert_eq!(project.read("main.tf"), group("", TAINTS));
+}
+
+#[test]
+fn a_value_that_is_right_somewhere_else_is_not_fixed() {
+    let release = "resource \"helm_release\" \"a\" {\n  values = [yamlencode({ tolerations = local.taints })]\n}\n";
+    let text = format!("locals {{\n  taints = {TAINTS}\n}}\n{release}{}", group("", "local.taints"));
+    let project = Project::new().with("main.tf", &text);
+    assert_eq!(project.check("--fix --unsafe-fixes").places(), ["main.tf:2 invalid-effect"]);
+    assert_eq!(project.read("main.tf"), text);
+}
+
+#[test]
+fn the_layers_of_a_release_are_merged_and_each_file_is_judged_once() {
+    let project = Project::new().with("pool.yaml", gpu_pool()).with("values/a.yaml", SELECTS_GPU);
+    let places = |layers: &str, set: &str| {
+        let values = format!("values = [file(\"${{path.module}}/values/a.yaml\"), {layers}]");
+        project.write("main.tf", format!("resource \"helm_release\" \"a\" {{\n  chart = \"a\"\n  {values}\n{set}\n}}"));
+        project.check("").places()
+    };
+    assert_eq!(places("", ""), ["values/a.yaml:1 selects-untolerated"]);
+    assert_eq!(places("<<-EOT\n  tolerations:\n  - {key: dedicated, operator: Exists}\n  EOT\n", ""), NONE);
+    assert_eq!(
+        places("<<-EOT\n  tolerations:\n  - key: dedicated\n    operator: exists\n  EOT\n", ""),
+        ["main.tf:6 invalid-operator"]
+    );
+    let set = |name, value| format!("set {{\n name = \"tolerations[0].{name}\"\n value = \"{value}\"\n}}\n");
+    assert_eq!(places("", &(set("key", "dedicated") + &set("value", "gpu"))), NONE);
+    for unknown in [
+        "var.more",
+        "yamlencode(var.more)",
+        "\"a: 1\\n${var.more}\\n\"",
+        "yamlencode({ tolerations = concat([], var.more) })",
+    ] {
+        assert_eq!(places(unknown, ""), NONE, "{unknown}");
+    }
+}
+
+#[test]
+fn templates_of_manifests_are_filled_in_and_declared_once() {
+    let manifests = "resource \"kubectl_manifest\" \"all\" {\n  for_each = fileset(path.module, \"k8s/*.yaml\")\n  \
+                     yaml_body = templatefile(each.value, { name = \"gpu\" })\n}";
+    let project = Project::new()
+        .with("main.tf", manifests)
+        .with("k8s/pool.yaml", gpu_pool().replace("pool: gpu", "pool: '${name}'"))
+        .with("k8s/app.yaml", stranded());
+    assert_eq!(project.pools(""), ["./gpu dedicated=gpu:NoSchedule"]);
+    let report = project.check("").json();
+    let findings: Vec<_> =
+        items(&report["findings"]).iter().map(|one| [text(&one["path"]), text(&one["related"][0]["path"])]).collect();
+    assert_eq!((findings, &report["summary"]["workloads"]), (vec![["k8s/app.yaml", "k8s/pool.yaml"]], &json!(1)));
+}
+
+#[test]
+fn the_blocks_of_the_kubernetes_provider_are_a_pod() {
+    let pod = |rest: &str| {
+        let affinity = "affinity {\nnode_affinity {\nrequired_during_scheduling_ignored_during_execution {\nnode_selector_term {\n\
+                        match_expressions {\nkey = \"pool\"\noperator = \"In\"\nvalues = [\"gpu\"]\n}\n}\n}\n}\n}";
+        let text = format!(
+            "resource \"kubernetes_pod_v1\" \"a\" {{\nspec {{\ncontainer {{ name = \"a\" }}\n{affinity}\n{rest}\n}}\n}}"
+        );
+        Project::new().with("pool.yaml", gpu_pool()).with("main.tf", text).check("").rules()
+    };
+    let toleration = |more: &str| format!("toleration {{\nkey = \"dedicated\"\noperator = \"Exists\"\n{more}\n}}");
+    assert_eq!(pod(""), ["selects-untolerated"]);
+    assert_eq!(pod(&toleration("toleration_seconds = \"\"")), NONE);
+    assert_eq!(pod(&toleration("toleration_seconds = \"30\"\neffect = \"NoSchedule\"")), ["seconds-without-noexecute"]);
+    assert_eq!(pod("dynamic \"toleration\" {\nfor_each = var.all\ncontent { key = toleration.value }\n}"), NONE);
+}
+
+#[test]
+fn a_type_drops_the_taints_that_it_does_not_declare() {
+    let module = group("for_each = var.groups", "each.value.taints")
+        + "variable \"groups\" { type = map(object({ taints = optional(any, []) })) }";
+    let call = format!("module \"a\" {{\n  source = \"./m\"\n  groups = {{ a = {{\n    taint = {TAINTS}\n  }} }}\n}}");
+    assert_eq!(
+        Project::new().with("m/main.tf", module).with("main.tf", call).check("").places(),
+        ["main.tf:4 ignored-taints"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn modules_may_share_a_file_by_links() {
+    let project = Project::new()
+        .with("shared/taints.tf", format!("locals {{ taints = {TAINTS} }}"))
+        .with("a/main.tf", group("", "local.taints"));
+    std::os::unix::fs::symlink("../shared/taints.tf", project.path("a/taints.tf")).unwrap();
+    assert_eq!(project.pools(""), ["shop/gpu gpu:NoSchedule"]);
+}
