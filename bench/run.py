@@ -78,6 +78,19 @@ def growth(folder: Path, scratch: Path) -> None:
         bar(f"MiB for 10 x {name}", ten.mebibytes, most=128)
 
 
+def terraform(folder: Path, scratch: Path) -> None:
+    """For a FOLDER that is a repository of Terraform; any other is passed over."""
+    if not any(folder.rglob("*.tf")):
+        return
+    ours, grep = measure({"taintlint check": [*CHECK, str(folder)], "rg -c taint": ["rg", "-c", "taint", str(folder)]}, 31)
+    bar("our CPU over ripgrep's", ours.cpu / grep.cpu, most=6)
+    for copy in range(10):
+        shutil.copytree(folder, scratch / str(copy), symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        (scratch / f"{copy}/.git").mkdir()
+    one, ten = measure({"one copy": [*CHECK, str(scratch / "0")], "ten copies": [*CHECK, str(scratch)]}, 9)
+    bar("CPU for ten copies", ten.cpu / one.cpu, most=11)
+
+
 def cluster(_: Path, scratch: Path) -> None:
     nodes = inputs.nodes(scratch / "nodes.yaml", 5_000)
     apps = inputs.write(scratch / "apps.yaml", map(inputs.placed, range(5_000)))
@@ -97,7 +110,8 @@ def dump(_: Path, scratch: Path) -> None:
 
 def main() -> int:
     sections: dict[str, Callable[[Path, Path], None]] = {
-        it.__name__: it for it in (peers, hook, threads, growth, shapes, cluster, editor, long_session, dump, limits)
+        it.__name__: it
+        for it in (peers, hook, threads, growth, terraform, shapes, cluster, editor, long_session, dump, limits)
     }
     if len(sys.argv) < 2 or not Path(sys.argv[1]).is_dir() or not set(sys.argv[2:]) <= set(sections):
         sys.exit(f"{__doc__}\nsections: {', '.join(sections)}")

@@ -19,6 +19,9 @@
     - path: undeclared_taints
       why: the type of the variable has no such attribute, and drops it
       help: use the attribute that the variable declares, if it has one for taints
+    - path: listed_taints
+      why: version 21 of the module refuses a list
+      help: "write a map: taints = { NAME = { key = …, effect = … } }"
     - path: orphaned_taints
       why: the key names no pool of `node_pools`
       help: use the name of a pool, or `all`

@@ -208,6 +208,8 @@ module "terraform-aws-modules/eks/aws" {
       [for group in all(self.worker_groups, self.worker_groups_launch_template) : eks_self_managed_group(cluster, label, merge(own_defaults, group))],
       eks_auto_mode_pools(cluster, compute),
     ])
+    # Only version 21 calls its cluster `name`.
+    taints = [for group in managed : { listed_taints = group.taints[0] == null ? null : member(group, "taints") } if self.name != null]
     releases = eks_add_ons(first(self.cluster_addons, self.addons))
   }
 }
@@ -682,7 +684,8 @@ function "release" {
 function "helm_release" {
   parameters = ["name", "config"]
   locals {
-    plain = release(name, config.chart, config.namespace, config.values, [config.set, config.set_list, config.set_sensitive])
+    defaults = known(startswith(first(config.chart, name), "."), false) ? file("${config.chart}/values.yaml") : null
+    plain    = release(name, config.chart, config.namespace, [defaults, config.values], [config.set, config.set_list, config.set_sensitive])
   }
   result = merge(plain, { spec = merge(plain.spec, { postRenderers = config.postrender }) })
 }

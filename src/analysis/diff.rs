@@ -76,7 +76,8 @@ pub(crate) fn diff(old: &Request, new: &Request, workspace: &mut Workspace, prog
             }
         }
     }
-    let mut triaged = new.snapshot.triage(new.snapshot.retraced(findings), &[]);
+    let mut triaged =
+        new.snapshot.triage(new.snapshot.concerning_inputs(new.snapshot.retraced(findings).into_iter()), &[]);
     drop_old_errors(&mut triaged, &old, &new, &pairs);
     let mut outcome = new.snapshot.outcome(triaged);
     outcome.failures.extend(old.snapshot.loaded.failures.iter().cloned());

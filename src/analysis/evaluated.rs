@@ -1,6 +1,6 @@
 //! Evaluates the Terraform among some files, and reads what it declares as further inputs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,13 +9,17 @@ use rayon::prelude::*;
 use super::outcome::Passed;
 use crate::deploy::terraform::{self, Library, Standing};
 use crate::extract::{self, Declared, Manifest};
+use crate::model::Roots;
+use crate::rules::{Finding, invalid_yaml};
 use crate::source::{Failure, Location, Source, Sources};
 use crate::syntax::hcl;
 
 /// What is needed to evaluate, again if a text changes.
 #[derive(Clone, Default)]
 pub(super) struct Evaluating {
-    /// Nothing outside these folders is read.
+    /// The modules of one scope know nothing of another's.
+    pub roots: Roots,
+    /// For what is in no scope: nothing outside these folders is read.
     pub bounds: Vec<PathBuf>,
     pub sources: Arc<Sources>,
 }
@@ -34,6 +38,8 @@ pub(super) struct Evaluated {
     pub streams: Vec<Stream>,
     /// The blocks that may hold a pool or a workload which is not known.
     pub unknown: Vec<(Location, Passed)>,
+    /// About the YAML in its strings.
+    pub findings: Vec<Finding>,
 }
 
 impl Evaluating {
@@ -44,8 +50,24 @@ impl Evaluating {
             return Ok(Evaluated::default());
         }
         let chosen = self.var_files(manifests)?;
-        let library = Library::new(manifests, &self.bounds, &self.sources);
-        let evaluation = terraform::evaluate(&library, &chosen);
+        let mut by_scope: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for manifest in manifests {
+            by_scope.entry(self.roots.split(manifest.source.path()).0).or_default().push(*manifest);
+        }
+        let (mut streams, mut unknown, mut findings) = (Vec::new(), Vec::new(), Vec::new());
+        for (root, manifests) in by_scope {
+            let bounds = if root.as_os_str().is_empty() { &self.bounds } else { &vec![root.to_owned()] };
+            let library = Library::new(&manifests, bounds, &self.sources);
+            let evaluation = terraform::evaluate(&library, &chosen);
+            streams.extend(evaluation.streams);
+            unknown.extend(evaluation.unknown);
+            // A file of YAML speaks for itself.
+            let broken = evaluation
+                .broken_yaml
+                .into_iter()
+                .filter(|(place, _)| place.source.file().is_terraform() || place.source.file().is_template());
+            findings.extend(broken.map(|(place, cause)| invalid_yaml::check_string(place, &cause)));
+        }
         let read = |stream: terraform::Stream| {
             let manifest = extract::read(&stream.source, settings[&stream.module]);
             // A module that is called from elsewhere says little without its arguments, unless it has taints of its own.
@@ -57,8 +79,9 @@ impl Evaluating {
         let passed =
             |(place, reason): (Location, String)| (place.clone(), Passed { path: place.source.file().name(), reason });
         Ok(Evaluated {
-            streams: evaluation.streams.into_par_iter().map(read).collect(),
-            unknown: evaluation.unknown.into_iter().map(passed).collect(),
+            streams: streams.into_par_iter().map(read).collect(),
+            unknown: unknown.into_iter().map(passed).collect(),
+            findings,
         })
     }
 
@@ -85,7 +108,7 @@ impl Evaluated {
     pub(super) fn consumed(&self) -> HashSet<PathBuf> {
         let origins =
             self.streams.iter().filter(|stream| stream.is_applied).flat_map(|stream| stream.manifest.source.origins());
-        let sources: HashSet<_> = origins.map(|(source, _)| source).collect();
+        let sources: HashSet<_> = origins.collect();
         sources
             .into_iter()
             .filter(|source| !source.file().is_terraform())

@@ -65,7 +65,8 @@ pub(crate) fn fix(snapshot: &Snapshot, findings: &[Finding], least: Safety) -> V
 pub(crate) fn reads_alike(old: &Manifest, new: &Source) -> bool {
     let shape = |manifest: &Manifest| {
         let templates = manifest.unread.iter().map(|unread| matches!(unread.obstacle, Obstacle::Template));
-        (manifest.documents, templates.collect::<Vec<_>>())
+        let blocks = manifest.hcl.iter().flat_map(|file| file.items.iter().map(|item| file.body(item).is_ok()));
+        (manifest.documents, templates.chain(blocks).collect::<Vec<_>>())
     };
     // Of a chart's template, `old` holds only the comments.
     let before = if old.documents == 0 { shape(&extract::read(&old.source, &old.settings)) } else { shape(old) };

@@ -1,6 +1,7 @@
 //! The whole cluster that `--cluster` or `cluster:` gives.
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -10,6 +11,7 @@ use super::reading;
 use crate::config::Settings;
 use crate::extract::{Declared, DeclaredNode, Manifest};
 use crate::kube::Node;
+use crate::model::Roots;
 use crate::source::{self, Failure, File, Found, Source, Sources, Walk};
 use crate::syntax::yaml::{self, Tree};
 
@@ -55,16 +57,7 @@ pub(super) fn from_files(
     for manifest in manifests.iter().filter(may_declare) {
         failures.extend(reading::empty_pipe(manifest).into_iter().chain(reading::broken(manifest)));
     }
-    let bounds = paths
-        .iter()
-        .map(|path| source::absolute(path))
-        .map(|path| source::work_tree(&path).map_or(path.clone(), Path::to_owned));
-    let evaluated =
-        Evaluating { bounds: bounds.collect(), sources: sources.clone() }.run(&Vec::from_iter(&manifests))?;
-    let consumed = evaluated.consumed();
-    let written = manifests.iter().filter(|manifest| !consumed.contains(manifest.source.path()));
-    let applied = evaluated.streams.iter().filter(|stream| stream.is_applied).map(|stream| &stream.manifest);
-    let declared: Vec<_> = written.chain(applied).flat_map(Manifest::declared).cloned().collect();
+    let declared = with_terraform(&manifests, paths, settings, sources)?;
     match (failures.first(), paths.first()) {
         (Some(failure), _) => Err(Failure(format!("cannot read the cluster: {failure}"))),
         (None, Some(path)) if declared.is_empty() => Err(Failure::at(
@@ -73,6 +66,49 @@ pub(super) fn from_files(
         )),
         _ => Ok(declared),
     }
+}
+
+/// What `manifests` declare, and the root modules among them. Those may call any module of their work tree.
+fn with_terraform(
+    manifests: &[Manifest],
+    paths: &[PathBuf],
+    settings: &Arc<Settings>,
+    sources: &Arc<Sources>,
+) -> Result<Vec<Declared>, Failure> {
+    let own: HashSet<_> = manifests.iter().map(|manifest| manifest.source.path()).collect();
+    let folders: BTreeSet<_> = manifests
+        .iter()
+        .filter(|manifest| manifest.hcl.is_some())
+        .filter_map(|manifest| manifest.source.path().parent())
+        .collect();
+    let trees: BTreeSet<_> =
+        folders.into_iter().map(|folder| source::work_tree(folder).unwrap_or(folder).to_owned()).collect();
+    let mut around = Vec::new();
+    Walk::default().run(&trees.iter().map(|tree| source::from_here(tree)).collect::<Vec<_>>(), |found| {
+        if let Found::File(file) = found
+            && file.is_terraform()
+            && !own.contains(file.path.as_path())
+        {
+            around.extend(reading::read(&file, settings, sources).ok().flatten());
+        }
+    });
+    let bounds = paths.iter().map(|path| source::absolute(path)).chain(trees).collect();
+    let evaluating = Evaluating { roots: Roots::default(), bounds, sources: sources.clone() };
+    let mut evaluated = evaluating.run(&Vec::from_iter(manifests.iter().chain(&around)))?;
+    let modules: HashSet<_> = own.iter().filter_map(|path| path.parent()).collect();
+    evaluated.streams.retain(|stream| {
+        let variant = source::absolute(&stream.manifest.source.file().shown);
+        stream.is_applied
+            && (own.contains(variant.as_path())
+                || stream.module.path().parent().is_some_and(|folder| modules.contains(folder)))
+    });
+    let consumed = evaluated.consumed();
+    let written = manifests.iter().filter(|manifest| !consumed.contains(manifest.source.path()));
+    Ok(written
+        .chain(evaluated.streams.iter().map(|stream| &stream.manifest))
+        .flat_map(Manifest::declared)
+        .cloned()
+        .collect())
 }
 
 /// The `pools` that stand in the configuration `file`, each at its name.

@@ -12,10 +12,12 @@ pub(super) struct Input {
     pub manifest: Arc<Manifest>,
     pub setup: Arc<Setup>,
     pub completeness: Completeness,
+    /// Terraform reads it, and fills in its placeholders.
+    pub is_filled_in: bool,
 }
 
 impl Input {
     pub(super) fn new(manifest: Manifest, setup: Arc<Setup>) -> Self {
-        Self { manifest: Arc::new(manifest), setup, completeness: Completeness::Complete }
+        Self { manifest: Arc::new(manifest), setup, completeness: Completeness::Complete, is_filled_in: false }
     }
 }

@@ -50,6 +50,13 @@ impl Snapshot {
         }
 
         let mut outcome = haul.outcome;
+        let filled_in: HashSet<_> = snapshot
+            .inputs
+            .iter()
+            .filter(|input| input.is_filled_in)
+            .map(|input| input.manifest.source.file().name())
+            .collect();
+        outcome.unread.retain(|passed| !filled_in.contains(&passed.path));
         outcome.add(std::mem::take(&mut snapshot.loaded));
         note_templates(&haul.templates, request, &mut outcome);
         if outcome.summary.files + outcome.summary.skipped() + outcome.summary.excluded == 0
@@ -68,7 +75,8 @@ impl Snapshot {
             (workspace.sources.clone(), scope::read(request, workspace, hauler, haul));
         let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
         let kustomizations = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone())).collect();
-        let (inputs, evaluating) = (std::mem::take(&mut haul.inputs), Evaluating { bounds, sources: sources.clone() });
+        let (inputs, evaluating) =
+            (std::mem::take(&mut haul.inputs), Evaluating { roots: roots.clone(), bounds, sources: sources.clone() });
         let mut snapshot = Self { inputs, neighbours: around.inputs, evaluating, ..Self::default() };
         snapshot.evaluate();
         if let Outlook::Together(path) = &request.outlook

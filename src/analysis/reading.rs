@@ -55,7 +55,7 @@ pub(super) fn broken(manifest: &Manifest) -> impl Iterator<Item = Failure> {
         manifest.unread.iter().filter(|unread| unread.matters && !matches!(unread.obstacle, Obstacle::Template));
     broken.map(|unread| {
         let place = manifest.source.at(unread.span);
-        let language = if manifest.hcl.is_some() { "HCL" } else { "YAML" };
+        let language = manifest.language();
         Failure(format!("{place}:{}: not valid {language}: {}", place.region().start.column, unread.obstacle))
     })
 }

@@ -47,7 +47,12 @@ impl RenderStage<'_> {
                 let destination = repository.destination_of(output, &setup.givens);
                 verdict::judge(output, &destination, Completeness::Complete)
             };
-            let output = |manifest| Input { manifest, setup: setup.clone(), completeness: Completeness::Complete };
+            let output = |manifest| Input {
+                manifest,
+                setup: setup.clone(),
+                completeness: Completeness::Complete,
+                is_filled_in: false,
+            };
             Ok(rendering?.map(|done| (traced::judge(&done, &check), done.parts(), output(done.output().clone()))))
         });
         let (mut findings, mut parts) = (Vec::new(), HashSet::<PathBuf>::new());

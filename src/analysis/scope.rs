@@ -8,7 +8,7 @@ use super::haul::{Haul, Hauler, Job};
 use super::input::Input;
 use super::{Outlook, Request, Setup, Workspace};
 use crate::deploy::{FluxEntry, flux, terraform};
-use crate::extract::{Manifest, Object};
+use crate::extract::{Manifest, Object, Obstacle};
 use crate::kube::Str;
 use crate::model::{Atlas, Repository, Resident, Roots, is_in_scope};
 use crate::source::{self, Arrival, Failure, File, Found, Sources};
@@ -17,7 +17,7 @@ use crate::syntax::spelling;
 pub(super) struct Surroundings {
     /// Empty if no file of the run has anything that another file could bear on.
     pub roots: Roots,
-    /// The folders that Terraform may read files from.
+    /// The folders that Terraform may read files from, where it is in no scope.
     pub bounds: Vec<PathBuf>,
     /// The files that are not among the paths. What fails or is skipped there is not this run's business.
     pub haul: Haul,
@@ -67,7 +67,7 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
     }
     // Outside git, the paths themselves are the scope.
     let roots = Roots(roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths))).collect());
-    let bounds = roots.0.iter().cloned().chain(modules).chain(paths.iter().cloned()).collect();
+    let bounds = modules.into_iter().chain(paths.iter().cloned()).collect();
     Surroundings { roots, bounds, haul }
 }
 
@@ -132,7 +132,9 @@ fn roots_of(inputs: &[Input], lists_releases: bool, workspace: &mut Workspace) -
     let has_neighbours = |Input { manifest, setup, .. }: &&Input| {
         let has_pools = manifest.declared().any(|declared| declared.node().is_some());
         let goes_somewhere = setup.givens.general.atlas.is_empty() && manifest.objects.iter().any(is_placed);
-        is_in_scope(manifest) && (has_pools || goes_somewhere || is_placing_terraform(manifest))
+        let may_be_filled_in =
+            manifest.unread.iter().any(|unread| unread.matters && matches!(unread.obstacle, Obstacle::Template));
+        is_in_scope(manifest) && (may_be_filled_in || has_pools || goes_somewhere || is_placing_terraform(manifest))
     };
     let folders: HashSet<_> =
         inputs.iter().filter(has_neighbours).filter_map(|input| input.manifest.source.path().parent()).collect();

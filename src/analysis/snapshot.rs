@@ -31,6 +31,8 @@ pub(crate) struct Snapshot {
     /// What the Terraform of the scope declares.
     pub(super) evaluated: Vec<Input>,
     pub(super) evaluating: Evaluating,
+    /// The findings of evaluating it, besides those in what it declares.
+    pub(super) broken_strings: Vec<Finding>,
     /// The findings of what was rendered, each at the place to edit.
     pub(super) traced: Vec<Finding>,
     pub(super) repository: Repository,
@@ -79,7 +81,9 @@ impl Snapshot {
     pub(super) fn evaluate(&mut self) {
         let files = || self.inputs.iter().chain(&self.neighbours);
         let evaluated = match self.evaluating.run(&Vec::from_iter(files().map(|input| &*input.manifest))) {
-            Ok(evaluated) if evaluated.streams.len() + evaluated.unknown.len() > 0 => evaluated,
+            Ok(evaluated) if evaluated.streams.len() + evaluated.unknown.len() + evaluated.findings.len() > 0 => {
+                evaluated
+            }
             result => return self.loaded.failures.extend(result.err()),
         };
         let (consumed, own): (_, HashSet<_>) =
@@ -94,10 +98,11 @@ impl Snapshot {
             completeness: if is_applied { Completeness::Complete } else { Completeness::Partial },
             ..Input::new(manifest, setups[&module].clone())
         };
+        self.broken_strings = evaluated.findings;
         self.evaluated = evaluated.streams.into_iter().map(input).collect();
         for input in self.inputs.iter_mut().chain(&mut self.neighbours) {
             if input.completeness == Completeness::Complete && consumed.contains(input.manifest.source.path()) {
-                input.completeness = Completeness::Superseded;
+                (input.completeness, input.is_filled_in) = (Completeness::Superseded, true);
             }
         }
     }
@@ -117,9 +122,7 @@ impl Snapshot {
     /// Those of the evaluated streams that an input has a part in.
     pub(super) fn own_streams(&self) -> impl Iterator<Item = &Input> {
         let own: HashSet<_> = self.manifests().map(|manifest| &manifest.source).collect();
-        self.evaluated
-            .iter()
-            .filter(move |stream| stream.manifest.source.origins().any(|(source, _)| own.contains(source)))
+        self.evaluated.iter().filter(move |stream| stream.manifest.source.origins().any(|source| own.contains(source)))
     }
 
     pub(crate) fn manifests(&self) -> impl Iterator<Item = &Manifest> {
@@ -164,6 +167,9 @@ impl Snapshot {
         if input.completeness == Completeness::Complete && input.setup.settings.discovers {
             findings.retain(|finding| !self.is_mended_by_an_overlay(finding));
         }
+        if input.is_filled_in {
+            findings.retain(|finding| !finding.rule.page().about_unknown);
+        }
         (findings, evidence(input, &destination))
     }
 
@@ -196,7 +202,7 @@ impl Snapshot {
             }
             _ => rules::check_written(&stream.manifest),
         };
-        match map(&self.evaluated, judge).concat() {
+        match [map(&self.evaluated, judge).concat(), self.broken_strings.clone()].concat() {
             findings if findings.is_empty() => findings,
             findings => self.concerning_inputs(self.retraced(findings).into_iter()),
         }
@@ -209,7 +215,7 @@ impl Snapshot {
     }
 
     /// Those that stand in an input or lead to one. Other files are not ours to fix.
-    fn concerning_inputs(&self, findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
+    pub(super) fn concerning_inputs(&self, findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
         let own: HashSet<_> = self.manifests().map(|manifest| manifest.source.path()).collect();
         let concerning = findings.filter_map(|finding| {
             if own.contains(finding.place.source.path()) {

@@ -70,6 +70,10 @@ impl Manifest {
         self.objects.is_empty() && self.unread.is_empty() && self.comments.is_empty() && self.hcl.is_none()
     }
 
+    pub(crate) fn language(&self) -> &'static str {
+        if self.hcl.is_some() { "HCL" } else { "YAML" }
+    }
+
     /// Its comments, then the annotations of its objects.
     pub(crate) fn suppressions(&self) -> impl Iterator<Item = &Suppression> {
         self.comments.iter().chain(self.objects.iter().filter_map(|object| object.ignores.as_deref()))

@@ -13,7 +13,7 @@ use super::{Cluster, Extent, parts};
 use crate::deploy::FluxEntry;
 use crate::extract::{Declared, Home, Manifest};
 use crate::kube::{ANY_LABEL, Str};
-use crate::source::{Arrival, Source, absolute, slashed};
+use crate::source::{Arrival, Source, absolute, from_here, slashed};
 
 #[derive(Debug, Default)]
 pub(crate) struct Atlas {
@@ -105,8 +105,11 @@ impl Atlas {
     }
 
     fn name_of_place(&self, path: &Path) -> Str {
-        let (_, rest) = self.roots.split(path);
-        if rest.as_os_str().is_empty() { ".".into() } else { slashed(rest).into() }
+        match self.roots.split(path).1 {
+            rest if rest.is_absolute() => slashed(&from_here(rest)).into(),
+            rest if rest.as_os_str().is_empty() => ".".into(),
+            rest => slashed(rest).into(),
+        }
     }
 
     pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {
@@ -136,7 +139,8 @@ impl Atlas {
         let entries: Vec<_> = self.entries.iter().filter(|entry| entry.reaches(file)).collect();
         let own: Vec<_> = region.iter().filter(|charted| charted.site.streams.contains(stream)).collect();
         let destination = if !own.is_empty() && entries.is_empty() {
-            self.by_name(&own, file).unwrap_or_else(|| vec![choice(&own, Reason::SameStream)])
+            let named = self.by_name(&own, file).filter(|_| own.len() > 1);
+            named.unwrap_or_else(|| vec![choice(&own, Reason::SameStream)])
         } else if entries.is_empty() {
             self.by_place(&Vec::from_iter(region), file)
         } else {

@@ -40,7 +40,10 @@ impl<'a> Resident<'a> {
 
     /// Its path within its object, unless it is the whole of that.
     pub(crate) fn component(self) -> Option<&'a str> {
-        (self.workload.shape != Shape::Pod && !self.workload.path.is_empty()).then_some(&self.workload.path)
+        let is_of_terraform =
+            self.object.resource.as_ref().is_some_and(|resource| resource.group.ends_with(".terraform"));
+        let path = if is_of_terraform { self.workload.path.trim_start_matches("spec.") } else { &self.workload.path };
+        (self.workload.shape != Shape::Pod && !path.is_empty()).then_some(path)
     }
 
     pub(crate) fn head_span(self) -> Span {

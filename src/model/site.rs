@@ -11,7 +11,10 @@ use crate::source::{Arrival, Source};
 use crate::syntax::yaml::template::has_placeholder;
 
 /// What people call a cluster in Terraform when they have only one, and so is no name.
-const COMMON_LABELS: [&str; 14] = [
+const COMMON_LABELS: [&str; 17] = [
+    "infra",
+    "infrastructure",
+    "tofu",
     "this",
     "main",
     "default",
@@ -60,7 +63,12 @@ impl Site {
         let own_folders = streams.iter().filter_map(|stream| stream.path().parent().map(Path::to_owned));
         let folders = entry.clone().map_or_else(|| own_folders.collect(), |entry| [entry].into());
         let aliases = members.iter().filter_map(|member| member.cluster()?.alias.as_deref());
-        let aliases = aliases.chain(streams.iter().filter_map(variant_of)).map(|alias| Words::of(alias).plain());
+        // Where Terraform leaves the name open, the folder of its root module is often that of the environment.
+        let is_unnamed = name.as_ref().is_none_or(|name| has_placeholder(name));
+        let modules = streams.iter().filter(|stream| is_unnamed && stream.file().arrival == Arrival::Evaluated);
+        let modules = modules.filter_map(|stream| stream.path().parent()?.file_name()?.to_str());
+        let aliases =
+            aliases.chain(modules).chain(streams.iter().filter_map(variant_of)).map(|alias| Words::of(alias).plain());
         let own = name.iter().filter(|name| !has_placeholder(name)).map(|name| Words::of(name).plain());
         let plain_names = own
             .chain(aliases.filter(|alias| !COMMON_LABELS.contains(&alias.as_str())))

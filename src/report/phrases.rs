@@ -1,7 +1,5 @@
 //! What several formats say in the same way.
 
-use std::path::Path;
-
 use super::{inline, multiline};
 use crate::model::Resident;
 use crate::rules::Finding;
@@ -23,7 +21,7 @@ pub(super) fn message_and_help(finding: &Finding) -> String {
 
 /// The path from the working folder, which is how a CI system finds the file in its checkout.
 pub(super) fn repository_path(source: &Source) -> String {
-    source::slashed(&source::relative(source.path(), &source::absolute(Path::new(""))))
+    source::slashed(&source::from_here(source.path()))
 }
 
 /// `Kind/name`, after its namespace if it names one, and before its component if it is one.

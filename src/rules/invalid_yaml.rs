@@ -18,7 +18,8 @@ pub(super) fn check(manifest: &Manifest, out: &mut Vec<Finding>) {
             Obstacle::Yaml(_) => "past the limit",
             Obstacle::File(_) => "",
         };
-        let finding = unreadable(manifest.source.at(unread.span), &unread.obstacle.to_string()).label(label);
+        let finding =
+            unreadable(manifest.source.at(unread.span), manifest.language(), &unread.obstacle.to_string()).label(label);
         let finding = if unread.matters { finding } else { finding.at_most(Severity::Info) };
         out.push(Finding { template: unread.template.clone(), ..finding });
     }
@@ -26,13 +27,17 @@ pub(super) fn check(manifest: &Manifest, out: &mut Vec<Finding>) {
 
 /// A template whose output Helm could not parse.
 pub(crate) fn check_template(breakage: Breakage) -> Finding {
-    let finding = unreadable(breakage.place, &breakage.cause)
+    let finding = unreadable(breakage.place, "YAML", &breakage.cause)
         .label("renders broken YAML")
         .help("write the list with `toYaml . | nindent N`; `helm template --debug` shows the output");
     Finding { template: Some(breakage.template), ..finding }
 }
 
-fn unreadable(place: Location, cause: &str) -> Finding {
-    let language = if place.source.file().is_terraform() { "HCL" } else { "YAML" };
+/// A manifest or a layer of values that Terraform has put together.
+pub(crate) fn check_string(place: Location, cause: &str) -> Finding {
+    unreadable(place, "YAML", cause).label("reading stopped here")
+}
+
+fn unreadable(place: Location, language: &str, cause: &str) -> Finding {
     Finding::new(Rule::InvalidYaml, place, format!("not valid {language}, so not checked: {cause}"))
 }

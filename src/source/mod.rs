@@ -20,7 +20,7 @@ pub(crate) use file::{Arrival, File, Language, is_chart, is_stdin, language};
 pub(crate) use git::work_tree;
 pub(crate) use lines::{Region, Unit};
 pub(crate) use origins::Origins;
-pub(crate) use paths::{absolute, relative, shown, slashed};
+pub(crate) use paths::{absolute, from_here, relative, shown, slashed};
 pub(crate) use patterns::Paths;
 pub(crate) use sources::{MAX_BYTES, ReadError, Sources};
 pub(crate) use span::{Span, line_end, line_start, trimmed_lines};

@@ -65,8 +65,8 @@ impl<T: Clone + PartialEq> Origins<T> {
         Some((&first.text, if follows { start.to(end) } else { start }))
     }
 
-    /// Every place that a piece comes from.
-    pub(crate) fn places(&self) -> impl Iterator<Item = (&T, Span)> {
-        self.0.iter().map(|piece| (&piece.text, piece.there))
+    /// Each piece, and the place that it comes from.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Span, &T, Span)> {
+        self.0.iter().map(|piece| (piece.own, &piece.text, piece.there))
     }
 }

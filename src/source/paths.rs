@@ -21,6 +21,11 @@ pub(crate) fn shown(path: &Path) -> &Path {
         .map_or(path, |rest| if rest.as_os_str().is_empty() { Path::new(".") } else { rest })
 }
 
+/// An absolute path from the working folder, with `..` if need be.
+pub(crate) fn from_here(path: &Path) -> PathBuf {
+    Some(relative(path, &WORKING_FOLDER)).filter(|rest| !rest.as_os_str().is_empty()).unwrap_or_else(|| ".".into())
+}
+
 /// A path as text, with `/` on every system.
 pub(crate) fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")

@@ -47,9 +47,19 @@ impl Source {
         Self(Arc::new(Content { file, text, stored: Stored::Utf8, lines: OnceLock::new(), origins }))
     }
 
-    /// The places that it was computed from.
-    pub(crate) fn origins(&self) -> impl Iterator<Item = (&Self, Span)> {
-        self.0.origins.places()
+    /// The texts that it was computed from, each many times.
+    pub(crate) fn origins(&self) -> impl Iterator<Item = &Self> {
+        self.0.origins.pieces().map(|(_, source, _)| source)
+    }
+
+    /// Where in it any of the text at `place` stands as it was written.
+    pub(crate) fn copies_of(&self, place: &Location) -> impl Iterator<Item = Span> {
+        let meets = |there: Span| there.start < place.span.end && place.span.start < there.end;
+        let pieces =
+            self.0.origins.pieces().filter(move |(_, source, there)| **source == place.source && meets(*there));
+        pieces
+            .filter(|(own, source, there)| self.text()[own.range()] == source.text()[there.range()])
+            .map(|(own, ..)| own)
     }
 
     /// UTF-8, or what a byte order mark says.

@@ -103,14 +103,27 @@ fn each_file_of_values_is_an_instance_unless_one_is_chosen() {
 }
 
 #[test]
+fn a_file_of_common_values_lies_under_each_environment() {
+    let module = "variable \"region\" {}\nvariable \"pools\" { default = {} }\nmodule \"eks\" {\n  \
+        source = \"terraform-aws-modules/eks/aws\"\n  cluster_name = var.region\n  eks_managed_node_groups = var.pools\n}";
+    let project = Project::new()
+        .with("main.tf", module)
+        .with("env/common.tfvars", "region = \"north\"\npools = { general = {} }")
+        .with("env/prod.tfvars", "pools = { batch = {} }");
+    let clusters = &project.run("inventory --format json").json()["clusters"];
+    assert_eq!(clusters[0]["name"], "north");
+    let pools: Vec<_> = clusters.as_array().unwrap().iter().map(|cluster| &cluster["pools"][0]["name"]).collect();
+    assert_eq!(pools, ["batch"]);
+}
+
+#[test]
 fn a_named_file_is_read_with_its_module_even_outside_git() {
     let project = Project::new()
         .with("main.tf", group("", "local.taints"))
         .with("locals.tf", format!("locals {{\n  taints = {FAULTY}\n}}"));
-    for arguments in ["locals.tf", "locals.tf --isolated", "."] {
+    for arguments in ["locals.tf", "locals.tf --isolated", "main.tf", "."] {
         assert_eq!(project.check(arguments).places(), ["locals.tf:2 invalid-effect"], "{arguments}");
     }
-    assert_eq!(project.check("main.tf").rules(), NONE);
 }
 
 #[test]
@@ -240,4 +253,63 @@ fn modules_may_share_a_file_by_links() {
         .with("a/main.tf", group("", "local.taints"));
     std::os::unix::fs::symlink("../shared/taints.tf", project.path("a/taints.tf")).unwrap();
     assert_eq!(project.pools(""), ["shop/gpu gpu:NoSchedule"]);
+}
+
+#[test]
+fn a_fix_leaves_alone_what_only_goes_into_a_text() {
+    let release = "variable \"v\" { default = \"true\" }\nresource \"helm_release\" \"a\" {\n  values = [<<-EOT\n    \
+                   tolerations:\n    - key: a\n      value: ${var.v}\n  EOT\n  ]\n}\n";
+    let tag = "tags = { \"k8s.io/cluster-autoscaler/node-template/taint/gpu\" = \":${local.taints[0].effect}\" }";
+    let tagged = format!("locals {{ taints = {FAULTY} }}\n{}", group(tag, "local.taints"));
+    for (text, expected) in [(release, "main.tf:6 wrong-type"), (&tagged, "main.tf:1 invalid-effect")] {
+        let project = Project::new().with("main.tf", text);
+        assert_eq!(project.check("--fix").places(), [expected]);
+        assert_eq!(project.read("main.tf"), text);
+    }
+}
+
+#[test]
+fn a_hook_on_either_end_of_a_template_hears_of_its_faults() {
+    let release = "resource \"helm_release\" \"a\" {\n  values = [templatefile(\"v.tftpl\", { keys = [\"a\"] })]\n}";
+    let template = "tolerations:\n%{ for key in keys ~}\n- key: ${key}\n  effect: NoExecut\n%{ endfor ~}\n";
+    let project = Project::new().with("main.tf", release).with("v.tftpl", template).in_git();
+    for path in [".", "main.tf", "v.tftpl"] {
+        let output = project.check(path);
+        assert_eq!(
+            (output.places(), &output.json()["summary"]["unread"]),
+            (vec!["v.tftpl:4 invalid-effect".to_owned()], &json!(0))
+        );
+    }
+}
+
+#[test]
+fn broken_yaml_in_a_heredoc_is_an_error() {
+    let text = "resource \"helm_release\" \"a\" {\n  values = [<<-EOT\n    tolerations:\n      - key: a\n     effect: NoSchedule\n  EOT\n  ]\n}\n";
+    assert_eq!(Project::new().with("main.tf", text).check("").places(), ["main.tf:5 invalid-yaml"]);
+}
+
+#[test]
+fn a_given_root_module_may_call_one_beside_it_and_goes_by_its_folder() {
+    let call = |taints| format!("module \"a\" {{\n  source = \"../../modules/a\"\n  taints = {taints}\n}}");
+    let infra = Project::new()
+        .with("modules/a/main.tf", group("", "var.taints").replace("\"shop\"", "var.name") + "variable \"taints\" {}")
+        .with("envs/prod/main.tf", call(TAINTS))
+        .with("envs/dev/main.tf", call("[]"))
+        .in_git();
+    let apps = Project::new().with("prod/a.yaml", stranded()).with("dev/a.yaml", stranded());
+    let places = |path: &str| apps.check(&format!("--cluster {}", infra.path(path).display())).places();
+    assert_eq!(places(""), ["prod/a.yaml:10 selects-untolerated"]);
+    assert_eq!(places("envs/prod").len(), 2);
+}
+
+#[test]
+fn a_local_chart_brings_its_defaults() {
+    let release = "resource \"helm_release\" \"a\" {\n  chart = \"./chart\"\n  values = [yamlencode({ nodeSelector = { pool = \"gpu\" } })]\n}";
+    let project = Project::new()
+        .with("pool.yaml", gpu_pool())
+        .with("main.tf", release)
+        .with("chart/values.yaml", "tolerations: []");
+    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+    project.write("chart/values.yaml", "tolerations: [{operator: Exists}]");
+    assert_eq!(project.check("").rules(), NONE);
 }

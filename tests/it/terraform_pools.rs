@@ -158,3 +158,12 @@ fn a_cluster_is_whole_unless_something_may_add_nodes() {
         assert!(!is_whole(more, ""), "{more}");
     }
 }
+
+#[test]
+fn version_21_takes_no_list() {
+    let text = eks(r#"eks_managed_node_groups = { a = { taints = [{ key = "a", effect = "NO_SCHEDULE" }] } }"#);
+    assert_eq!(
+        Project::new().with("main.tf", text.replace("cluster_name", "name")).check("").places(),
+        ["main.tf:4 ignored-taints"]
+    );
+}

@@ -2,7 +2,10 @@
 
 use super::text::{self, Text};
 use super::value::{Kind, MAX_VALUES, Member, Members, Outcome, Stop, Value};
+use crate::source::Location;
 use crate::syntax::yaml::{self, Node, Type};
+
+pub(super) const NO_YAML: &str = "it is not valid YAML";
 
 /// One value for each document that is not empty.
 pub(super) fn documents(text: &Text) -> Outcome<Vec<Value>> {
@@ -10,9 +13,7 @@ pub(super) fn documents(text: &Text) -> Outcome<Vec<Value>> {
     let mut values = Vec::new();
     for document in yaml::split(text.raw()) {
         let invalid = |error: yaml::Error| {
-            Stop::Unknown(
-                text.doubt().unwrap_or_else(|| format!("a text: it is not valid YAML: {}", error.cause).into()),
-            )
+            Stop::Unknown(text.doubt().unwrap_or_else(|| format!("its text: {NO_YAML}: {}", error.cause).into()))
         };
         let (tree, mut budget) = (yaml::parse(&document).map_err(invalid)?, MAX_VALUES);
         for root in tree.roots() {
@@ -20,6 +21,13 @@ pub(super) fn documents(text: &Text) -> Outcome<Vec<Value>> {
         }
     }
     Ok(values)
+}
+
+/// Where a text that is known to the letter stops being YAML, and why.
+pub(super) fn fault(text: &Text) -> Option<(Location, String)> {
+    let error = yaml::split(text.raw()).iter().find_map(|document| yaml::parse(document).err())?;
+    let place = text.locate(error.span).or_else(|| text.place())?;
+    text.doubt().is_none().then(|| (place, error.cause.to_string()))
 }
 
 /// The only document, or null if there is none.

@@ -36,6 +36,8 @@ pub(crate) struct Evaluation {
     pub streams: Vec<Stream>,
     /// The blocks that may hold a pool or a workload which is not known, and why.
     pub unknown: Vec<(Location, String)>,
+    /// Where a manifest or a layer of values stops being YAML, and why.
+    pub broken_yaml: Vec<(Location, String)>,
 }
 
 /// `chosen` are the files of `--var-file`.
@@ -57,19 +59,19 @@ pub(crate) fn evaluate<'a>(library: &'a Library<'a>, chosen: &'a [Arc<hcl::File>
             module: root.module.files[0].source.clone(),
             standing,
         };
-        Evaluation { streams: texts.map(stream).collect(), unknown: written.unknown }
+        Evaluation { streams: texts.map(stream).collect(), unknown: written.unknown, broken_yaml: written.broken_yaml }
     };
     let mut all = Evaluation::default();
     let mut seen = HashSet::new();
     for (root, own) in roots.iter().zip(roots.par_iter().map(of_root).collect::<Vec<_>>()) {
         // A file of values that changes nothing here makes no other cluster.
         let is_new = |stream: &Stream| {
-            let has_say =
-                root.variant.is_some_and(|file| stream.source.origins().any(|(source, _)| *source == file.source));
+            let has_say = root.variant.is_some_and(|file| stream.source.origins().any(|source| *source == file.source));
             seen.insert((root.module.folder, stream.source.text().to_owned())) || has_say
         };
         all.streams.extend(own.streams.into_iter().filter(is_new));
         all.unknown.extend(own.unknown);
+        all.broken_yaml.extend(own.broken_yaml);
     }
     all
 }

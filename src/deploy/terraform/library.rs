@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::module::Module;
 use crate::extract::Manifest;
 use crate::source::{self, Arrival, Source, Sources};
-use crate::syntax::hcl::File;
+use crate::syntax::hcl::{self, File, Part};
 
 pub(crate) struct Library<'a> {
     pub(super) modules: BTreeMap<&'a Path, Module<'a>>,
@@ -18,6 +18,9 @@ pub(crate) struct Library<'a> {
     /// The real folders that nothing outside of is read.
     bounds: Vec<PathBuf>,
     sources: &'a Sources,
+    /// What has been read besides, so that every instance gets the same text.
+    opened: Mutex<HashMap<PathBuf, Source>>,
+    templates: Mutex<HashMap<Source, Option<Arc<[Part]>>>>,
 }
 
 impl<'a> Library<'a> {
@@ -37,6 +40,8 @@ impl<'a> Library<'a> {
             known: manifests.iter().map(|manifest| (manifest.source.path(), &manifest.source)).collect(),
             bounds: bounds.iter().filter_map(|folder| folder.canonicalize().ok()).collect(),
             sources,
+            opened: Mutex::default(),
+            templates: Mutex::default(),
         }
     }
 
@@ -50,12 +55,22 @@ impl<'a> Library<'a> {
         if let Some(known) = self.known.get(path) {
             return Some(Source::clone(known));
         }
-        let file = source::File {
-            shown: source::shown(path).to_owned(),
-            path: path.to_owned(),
-            arrival: Arrival::Walked,
-            in_templates: false,
-        };
-        if self.holds(path) && path.is_file() { self.sources.read(&file).ok() } else { None }
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if !opened.contains_key(path) && self.holds(path) && path.is_file() {
+            let file = source::File {
+                shown: source::shown(path).to_owned(),
+                path: path.to_owned(),
+                arrival: Arrival::Walked,
+                in_templates: false,
+            };
+            opened.insert(path.to_owned(), self.sources.read(&file).ok()?);
+        }
+        opened.get(path).cloned()
+    }
+
+    /// `None` if it is no valid template.
+    pub(super) fn template(&self, file: &Source) -> Option<Arc<[Part]>> {
+        let mut templates = self.templates.lock().unwrap_or_else(PoisonError::into_inner);
+        templates.entry(file.clone()).or_insert_with(|| hcl::parse_template(file.text()).ok().map(Arc::from)).clone()
     }
 }

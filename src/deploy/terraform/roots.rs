@@ -83,7 +83,13 @@ fn instances<'a>(
     };
     // Without a variant it cannot be applied if they give what it needs.
     let needs_variant = variants.iter().flat_map(|file| &file.items).any(|item| is_needed(item.word(0)));
-    (!needs_variant).then(|| with(&[])).into_iter().chain(variants.iter().map(|file| with(&[file]))).collect()
+    let (shared, environments): (Vec<_>, Vec<_>) = variants.iter().partition(|file| is_shared(file));
+    let mut roots = Vec::from_iter((!needs_variant).then(|| with(&[])));
+    if environments.is_empty() && !shared.is_empty() {
+        roots.push(with(&shared));
+    }
+    roots.extend(environments.into_iter().map(|file| with(&[&shared[..], &[file]].concat())));
+    roots
 }
 
 fn has_provider(module: &Module) -> bool {
@@ -99,6 +105,12 @@ fn is_automatic(file: &File, library: &Library) -> bool {
     let name = name_of(file);
     let is_in_module = file.source.path().parent().is_some_and(|folder| library.modules.contains_key(folder));
     is_in_module && (name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars"))
+}
+
+/// Whether its name says that it is given beside the file of each environment.
+fn is_shared(file: &File) -> bool {
+    let name = name_of(file);
+    matches!(name.split('.').next(), Some("base" | "common" | "defaults" | "global" | "globals" | "secrets" | "shared"))
 }
 
 /// How many in a hundred of the names in `file` are variables of `module`.

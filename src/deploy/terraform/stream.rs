@@ -27,6 +27,7 @@ pub(super) struct Written {
     pub dormant: Text,
     /// The blocks that may hold a pool or a workload which is not known, and why.
     pub unknown: Vec<(Location, String)>,
+    pub broken_yaml: Vec<(Location, String)>,
 }
 
 struct Writer<'a, 'w> {
@@ -75,7 +76,7 @@ pub(super) fn write<'a>(
         let members: Members = cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).collect();
         encode::document(&cluster.replaced(members), &head, &mut writer.written.active);
     }
-    writer.written
+    Written { broken_yaml: writer.evaluator.broken_yaml, ..writer.written }
 }
 
 impl Writer<'_, '_> {
@@ -180,7 +181,9 @@ fn labelled(item: &Value, group: &str, [kind, name]: [&str; 2], head: &Location)
         ["name", "labels", "taints"].into_iter().map(|key| (key.into(), any.clone().into())).collect()
     });
     let at_head = |text: &str| Value::from(text).at(Some(head.clone()));
-    let name = members.remove("release").unwrap_or_else(|| at_head(name).into());
+    let release = members.remove("release");
+    let kind = if release.is_some() && kind == "module" { "release" } else { kind };
+    let name = release.unwrap_or_else(|| at_head(name).into());
     let metadata = Members::from([("name".into(), name)]);
     let identity = [
         ("apiVersion", at_head(&format!("{group}.terraform/v1"))),

@@ -1,10 +1,10 @@
 //! Calls of functions.
 
 use super::Evaluator;
-use crate::deploy::terraform::functions;
 use crate::deploy::terraform::scope::Scope;
 use crate::deploy::terraform::table::{Row, mentions_placement};
 use crate::deploy::terraform::value::{Kind, Outcome, Stop, Value};
+use crate::deploy::terraform::{decode, functions, text};
 use crate::syntax::hcl::Expr;
 
 impl Evaluator<'_> {
@@ -51,7 +51,11 @@ impl Evaluator<'_> {
         if let ("mentioning_placement", [Value { kind: Kind::Object(object), .. }]) = (name, arguments) {
             return Some(Ok(self.arguments(*object, mentions_placement)));
         }
-        let Some(row) = Row::find("function", name) else { return functions::call_of_table(name, arguments) };
+        let Some(row) = Row::find("function", name) else {
+            let result = functions::call_of_table(name, arguments)?;
+            self.note_broken_yaml(&result, arguments);
+            return Some(result);
+        };
         let parameters = row.body().get("parameters").map(|names| self.evaluate(&names.value, scope))?;
         let mut scope = scope.clone();
         for (name, value) in parameters.ok()?.items().ok()?.iter().zip(arguments) {
@@ -59,6 +63,19 @@ impl Evaluator<'_> {
         }
         let scope = self.with_locals(row, &scope);
         Some(self.evaluate(&row.body().get("result")?.value, &scope))
+    }
+
+    /// If `result` says that one of `arguments` is no YAML, finds out where.
+    fn note_broken_yaml(&mut self, result: &Outcome, arguments: &[Value]) {
+        let reason = match result {
+            Ok(values) => values.members().ok().and_then(|members| text::reason_of(members.keys().next_back()?)),
+            Err(stop) => Some(stop.clone().reason()),
+        };
+        if reason.is_some_and(|reason| reason.contains(decode::NO_YAML)) {
+            let texts = functions::all(arguments).into_iter().filter_map(|value| Some(value.text().ok()?.into_owned()));
+            self.broken_yaml
+                .extend(texts.filter(|text| mentions_placement(text.raw())).filter_map(|text| decode::fault(&text)));
+        }
     }
 
     /// `scope` with the `locals` of a row, each of which sees those before it.

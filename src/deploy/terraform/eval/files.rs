@@ -11,7 +11,8 @@ use crate::deploy::terraform::scope::Scope;
 use crate::deploy::terraform::text::Text;
 use crate::deploy::terraform::value::{MAX_BYTES, Outcome, Stop, Value};
 use crate::source::{Source, Span, absolute, slashed};
-use crate::syntax::hcl;
+
+const MAX_VARIABLES: usize = 1000;
 
 impl Evaluator<'_> {
     /// `None` if it is no such function.
@@ -46,8 +47,8 @@ impl Evaluator<'_> {
     }
 
     fn fill(&mut self, file: &Source, variables: &Value, outer: &Scope) -> Outcome {
-        let parts = hcl::parse_template(file.text())
-            .map_err(|_| Stop::unknown(&file.file().name(), "it is no valid template"))?;
+        let parts =
+            self.library.template(file).ok_or_else(|| Stop::unknown(&file.file().name(), "it is no valid template"))?;
         let mut scope = Scope::new(outer.instance, Some(file));
         if let Ok(members) = variables.members() {
             self.spend(members.len() * parts.len() / 16)?;
@@ -83,5 +84,3 @@ impl Evaluator<'_> {
         Ok(compare::into_set(names))
     }
 }
-
-const MAX_VARIABLES: usize = 1000;

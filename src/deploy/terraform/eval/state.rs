@@ -8,6 +8,7 @@ use crate::deploy::terraform::module::{Definition, Module};
 use crate::deploy::terraform::scope::Scope;
 use crate::deploy::terraform::value::{MAX_VALUES, Outcome, Stop, Value};
 use crate::kube::Str;
+use crate::source::Location;
 use crate::syntax::hcl::File;
 
 /// For one instance of a root module. A step is one expression, or one value that a function goes through.
@@ -23,6 +24,8 @@ pub(crate) struct Evaluator<'a> {
     pub(super) objects: Vec<Object<'a>>,
     /// The taints that the type of a variable had no attribute for.
     pub dropped_taints: Vec<Value>,
+    /// Where a manifest or a layer of values stops being YAML, and why.
+    pub broken_yaml: Vec<(Location, String)>,
     steps: usize,
     depth: usize,
 }
@@ -62,7 +65,15 @@ impl<'a> Evaluator<'a> {
     /// The root module is instance 0.
     pub(crate) fn new(library: &'a Library<'a>, module: &'a Module<'a>, inputs: Inputs<'a>) -> Self {
         let instances = vec![Instance { module, inputs, memo: HashMap::new() }];
-        Self { library, instances, objects: Vec::new(), dropped_taints: Vec::new(), steps: 0, depth: 0 }
+        Self {
+            library,
+            instances,
+            objects: Vec::new(),
+            dropped_taints: Vec::new(),
+            broken_yaml: Vec::new(),
+            steps: 0,
+            depth: 0,
+        }
     }
 
     pub(crate) fn module_of(&self, instance: usize) -> &'a Module<'a> {

@@ -6,6 +6,7 @@ use crate::deploy::terraform::table::mentions_placement;
 use crate::deploy::terraform::text::{self, Reason, Text};
 use crate::deploy::terraform::value::{MAX_BYTES, Outcome, Stop};
 use crate::syntax::hcl::Part;
+use crate::syntax::yaml::Type;
 
 impl Evaluator<'_> {
     /// A string that is only one interpolation has the value of that, of whatever type.
@@ -26,7 +27,17 @@ impl Evaluator<'_> {
                 Part::Value(expr) => {
                     let value = self.part(expr, scope)?;
                     self.spend(value.count())?;
-                    out.append(&*value.text_or_hole()?);
+                    let text = value.text_or_hole()?;
+                    // If YAML reads it as no string, the quotes are missing here, and not where it comes from.
+                    if text.raw().len() < 30
+                        && !matches!(Type::of_plain(text.raw()), Type::String | Type::Null)
+                        && !scope.is_table()
+                    {
+                        out.push(text.raw(), scope.place(expr.span).as_ref());
+                        out.is_approximate |= text.is_approximate;
+                    } else {
+                        out.append(&text);
+                    }
                 }
                 Part::If { condition, then, otherwise } => match self.condition(condition, scope) {
                     Ok(is_so) => self.render(if is_so { then } else { otherwise }, scope, out)?,
