@@ -66,10 +66,14 @@ pub(super) fn write<'a>(
         has_loose_karpenter,
     };
     writer.module(0, Standing::default());
-    for taints in std::mem::take(&mut writer.evaluator.dropped_taints) {
+    for (variable, taints) in std::mem::take(&mut writer.evaluator.dropped_taints) {
         let Some(head) = taints.place.clone() else { continue };
         let item = Members::from([("undeclared_taints".into(), taints.into())]).into();
-        encode::document(&labelled(&item, "taints", ["variable", "type"], &head), &head, &mut writer.written.dormant);
+        encode::document(
+            &labelled(&item, "taints", ["variable", &variable], &head),
+            &head,
+            &mut writer.written.dormant,
+        );
     }
     for (cluster, head) in writer.clusters {
         let doubt = writer.other_nodes.as_deref().map(|why| ("other_nodes".into(), Value::from(why).into()));

@@ -70,7 +70,8 @@ impl Evaluator<'_> {
         };
         self.spend(value.count())?;
         let wanted = setting("type").map_or(Type::Any, |(written, scope)| self.type_of(written, &scope));
-        self.dropped_taints.extend(convert::dropped_taints(&value, &wanted));
+        self.dropped_taints
+            .extend(convert::dropped_taints(&value, &wanted).into_iter().map(|taints| (name.into(), taints)));
         Ok(convert::convert(&value, &wanted))
     }
 

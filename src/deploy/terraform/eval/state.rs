@@ -22,8 +22,8 @@ pub(crate) struct Evaluator<'a> {
     pub library: &'a Library<'a>,
     pub(super) instances: Vec<Instance<'a>>,
     pub(super) objects: Vec<Object<'a>>,
-    /// The taints that the type of a variable had no attribute for.
-    pub dropped_taints: Vec<Value>,
+    /// The taints that the type of a variable had no attribute for, each with that variable's name.
+    pub dropped_taints: Vec<(Str, Value)>,
     /// Where a manifest or a layer of values stops being YAML, and why.
     pub broken_yaml: Vec<(Location, String)>,
     steps: usize,
