@@ -4,7 +4,10 @@ summary: A chart's tolerations value does not reach its pods
 explanation: |
   The chart offers a tolerations value, but no template puts it on a pod, so setting it does
   nothing. `--probe` finds this by rendering the chart with a marker in the value. A component that
-  is switched off is no fault.
+  is switched off is no fault. A list under `global` that skips a workload is reported too.
+
+  The lists in your own values files are followed whenever the chart is rendered with them, even
+  without `--probe`.
 
   The examples are templates of a chart whose `values.yaml` has `tolerations: []`.
 bad: |

@@ -10,7 +10,7 @@ use super::input::Input;
 use super::{Request, Workspace, reading, traced, verdict};
 use crate::deploy::{self, Renderer};
 use crate::model::Repository;
-use crate::rules::{Completeness, Finding};
+use crate::rules::{Completeness, Finding, dropped_tolerations};
 use crate::source::{Failure, Source, is_chart};
 
 pub(super) struct RenderStage<'a> {
@@ -73,6 +73,7 @@ impl RenderStage<'_> {
         let values =
             tasks.iter().filter_map(|(task, _)| task.values()).flatten().filter_map(|path| sources.open(path).ok());
         let values: Vec<_> = values.collect();
+        dropped_tolerations::keep_unanimous(&mut findings, &values);
         let layers: HashSet<_> = values.iter().map(|source| source.path().to_owned()).collect();
         let touched = values.into_iter().chain(findings.iter().map(|finding| finding.place.source.clone()));
         self.bring_in(touched.collect(), jobs, haul);

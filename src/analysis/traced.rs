@@ -42,8 +42,11 @@ fn judge_chart(chart: &Chart, found: Vec<Finding>, check: Check) -> Traced {
     let output = &chart.output;
     let is_probed = output.settings.render_mode == RenderMode::Probed;
     // Probes also tell which value a finding came from.
-    let probes = if is_probed || !found.is_empty() { Probe::all(chart) } else { Vec::new() };
+    let probes = if is_probed || !found.is_empty() { Probe::all(chart) } else { probes_for_users_lists(chart) };
     let mut traced = if is_probed { judge_probes(chart, &probes, &found, check) } else { Traced::default() };
+    traced.notes.extend(chart.note());
+    let judged = probes.iter().filter(|probe| is_probed || probe.setting.is_users_list());
+    traced.findings.extend(judged.filter_map(|probe| dropped_tolerations::check(chart, probe, &probes)));
     let plain = found.into_iter().map(|finding| moved(finding, output, |locus| chart.trace(locus, &probes)));
     let replaced = losses(&chart.replacements(&probes), output);
     traced.findings.splice(..0, plain.chain(replaced));
@@ -63,6 +66,15 @@ fn judge_chart(chart: &Chart, found: Vec<Finding>, check: Check) -> Traced {
     traced
 }
 
+/// The chart's other values are probed only if one of the user's may not arrive.
+fn probes_for_users_lists(chart: &Chart) -> Vec<Probe<'_>> {
+    let mut probes = Probe::of(chart, |setting| setting.is_users_list());
+    if probes.iter().any(|probe| dropped_tolerations::is_suspect(chart, probe)) {
+        probes.extend(Probe::of(chart, |setting| !setting.is_users_list()));
+    }
+    probes
+}
+
 /// What the probes show, and the plain rendering with its `known` findings does not.
 fn judge_probes(chart: &Chart, probes: &[Probe], known: &[Finding], check: Check) -> Traced {
     let key = |finding: &Finding| (finding.rule, finding.template.clone(), finding.resource().cloned());
@@ -71,10 +83,7 @@ fn judge_probes(chart: &Chart, probes: &[Probe], known: &[Finding], check: Check
     for probe in probes {
         let name = probe.setting.name();
         let faults = match (&probe.output, chart.breakage(probe)) {
-            _ if probe.went_nowhere() => {
-                traced.findings.extend(dropped_tolerations::check(chart, probe));
-                continue;
-            }
+            _ if probe.went_nowhere() => continue,
             (Ok(output), _) => {
                 let found = check(output).into_iter();
                 let new = found.filter(|finding| finding.rule.page().template_fault && !seen.contains(&key(finding)));

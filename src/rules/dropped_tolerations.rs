@@ -1,21 +1,102 @@
-//! A chart's tolerations value that reaches no pod. A value whose component is merely switched off is not blamed.
+//! A chart's tolerations value that reaches no pod, or a global one that skips a workload. A value whose component is
+//! merely switched off is not blamed.
 
-use super::Finding;
+use std::collections::HashMap;
+
+use super::{Finding, listing};
 use crate::config::Rule;
 use crate::deploy::helm::{Chart, Probe};
+use crate::extract::Object;
+use crate::kube::TolerationSet;
+use crate::source::Source;
 
-pub(crate) fn check(chart: &Chart, probe: &Probe) -> Option<Finding> {
-    let (place, list) = (probe.setting.place()?, probe.setting.list()?);
-    // The last question renders the chart many times, so it is asked only if the answer counts.
-    let is_dropped = probe.went_nowhere()
+/// Whether `probe` may give a finding, which takes the probes of all the other values to tell.
+pub(crate) fn is_suspect(chart: &Chart, probe: &Probe) -> bool {
+    chart.output.settings.is_enabled(Rule::DroppedTolerations)
         && chart.has_pods()
-        && chart.output.settings.is_enabled(Rule::DroppedTolerations)
-        && !probe.is_switched_off(chart);
-    is_dropped.then(|| {
-        let message = format!("`{}` reaches no pod, so setting it does nothing", probe.setting.name());
-        Finding::new(Rule::DroppedTolerations, place, message)
-            .field(&list.path)
-            .label("never rendered")
-            .help("put it on the pod in a template, or remove the value")
+        && (probe.went_nowhere() || !skipped(chart, probe).is_empty())
+}
+
+pub(crate) fn check(chart: &Chart, probe: &Probe, all: &[Probe]) -> Option<Finding> {
+    if !is_suspect(chart, probe) {
+        return None;
+    }
+    let (place, list) = (probe.setting.place()?, probe.setting.list()?);
+    let (fault, label, help) =
+        if probe.went_nowhere() { lost(chart, probe, all)? } else { partly_lost(chart, probe, all)? };
+    let message = format!("`{}` {fault}", probe.setting.name());
+    Some(Finding::new(Rule::DroppedTolerations, place, message).field(&list.path).label(label).help(help))
+}
+
+/// A list in a file that several releases share is lost only if it is lost in each. `values` has each file once for
+/// each release that is given it.
+pub(crate) fn keep_unanimous(findings: &mut Vec<Finding>, values: &[Source]) {
+    let is_ours = |finding: &Finding| finding.rule == Rule::DroppedTolerations;
+    let mut votes: HashMap<_, usize> = HashMap::new();
+    for finding in findings.iter().filter(|finding| is_ours(finding)) {
+        *votes.entry(finding.place.clone()).or_default() += 1;
+    }
+    let releases = |finding: &Finding| values.iter().filter(|file| **file == finding.place.source).count();
+    findings.retain(|finding| !is_ours(finding) || votes[&finding.place] >= releases(finding));
+}
+
+/// The fault, its label and the help.
+type Words = (String, &'static str, String);
+
+fn lost(chart: &Chart, probe: &Probe, all: &[Probe]) -> Option<Words> {
+    // This renders the chart many times, so it is asked last.
+    if probe.is_switched_off(chart) {
+        return None;
+    }
+    let working = names(all.iter().filter(|other| other.reached().next().is_some()));
+    Some(match working.filter(|_| probe.setting.is_users_list()) {
+        Some(working) => (
+            format!("reaches no pod; the chart reads {working}"),
+            "never rendered",
+            "move the list to a path that the chart reads".into(),
+        ),
+        None => (
+            "reaches no pod, so setting it does nothing".into(),
+            "never rendered",
+            "put it on the pod in a template, or remove the value".into(),
+        ),
     })
+}
+
+fn partly_lost(chart: &Chart, probe: &Probe, all: &[Probe]) -> Option<Words> {
+    let own_values = |object| all.iter().filter(move |other: &&Probe| other.reaches(object));
+    // A list of its own takes precedence.
+    let mut skipped = skipped(chart, probe);
+    skipped.retain(|object| !own_values(object).any(|other| other.setting.has_entries()));
+    let workloads = listing(skipped.iter().filter_map(|object| object.resource.as_ref()));
+    let help = match names(all.iter().filter(|other| skipped.iter().any(|object| other.reaches(object)))) {
+        Some(own) => format!("set {own} too"),
+        None => "put it on their pods in the templates".into(),
+    };
+    (!skipped.is_empty()).then(|| (format!("does not reach {workloads}"), "not for all", help))
+}
+
+/// The lasting workloads that a global value leaves out. Those of other charts count once the user has set it.
+fn skipped<'a>(chart: &'a Chart, probe: &Probe) -> Vec<&'a Object> {
+    let Some(list) = probe.setting.list().filter(|_| probe.setting.is_global()) else { return Vec::new() };
+    let is_meant = |object: &Object| {
+        probe.reached().any(|reached| probe.setting.is_users_list() || chart_of(reached) == chart_of(object))
+    };
+    let lacks_it = |object: &Object| {
+        object.workloads.iter().filter(|workload| !workload.is_hook && !workload.is_test).any(|workload| {
+            let has = TolerationSet::new(&workload.spec.tolerations);
+            workload.spec.tolerations.is_empty() || list.tolerations().any(|(_, wanted)| !has.includes(&wanted))
+        })
+    };
+    let objects = chart.output.objects.iter().map(|object| &**object);
+    objects.filter(|object| lacks_it(object) && is_meant(object) && !probe.reaches(object)).collect()
+}
+
+fn chart_of(object: &Object) -> Option<&str> {
+    object.template.as_deref()?.split("/templates/").next()
+}
+
+fn names<'a>(probes: impl Iterator<Item = &'a Probe<'a>>) -> Option<String> {
+    let names: Vec<_> = probes.map(|probe| format!("`{}`", probe.setting.name())).collect();
+    (!names.is_empty()).then(|| listing(names))
 }

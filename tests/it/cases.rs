@@ -37,7 +37,7 @@ fn run_cases(that_render: bool) {
     let (mut count, mut faults) = (0, Vec::new());
     for file in files {
         let case: Value = serde_json::from_str(&read(&file)).unwrap();
-        if items(&case["args"]).iter().any(|arg| arg == "--render" || arg == "--probe") == that_render {
+        if items(&case["args"]).iter().any(|arg| ["--render", "--probe", "-f"].contains(&text(arg))) == that_render {
             let sides = ["good", "bad"].map(|side| file.with_file_name(side));
             faults.extend(sides.iter().filter(|side| side.is_dir()).filter_map(|side| fault(side, &case)));
             count += 1;

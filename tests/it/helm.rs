@@ -67,7 +67,8 @@ fn findings_go_to_the_charts_values_then_its_template() {
     let project = chart("web: {tolerations: []}\nagent:\n  tolerations: []\n", &set);
     assert_eq!(project.check("--render").places(), ["chart/values.yaml:3 daemonset-missing-tolerations"]);
     project.write("prod.yaml", "web: {tolerations: [{key: a}]}\nagent:\n  x: 1\n  tolerations: [{key: a}]\n");
-    assert_eq!(project.check("chart -f prod.yaml").places(), ["prod.yaml:4 daemonset-missing-tolerations"]);
+    let expected = ["prod.yaml:1 dropped-tolerations", "prod.yaml:4 daemonset-missing-tolerations"];
+    assert_eq!(project.check("chart -f prod.yaml").places(), expected);
     project.write("prod.yaml", "agent:\n  tolerations: {key: a}\n");
     assert_eq!(project.check("chart -f prod.yaml").places(), ["prod.yaml:2 wrong-type"]);
 
@@ -100,7 +101,6 @@ fn subcharts_are_traced_and_replaced_lists_found() {
             "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: store, version: 1.0.0, alias: db}]\n",
         )
         .with("prod.yaml", "db:\n  tolerations: [{key: mine}]\n");
-    project.check("--render").assert_failed("run `helm dependency build chart`");
     project.write("chart/charts/store/Chart.yaml", "apiVersion: v2\nname: store\nversion: 1.0.0\n");
     project.write("chart/charts/store/values.yaml", "tolerations: [{key: theirs}]\n");
     project.write("chart/charts/store/templates/a.yaml", deployment("a", &passing("tolerations")));
@@ -291,7 +291,7 @@ fn piped_text_is_rendered_and_fixed_in_place_of_its_file() {
 fn what_rendering_brings_in_can_be_excluded() {
     let project = chart("", &deployment("api", "tolerations: [{key: a, effect: Never}]"))
         .with("env/prod.yaml", "tolerations: [{key: a, effect: Never}]");
-    assert_eq!(project.check("chart -f env/prod.yaml").rules().len(), 2);
+    assert_eq!(project.check("chart -f env/prod.yaml").rules().len(), 3);
     assert_eq!(project.check("chart -f env/prod.yaml --exclude env --exclude /templates/").rules(), NONE);
 }
 
@@ -305,4 +305,49 @@ fn an_empty_default_is_advice_until_the_user_gives_values() {
         assert_eq!(output.places(), ["chart/values.yaml:1 daemonset-missing-tolerations"]);
         assert_eq!(output.json()["findings"][0]["severity"], severity);
     }
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_chart_is_rendered_without_its_absent_dependencies() {
+    let definition =
+        "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies: [{name: store, version: ^2, alias: db}]";
+    let project = chart("", &deployment("api", "tolerations: [{key: a, effect: Never}]"))
+        .with("chart/Chart.yaml", definition)
+        .with("prod.yaml", "db: {tolerations: [{key: a}]}\nglobal: {tolerations: [{key: a}]}");
+    let output = project.check("chart -f prod.yaml");
+    assert_eq!(output.places(), ["chart/templates/api.yaml:10 invalid-effect"]);
+    assert!(output.stderr.contains("without its absent dependencies (db)"), "{output:?}");
+    assert!(!project.path("chart/charts").exists());
+
+    project.write("chart/templates/api.yaml", "{{ include \"store.name\" . }}");
+    project.check("--render").assert_failed("run `helm dependency build chart`");
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn what_a_user_sets_must_arrive() {
+    let api = passing("api.tolerations | default .Values.global.tolerations");
+    let project =
+        chart("global: {tolerations: []}\napi: {tolerations: []}\nworker: {tolerations: []}", &deployment("api", &api))
+            .with("chart/templates/worker.yaml", deployment("worker", &passing("worker.tolerations")));
+    for (values, expected) in [
+        ("tolerations: [{key: a}]", Some("reads `api.tolerations`, `global.tolerations` and `worker.tolerations`")),
+        ("work: {tolerations: [{key: a}]}", Some("`work.tolerations` reaches no pod")),
+        ("global: {tolerations: [{key: a}]}", Some("`global.tolerations` does not reach Deployment/worker")),
+        ("global: {tolerations: [{key: a}]}\nworker: {tolerations: [{key: b}]}", None),
+        ("cache: {enabled: false, tolerations: [{key: a}]}", None),
+        ("tolerations: []", None),
+    ] {
+        project.write("prod.yaml", values);
+        let output = project.check("chart -f prod.yaml");
+        assert_eq!(output.places(), Vec::from_iter(expected.map(|_| "prod.yaml:1 dropped-tolerations")), "{values}");
+        assert!(output.stdout.contains(expected.unwrap_or_default()), "{output:?}");
+    }
+
+    // A file that two charts share has lists for each.
+    project.write("other/Chart.yaml", "apiVersion: v2\nname: other\nversion: 1.0.0\n");
+    project.write("other/templates/a.yaml", deployment("a", &passing("tolerations")));
+    project.write("prod.yaml", "tolerations: [{key: a}]\nnone: {tolerations: [{key: a}]}");
+    assert_eq!(project.check("chart other -f prod.yaml").places(), ["prod.yaml:2 dropped-tolerations"]);
 }

@@ -1,7 +1,7 @@
 //! One release of a chart, and what it renders.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::command::Template;
@@ -9,7 +9,7 @@ use super::family::{Family, mount_of};
 use super::layer::{Layers, Setting};
 use crate::config::Release;
 use crate::deploy::{Renderer, output, process};
-use crate::extract::Manifest;
+use crate::extract::{Manifest, Object};
 use crate::kube::Str;
 use crate::source::{Failure, Location, Source, shown};
 
@@ -35,19 +35,20 @@ impl Chart {
         let layers = Layers::load(release, &family, renderer)?;
         let folder = shown(&release.path);
         let failed = |error: process::Error| {
-            let lacks_dependency = error.to_string().contains("missing in charts/");
-            let remedy = if lacks_dependency {
-                format!("; run `helm dependency build {}`", folder.display())
-            } else {
-                String::new()
-            };
+            let remedy = lack(&family, folder).map(|lack| format!("; it {lack}")).unwrap_or_default();
             Failure::at(folder, format!("{error}{remedy}"))
         };
-        let command = Template::new(release, family.may_fetch_schema(renderer.sources), renderer).map_err(failed)?;
+        let command = Template::new(release, &family, renderer).map_err(failed)?;
         let text = command.run(None).map_err(failed)?;
         let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
         let templates = family.templates(renderer.sources).collect();
         Ok(Some(Self { release: release.clone(), output, templates, definition, family, layers, command }))
+    }
+
+    /// Says which dependencies it was rendered without.
+    pub(crate) fn note(&self) -> Option<String> {
+        let folder = shown(&self.release.path);
+        Some(format!("{}: {}", folder.display(), lack(&self.family, folder)?))
     }
 
     /// Whether `place` is an empty list in the chart's own values, to which the user has added no values at all.
@@ -72,7 +73,7 @@ impl Chart {
     }
 
     pub(crate) fn has_pods(&self) -> bool {
-        self.output.objects.iter().any(|object| !object.workloads.is_empty())
+        self.output.objects.iter().any(|object| makes_pods(object))
     }
 
     /// The template that a `# Source:` comment names, unless it is in an archive.
@@ -97,6 +98,16 @@ impl Chart {
     }
 }
 
+pub(super) fn makes_pods(object: &Object) -> bool {
+    !object.workloads.is_empty() || !object.components.is_empty()
+}
+
 pub(super) fn is_helper(template: &Source) -> bool {
     template.path().file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"))
+}
+
+fn lack(family: &Family, folder: &Path) -> Option<String> {
+    let names = family.absent().map(|member| member.mount.join(".")).collect::<Vec<_>>().join(", ");
+    let remedy = format!("run `helm dependency build {}`", folder.display());
+    (!names.is_empty()).then(|| format!("is rendered without its absent dependencies ({names}); {remedy}"))
 }

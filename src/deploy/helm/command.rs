@@ -1,17 +1,16 @@
 //! The real `helm`.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
+use super::family::Family;
+use super::stage;
 use crate::config::Release;
 use crate::deploy::{Renderer, process};
-use crate::source::Source;
 
 /// `helm template` for one release.
 pub(super) struct Template {
@@ -19,14 +18,15 @@ pub(super) struct Template {
     release: Release,
     flags: Vec<String>,
     limit: Duration,
-    /// Holds what `release` points to in place of a file that is not saved.
+    /// Holds what `release` points to in place of what is on the disk.
     _stage: Option<TempDir>,
 }
 
 impl Template {
-    pub(super) fn new(release: &Release, skips_schema: bool, renderer: Renderer) -> Result<Self, process::Error> {
+    pub(super) fn new(release: &Release, family: &Family, renderer: Renderer) -> Result<Self, process::Error> {
         let mut release = release.clone();
-        let stage = renderer.sources.unsaved().map(|unsaved| stage(&mut release, &unsaved)).transpose()?;
+        let stage = stage::prepare(&mut release, family, renderer.sources.unsaved().as_ref())?;
+        let skips_schema = family.may_fetch_schema(renderer.sources);
         let settings = renderer.settings;
         let mut flags = Vec::from_iter(skips_schema.then(|| "--skip-schema-validation".to_owned()));
         flags.extend(release.set.iter().map(|set| format!("--set={set}")));
@@ -54,31 +54,6 @@ impl Template {
 /// Helm reads this flag as a line of CSV.
 fn values_flag(path: &Path) -> String {
     format!("--values=\"{}\"", path.display().to_string().replace('"', "\"\""))
-}
-
-/// Helm reads the disk, so `release` is pointed at copies that hold the `unsaved` text.
-fn stage(release: &mut Release, unsaved: &Source) -> io::Result<TempDir> {
-    let stage = tempfile::tempdir()?;
-    for path in release.values.iter_mut().filter(|path| *path == unsaved.path()) {
-        *path = stage.path().join("values.yaml");
-        fs::write(path, unsaved.text())?;
-    }
-    if let Ok(inside) = unsaved.path().strip_prefix(&release.path) {
-        let copy = stage.path().join("chart");
-        for entry in WalkDir::new(&release.path).follow_links(true).into_iter().flatten() {
-            let target = copy.join(entry.path().strip_prefix(&release.path).map_err(io::Error::other)?);
-            if entry.file_type().is_dir() {
-                fs::create_dir_all(target)?;
-            } else if entry.file_type().is_file() && entry.path() != unsaved.path() {
-                fs::copy(entry.path(), target)?;
-            }
-        }
-        let target = copy.join(inside);
-        fs::create_dir_all(target.parent().unwrap_or(&copy))?;
-        fs::write(target, unsaved.text())?;
-        release.path = copy;
-    }
-    Ok(stage)
 }
 
 /// The `values` or the `chart` of an archive.

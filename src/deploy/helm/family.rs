@@ -42,7 +42,8 @@ impl Family {
             let (folder, listed) = (member.path.join("charts"), dependencies(&member.path, renderer));
             let vendored = vendored(&folder, &listed, renderer);
             let mut below = Vec::new();
-            for dependency in &listed {
+            // A name that is a path would lead out of the folder. Helm refuses it.
+            for dependency in listed.iter().filter(|own| Path::new(&own.name).file_name() == Some(own.name.as_ref())) {
                 let namesakes = vendored.iter().filter(|chart| chart.name == dependency.name);
                 let chart = namesakes.rev().max_by_key(|chart| agreement(&chart.version, &dependency.version));
                 let path = chart.map_or_else(|| folder.join(&dependency.name), |chart| chart.path.clone());
@@ -56,6 +57,11 @@ impl Family {
             }
         }
         self.members.push(member);
+    }
+
+    /// The dependencies that are listed and not vendored.
+    pub(super) fn absent(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| !member.mount.is_empty() && !member.path.exists())
     }
 
     /// The chart and the path in it that a `# Source:` comment names.

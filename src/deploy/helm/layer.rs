@@ -59,6 +59,20 @@ impl<'a> Setting<'a> {
         self.layer.author != Author::Package
     }
 
+    /// Whether it is a list with entries, in the user's own values.
+    pub(crate) fn is_users_list(self) -> bool {
+        self.layer.author == Author::User && self.has_entries()
+    }
+
+    pub(crate) fn has_entries(self) -> bool {
+        self.list().is_some_and(|list| !list.entries.is_empty())
+    }
+
+    /// Whether it is offered to all the workloads of a release.
+    pub(crate) fn is_global(self) -> bool {
+        self.keys()[0] == "global"
+    }
+
     /// The key of its list, or else its value; `None` inside an archive.
     pub(crate) fn place(self) -> Option<Location> {
         self.is_editable().then(|| self.layer.source().at(self.list().map_or(self.value.datum.span, |list| list.key)))

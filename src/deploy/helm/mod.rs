@@ -5,6 +5,7 @@ mod command;
 mod family;
 mod layer;
 mod probe;
+mod stage;
 mod switches;
 mod template;
 mod trace;

@@ -21,7 +21,13 @@ pub(crate) struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     pub(crate) fn all(chart: &'a Chart) -> Vec<Self> {
-        let settings: Vec<_> = chart.layers.settable().filter(|setting| takes_marker(*setting)).collect();
+        Self::of(chart, |_| true)
+    }
+
+    /// Only of the values that are `wanted`.
+    pub(crate) fn of(chart: &'a Chart, wanted: impl Fn(Setting) -> bool) -> Vec<Self> {
+        let settings = chart.layers.settable().filter(|setting| wanted(*setting) && takes_marker(*setting));
+        let settings: Vec<_> = settings.collect();
         let probe = |setting| {
             let output = render(chart, setting, &[]).map(|text| chart.read(text));
             Self { setting, output: output.map_err(|error| error.to_string()) }

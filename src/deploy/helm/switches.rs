@@ -1,14 +1,17 @@
 //! The innocent reasons why a tolerations value may reach no pod. Most are guesses from the chart's text.
 
-use rayon::prelude::*;
-use serde_json::json;
+use std::collections::BTreeSet;
 
-use super::chart::is_helper;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::chart::{is_helper, makes_pods};
 use super::layer::Setting;
 use super::probe::{self, MARKER};
 use super::{Chart, Probe};
 use crate::kube::Str;
 use crate::source::Source;
+use crate::syntax::yaml::Type;
 
 /// How many switches are tried, one at a time.
 const MAX_SWITCHES: usize = 24;
@@ -19,6 +22,8 @@ impl Probe<'_> {
         let inquiry = Inquiry::new(chart, self.setting);
         inquiry.is_under_false_switch()
             || inquiry.is_in_unused_subchart()
+            || self.setting.is_global() && chart.family.absent().next().is_some()
+            || chart.release.set.iter().any(|set| set.contains(&format!("{}=", self.setting.name())))
             || inquiry.has_only_idle_templates()
             || inquiry.is_looked_up_by_name()
             || inquiry.is_passed_on_encoded()
@@ -41,7 +46,7 @@ impl<'a> Inquiry<'a> {
         let mentioning = |reference: &String| -> Vec<_> {
             let own =
                 chart.templates.iter().filter(|(path, _)| path.starts_with(&folder)).map(|(_, template)| template);
-            own.filter(|template| template.text().contains(reference)).collect()
+            own.filter(|template| refers_to(template.text(), reference)).collect()
         };
         let users = references.iter().map(mentioning).find(|users| !users.is_empty()).unwrap_or_default();
         Self { chart, setting, reference: references.swap_remove(0), users }
@@ -68,7 +73,7 @@ impl<'a> Inquiry<'a> {
 
     /// Whether a template renders fewer pods than it has specs for.
     fn is_idle(&self, template: &Source) -> bool {
-        let workloads = self.chart.output.objects.iter().filter(|object| !object.workloads.is_empty());
+        let workloads = self.chart.output.objects.iter().filter(|object| makes_pods(object));
         let rendered = workloads.filter(|object| self.chart.template(object.template.as_deref()) == Some(template));
         rendered.count() < template.text().matches(" containers:").count().max(1)
     }
@@ -94,7 +99,22 @@ impl<'a> Inquiry<'a> {
         self.users.iter().flat_map(|template| template.text().lines())
     }
 
-    /// The experiment: flips each nearby boolean that a template tests, then empties all the other lists.
+    /// As `shape: cron` for `cron.tolerations`, where a template compares `shape` with that name.
+    fn choices(&self) -> Vec<Vec<(Setting<'a>, Value)>> {
+        let lines = self.chart.templates.values().flat_map(|template| template.text().lines());
+        let comparisons: Vec<_> = lines.filter(|line| line.contains("eq ") || line.contains("ne ")).collect();
+        let mut trials = Vec::new();
+        for choice in self.chart.layers.settable().filter(|other| other.value.datum.ty == Type::String) {
+            let reference = self.chart.references(choice).1.swap_remove(0);
+            let lines = comparisons.iter().filter(|line| refers_to(line, &reference));
+            let names: BTreeSet<_> = lines.flat_map(|line| line.split('"').skip(1).step_by(2)).collect();
+            let is_ours = |name: &&str| self.setting.keys().iter().any(|key| key.eq_ignore_ascii_case(name));
+            trials.extend(names.into_iter().filter(is_ours).map(|name| vec![(choice, json!(name))]));
+        }
+        trials
+    }
+
+    /// The experiment: flips each nearby boolean that a template tests, makes each choice, then empties all the other lists.
     fn shows_under_other_values(&self) -> bool {
         let is_nearby = |switch: &Setting| {
             let Some((name, above)) = switch.keys().split_last() else { return false };
@@ -105,9 +125,9 @@ impl<'a> Inquiry<'a> {
         let mut trials: Vec<_> =
             self.chart.layers.settable().filter(is_nearby).filter_map(flipped).take(MAX_SWITCHES).collect();
 
-        let is_rival =
-            |other: &Setting| !other.is(self.setting) && other.list().is_some_and(|list| !list.entries.is_empty());
+        let is_rival = |other: &Setting| !other.is(self.setting) && other.has_entries();
         let emptied: Vec<_> = self.chart.layers.settable().filter(is_rival).map(|rival| (rival, json!([]))).collect();
+        trials.extend(self.choices());
         if !emptied.is_empty() {
             trials.push(emptied);
         }
@@ -115,4 +135,9 @@ impl<'a> Inquiry<'a> {
             .par_iter()
             .any(|others| probe::render(self.chart, self.setting, others).is_ok_and(|text| text.contains(MARKER)))
     }
+}
+
+/// `.Values.workers` is no reference to `.Values.worker`.
+fn refers_to(text: &str, reference: &str) -> bool {
+    text.split(reference).skip(1).any(|rest| !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_'))
 }
