@@ -10,7 +10,7 @@ use crate::extract::Manifest;
 use crate::kube::Str;
 use crate::rules::{
     self, Finding, Fix, Sighting, daemonset_missing_tolerations, dropped_tolerations, inconsistent_tolerations,
-    invalid_yaml, replaced_tolerations,
+    invalid_yaml, replaced_tolerations, unapplied_patch,
 };
 use crate::source::{Location, Span, shown};
 use crate::syntax::spelling::clip;
@@ -33,6 +33,8 @@ pub(super) fn judge(rendering: &Rendering, check: Check) -> Traced {
         Rendering::Overlay(overlay) => {
             let mut findings = losses(&overlay.replacements, output);
             findings.extend(found.into_iter().map(|finding| moved(finding, output, |locus| overlay.trace(locus))));
+            findings
+                .extend(overlay.unapplied.iter().filter_map(|(patch, target)| unapplied_patch::check(patch, target)));
             Traced { findings, notes: Vec::new() }
         }
     }

@@ -63,6 +63,7 @@ rules! {
     AutoscalerHint = "autoscaler-hint",
     RepeatedToleration = "repeated-toleration",
     UnmatchedToleration = "unmatched-toleration",
+    UnappliedPatch = "unapplied-patch",
 }
 
 /// How much a finding matters.

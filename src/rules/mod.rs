@@ -40,6 +40,7 @@ mod seconds_without_noexecute;
 mod selects_untolerated;
 mod startup_taint;
 mod toleration_without_selector;
+pub(crate) mod unapplied_patch;
 mod unknown_field;
 mod unmatched_toleration;
 mod unresolved_placeholder;

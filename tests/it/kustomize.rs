@@ -1,6 +1,7 @@
 //! `--render` with the real Kustomize.
 
-use crate::support::{NONE, Project, finish, workload};
+use crate::rules::page;
+use crate::support::{NONE, Project, finish, text, workload};
 
 /// The tolerations are on line 4.
 fn patch(kind: &str, name: &str, tolerations: &str) -> String {
@@ -182,4 +183,34 @@ fn inline_patches_meet_where_one_target_includes_the_other() {
     assert_eq!(losses(&["kind: Pod, name: a", "kind: Pod, name: b", "kind: Pod"]), 1);
     assert_eq!(losses(&["name: a", "name: b", "name: a", "name: a"]), 2);
     assert_eq!(losses(&["name: a", "namespace: b", "kind: Job, version: v1", "kind: Job, version: v2"]), 0);
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_patch_whose_target_matches_nothing() {
+    let rule = page("unapplied-patch");
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: api}\nspec: {containers: [{name: a, image: a}]}";
+    let project = Project::new().with("api.yaml", pod).with("kustomization.yaml", text(&rule["bad"]));
+    assert_eq!(project.check("--render").places(), ["kustomization.yaml:6 unapplied-patch"]);
+    project.write("kustomization.yaml", text(&rule["good"]));
+    assert_eq!(project.check("--render").rules(), NONE);
+
+    for (target, is_applied) in [
+        ("{name: api}", true),
+        ("{name: base-a.*}", true),
+        ("{kind: Deployment, annotationSelector: '!a'}", true),
+        ("{name: prod-base-api}", false),
+        ("{kind: StatefulSet, name: api}", false),
+        ("{group: extensions, kind: Deployment}", false),
+    ] {
+        let project = overlay(&format!("patches: [{{path: patch.yaml, target: {target}}}]"))
+            .with("prod/patch.yaml", patch("Deployment", "any", "[{key: a, operator: Exists}, {key: b}]"));
+        let expected = Vec::from_iter((!is_applied).then_some("prod/patch.yaml:4 unapplied-patch"));
+        assert_eq!(project.check("--render").places(), expected, "{target}");
+    }
+
+    // An object of a kind that is not followed is patched all the same.
+    project.write("api.yaml", "apiVersion: example.com/v1\nkind: Runner\nmetadata: {name: api}\nspec: {size: 1}");
+    project.write("kustomization.yaml", text(&rule["good"]).replace("Pod", "Runner"));
+    assert_eq!(project.check("--render").rules(), NONE);
 }

@@ -14,8 +14,8 @@ fn each_bad_example_gives_its_one_finding_and_each_good_one_none() {
     assert_eq!(items(&listed["rules"]).len(), files_in("rules").len());
     for rule in items(&listed["rules"]).iter().map(|rule| text(&rule["name"])) {
         let page = page(rule);
-        // These are templates, which the tests with a real Helm render.
-        if page["needs"] == "probe" {
+        // The tests with a real Helm or Kustomize render these.
+        if page["needs"] == "probe" || rule == "unapplied-patch" {
             continue;
         }
         let project = Project::new().with("bad.yaml", text(&page["bad"])).with("good.yaml", text(&page["good"]));

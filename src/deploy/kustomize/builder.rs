@@ -8,7 +8,7 @@ use super::file::Patch;
 use super::item::Item;
 use super::{Kustomization, guard};
 use crate::deploy::{Renderer, Replacement};
-use crate::extract::{self, Manifest, Object};
+use crate::extract::{self, Manifest, Object, Target};
 use crate::source::{Failure, shown};
 
 /// How many kustomizations a survey follows from one overlay. Bases that share bases multiply.
@@ -30,12 +30,14 @@ pub(super) struct Builder<'a> {
     open: Vec<PathBuf>,
     pub patches: Vec<Arc<Object>>,
     pub replacements: Vec<Replacement>,
+    /// The patches whose target names none of the objects that are followed here.
+    pub unmatched: Vec<(Arc<Object>, Target)>,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(renderer: Renderer<'a>, purpose: Purpose) -> Self {
-        let (files, open, patches, replacements) = Default::default();
-        Self { renderer, purpose, visits: 0, files, open, patches, replacements }
+        let (files, open, patches, replacements, unmatched) = Default::default();
+        Self { renderer, purpose, visits: 0, files, open, patches, replacements, unmatched }
     }
 
     /// In the order of their places. None for a file that cannot be read: Kustomize will say what is wrong with it.
@@ -77,7 +79,7 @@ impl<'a> Builder<'a> {
             self.apply(component, items)?;
         }
         for patch in &own.patches {
-            self.apply_patch(patch, &own.file, items);
+            self.apply_patch(patch, &own, items);
         }
         for item in items.iter_mut() {
             item.rename(&own);
@@ -86,11 +88,11 @@ impl<'a> Builder<'a> {
         Ok(own.file)
     }
 
-    fn apply_patch(&mut self, patch: &Patch, kustomization: &Path, items: &mut [Item]) {
+    fn apply_patch(&mut self, patch: &Patch, kustomization: &Kustomization, items: &mut [Item]) {
         let (objects, given): (Vec<_>, _) = match patch {
             Patch::File(path, target) => (self.objects(path).to_vec(), Some(target)),
             Patch::Inline(span) => {
-                let objects = self.objects(kustomization);
+                let objects = self.objects(&kustomization.file);
                 let inside = objects[objects.partition_point(|object| object.span.start < span.start)..]
                     .iter()
                     .take_while(|object| object.span.start < span.end);
@@ -103,6 +105,9 @@ impl<'a> Builder<'a> {
             for item in items.iter_mut().filter(|item| item.is_selected_by(&target)) {
                 self.note_replacements(item, &object);
                 item.patches.push(object.clone());
+            }
+            if target.is_given && !kustomization.is_component && !items.iter().any(|item| item.is_named_by(&target)) {
+                self.unmatched.push((object.clone(), target));
             }
             self.patches.push(object);
         }

@@ -41,19 +41,24 @@ impl Item {
 
     /// A selector that cannot be evaluated here selects nothing, so that no loss is ever claimed on a guess.
     pub(super) fn is_selected_by(&self, target: &Target) -> bool {
+        target.annotation_selector.is_none()
+            && target
+                .label_selector
+                .as_ref()
+                .is_none_or(|selector| selector.split(',').all(|term| self.has_label(term)))
+            && fits(&target.version, &self.base.version)
+            && self.is_named_by(target)
+            && self.identities.iter().any(|own| fits(&target.namespace, own.namespace_or_default()))
+    }
+
+    /// Whether the target fits it, leaving the version, the namespace and the selectors aside.
+    pub(super) fn is_named_by(&self, target: &Target) -> bool {
         let has_name = |own: &Resource| {
             fits(&target.group, &own.group)
                 && fits(&target.kind, &own.kind)
                 && fits(&target.name, own.name.as_deref().unwrap_or_default())
         };
-        target.annotation_selector.is_none()
-            && fits(&target.version, &self.base.version)
-            && target
-                .label_selector
-                .as_ref()
-                .is_none_or(|selector| selector.split(',').all(|term| self.has_label(term)))
-            && self.identities.iter().any(has_name)
-            && self.identities.iter().any(|own| fits(&target.namespace, own.namespace_or_default()))
+        self.identities.iter().any(has_name)
     }
 
     /// `term` is `key=value`.
@@ -80,7 +85,7 @@ impl Item {
 }
 
 /// Kustomize takes each part of a target for a regular expression.
-fn fits(pattern: &Option<Str>, text: &str) -> bool {
+pub(super) fn fits(pattern: &Option<Str>, text: &str) -> bool {
     let Some(pattern) = pattern else { return true };
     if pattern.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return pattern == text;
