@@ -38,7 +38,9 @@ impl Chart {
             let remedy = lack(&family, folder).map(|lack| format!("; it {lack}")).unwrap_or_default();
             Failure::at(folder, format!("{error}{remedy}"))
         };
-        let command = Template::new(release, &family, renderer).map_err(failed)?;
+        let absent: Vec<_> = family.absent().map(|member| member.path.as_path()).collect();
+        let command =
+            Template::new(release, &absent, family.may_fetch_schema(renderer.sources), renderer).map_err(failed)?;
         let text = command.run(None).map_err(failed)?;
         let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
         let templates = family.templates(renderer.sources).collect();

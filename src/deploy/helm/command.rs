@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::family::Family;
 use super::stage;
 use crate::config::Release;
 use crate::deploy::{Renderer, process};
@@ -23,10 +22,15 @@ pub(super) struct Template {
 }
 
 impl Template {
-    pub(super) fn new(release: &Release, family: &Family, renderer: Renderer) -> Result<Self, process::Error> {
+    /// `absent` are the folders where its absent dependencies would be.
+    pub(super) fn new(
+        release: &Release,
+        absent: &[&Path],
+        skips_schema: bool,
+        renderer: Renderer,
+    ) -> Result<Self, process::Error> {
         let mut release = release.clone();
-        let stage = stage::prepare(&mut release, family, renderer.sources.unsaved().as_ref())?;
-        let skips_schema = family.may_fetch_schema(renderer.sources);
+        let stage = stage::prepare(&mut release, absent, renderer.sources.unsaved().as_ref())?;
         let settings = renderer.settings;
         let mut flags = Vec::from_iter(skips_schema.then(|| "--skip-schema-validation".to_owned()));
         flags.extend(release.set.iter().map(|set| format!("--set={set}")));

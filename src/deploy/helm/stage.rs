@@ -7,17 +7,20 @@ use serde_json::json;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::family::Family;
 use crate::config::Release;
 use crate::source::Source;
 
-/// Points `release` at copies that hold the `unsaved` text, and an empty chart for each absent dependency.
-pub(super) fn prepare(release: &mut Release, family: &Family, unsaved: Option<&Source>) -> io::Result<Option<TempDir>> {
+/// Points `release` at copies that hold the `unsaved` text, and an empty chart in each `absent` folder.
+pub(super) fn prepare(
+    release: &mut Release,
+    absent: &[&Path],
+    unsaved: Option<&Source>,
+) -> io::Result<Option<TempDir>> {
     let mut files = Vec::from_iter(unsaved.map(|unsaved| (unsaved.path().to_owned(), unsaved.text().to_owned())));
-    for dependency in family.absent() {
-        let name = dependency.path.file_name().unwrap_or_default().to_string_lossy();
+    for folder in absent {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let empty = json!({"apiVersion": "v2", "name": name, "version": "0.0.0"});
-        files.push((dependency.path.join("Chart.yaml"), empty.to_string()));
+        files.push((folder.join("Chart.yaml"), empty.to_string()));
     }
     if files.is_empty() {
         return Ok(None);
