@@ -120,4 +120,9 @@ impl Object {
             && self.dead_ends.is_empty()
             && self.hints.is_empty()
     }
+
+    /// The chart or subchart in Helm's `# Source:` path, as in `shop/charts/db`. Empty without that comment.
+    pub(crate) fn template_chart(&self) -> &str {
+        self.template.as_deref().and_then(|path| path.split("/templates/").next()).unwrap_or_default()
+    }
 }

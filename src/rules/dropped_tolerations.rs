@@ -80,7 +80,9 @@ fn partly_lost(chart: &Chart, probe: &Probe, all: &[Probe]) -> Option<Words> {
 fn skipped<'a>(chart: &'a Chart, probe: &Probe) -> Vec<&'a Object> {
     let Some(list) = probe.setting.list().filter(|_| probe.setting.is_global()) else { return Vec::new() };
     let is_meant = |object: &Object| {
-        probe.reached().any(|reached| probe.setting.is_users_list() || chart_of(reached) == chart_of(object))
+        probe
+            .reached()
+            .any(|reached| probe.setting.is_users_list() || reached.template_chart() == object.template_chart())
     };
     let lacks_it = |object: &Object| {
         object.workloads.iter().filter(|workload| !workload.is_hook && !workload.is_test).any(|workload| {
@@ -90,10 +92,6 @@ fn skipped<'a>(chart: &'a Chart, probe: &Probe) -> Vec<&'a Object> {
     };
     let objects = chart.output.objects.iter().map(|object| &**object);
     objects.filter(|object| lacks_it(object) && is_meant(object) && !probe.reaches(object)).collect()
-}
-
-fn chart_of(object: &Object) -> Option<&str> {
-    object.template.as_deref()?.split("/templates/").next()
 }
 
 fn names<'a>(probes: impl Iterator<Item = &'a Probe<'a>>) -> Option<String> {

@@ -23,9 +23,8 @@ enum Kin<'a> {
 }
 
 fn kin(object: &Object) -> [Kin<'_>; 2] {
-    let before =
-        |separator| object.template.as_deref().and_then(|path| path.split(separator).next()).unwrap_or_default();
-    [Kin::Chart(before("/templates/")), Kin::Release(before("/"))]
+    let chart = object.template_chart();
+    [Kin::Chart(chart), Kin::Release(chart.split('/').next().unwrap_or_default())]
 }
 
 /// What the lasting workloads of a stream have in common, found when a hook first asks.

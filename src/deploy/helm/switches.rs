@@ -114,7 +114,7 @@ impl<'a> Inquiry<'a> {
         trials
     }
 
-    /// The experiment: flips each nearby boolean that a template tests, makes each choice, then empties all the other lists.
+    /// The experiment: flips each nearby boolean that a template tests, makes each choice, and empties the other lists.
     fn shows_under_other_values(&self) -> bool {
         let is_nearby = |switch: &Setting| {
             let Some((name, above)) = switch.keys().split_last() else { return false };

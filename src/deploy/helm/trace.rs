@@ -105,9 +105,7 @@ impl Chart {
         };
         let reaching = self.layers.editable().filter(|setting| feeds(*setting, locus, probes) && is_to_blame(*setting));
         reaching
-            .min_by_key(|setting| {
-                (is_empty(setting), setting.layer.author != Author::User, setting.keys()[0] == "global")
-            })?
+            .min_by_key(|setting| (is_empty(setting), setting.layer.author != Author::User, setting.is_global()))?
             .place()
     }
 
