@@ -28,6 +28,7 @@ pub(super) struct Assembled {
     pub patched_pools: Vec<PatchedPools>,
     /// About the patches that select nothing.
     pub findings: Vec<Finding>,
+    pub limits: Vec<String>,
 }
 
 /// About a list that a known chart lacks.
@@ -58,10 +59,10 @@ impl Assembled {
 
     fn add(&mut self, Group { inputs, bounds }: &Group, evaluating: &Evaluating) {
         let manifests = inputs.iter().map(|input| &*input.manifest).collect();
-        let ground =
-            Ground::new(manifests, &evaluating.kustomizations, &evaluating.dropped, bounds, &evaluating.sources);
+        let ground = Ground::new(manifests, &evaluating.kustomizations, bounds, evaluating.shelf(bounds));
         let Deployments { releases, amended, superseded, filled, entries, unapplied, patched_pools } =
             releases::find(&ground);
+        self.limits.extend(ground.limits());
         let by_source: HashMap<&Source, &Input> = inputs.iter().map(|input| (&input.manifest.source, *input)).collect();
         // The `Chart.yaml` of an entry of `charts:` may be no input.
         let listing = inputs.iter().copied().find(|input| !input.setup.settings.releases.is_empty());
@@ -143,6 +144,7 @@ pub(super) fn read(stream: Stream, route: &Route, release: Option<&Arc<Release>>
     let making = Making { route: route.clone(), release: release.cloned(), seen, advice, is_of_absent_chart };
     Input {
         making: Some(Arc::new(making)),
+        code: home.code.clone(),
         ..Input::new(extract::read(&source, &home.setup.settings), home.setup.clone())
     }
 }

@@ -1,14 +1,14 @@
 //! `taintlint check`, with or without its fixes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::fix::{self, FixedFile};
+use super::fix::{self, FixedFile, Hindrance};
 use super::inventory::Inventory;
 use super::{Outcome, Progress, Request, Snapshot, Workspace, reading};
 use crate::config::RenderMode;
 use crate::rules::{Finding, Safety};
-use crate::source::{Arrival, Failure, File, MAX_BYTES, Source, write};
+use crate::source::{Arrival, Failure, File, Files, MAX_BYTES, Source, absolute, write};
 
 pub(crate) fn check(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Outcome {
     let snapshot = Snapshot::load(request, workspace, progress);
@@ -40,7 +40,7 @@ pub(crate) fn preview(
 ) -> (Outcome, Vec<(Source, Source)>) {
     let snapshot = Snapshot::load(request, workspace, progress);
     let (mut outcome, mut changes) = (snapshot.check(), Vec::new());
-    for FixedFile { old, new, count } in fix::fix(&snapshot, &outcome.findings, least) {
+    for FixedFile { old, new, count } in allowed_fixes(&snapshot, &outcome.findings, least, request, &workspace.files) {
         match new {
             Ok(new) => {
                 outcome.summary.fixed += count;
@@ -57,11 +57,11 @@ pub(crate) fn mend(request: &Request, workspace: &mut Workspace, least: Safety, 
     let snapshot = Snapshot::load(request, workspace, progress);
     let before = snapshot.check();
     let (mut mending, mut written) = (Outcome::default(), Vec::new());
-    for FixedFile { old, new, count } in fix::fix(&snapshot, &before.findings, least) {
+    for FixedFile { old, new, count } in allowed_fixes(&snapshot, &before.findings, least, request, &workspace.files) {
         match new.map(|new| store(&old, &new).map(|()| new)) {
             Ok(Ok(new)) => {
                 mending.summary.fixed += count;
-                workspace.sources.hold(new.clone());
+                workspace.files.hold(new.clone());
                 written.push(new);
             }
             Ok(Err(error)) => mending.failures.push(Failure(not_fixed(&old, error))),
@@ -79,6 +79,27 @@ pub(crate) fn mend(request: &Request, workspace: &mut Workspace, least: Safety, 
     };
     outcome.add(mending);
     outcome.sorted()
+}
+
+/// A link may lead anywhere. What it leads to is written only if that is in the work tree, or the user names the link.
+fn allowed_fixes(
+    snapshot: &Snapshot,
+    findings: &[Finding],
+    least: Safety,
+    request: &Request,
+    files: &Files,
+) -> Vec<FixedFile> {
+    let named: Vec<_> = request.paths.iter().chain(&request.render.values).map(|path| absolute(path)).collect();
+    let trees: Vec<_> = named.iter().filter_map(|path| files.real(files.work_tree(path).unwrap_or(path))).collect();
+    let mut fixed = fix::fix(snapshot, findings, least);
+    for FixedFile { old, new, .. } in &mut fixed {
+        let is_named = old.file().arrival == Arrival::Piped || named.iter().any(|path| path == old.path());
+        let is_outside = |real: PathBuf| real != old.path() && !trees.iter().any(|tree| real.starts_with(tree));
+        if !is_named && files.real(old.path()).is_some_and(is_outside) {
+            *new = Err(Hindrance::LinksOutside);
+        }
+    }
+    fixed
 }
 
 fn described(snapshot: &Snapshot, mut outcome: Outcome) -> Outcome {

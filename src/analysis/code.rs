@@ -2,7 +2,7 @@
 
 use super::outcome::Passed;
 use crate::extract::mentions_lists;
-use crate::source::{File, Language, Sources, language};
+use crate::source::{File, Language, Source, language};
 
 /// What a program imports if it declares infrastructure, and what that is called.
 const LIBRARIES: [(&str, &str); 8] = [
@@ -16,14 +16,19 @@ const LIBRARIES: [(&str, &str); 8] = [
     ("cdktf", "CDKTF"),
 ];
 
-/// `None` if it is other people's code, or says nothing of ours.
-pub(super) fn passed(file: &File, sources: &Sources) -> Option<Passed> {
-    if file.shown.iter().any(|folder| folder == "node_modules" || folder == "vendor") {
+pub(super) fn is_vendored(file: &File) -> bool {
+    file.shown.iter().any(|folder| folder == "node_modules" || folder == "vendor")
+}
+
+/// `None` if it says nothing of ours.
+pub(super) fn passed(source: &Source) -> Option<Passed> {
+    let file = source.file();
+    if !mentions_lists(source.text()) {
         return None;
     }
-    let source = sources.read(file).ok().filter(|source| mentions_lists(source.text()))?;
     let name = match language(&file.path)? {
         Language::Declarative(name) => name,
+        Language::Script => return None,
         Language::General => LIBRARIES.iter().find(|(import, _)| source.text().contains(import))?.1,
     };
     Some(Passed {

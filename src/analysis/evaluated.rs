@@ -7,11 +7,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::outcome::Passed;
-use crate::deploy::terraform::{self, Library, Standing};
+use crate::deploy::terraform::{self, Library, ModuleCode, Standing};
 use crate::extract::{self, Declared, Manifest};
 use crate::model::Roots;
 use crate::rules::{Finding, invalid_yaml};
-use crate::source::{Dropped, Failure, Location, Source, Sources};
+use crate::source::{Dropped, Failure, Files, Location, Shelf, Source};
 use crate::syntax::hcl;
 
 /// What is needed to evaluate, again if a text changes.
@@ -26,7 +26,8 @@ pub(super) struct Evaluating {
     /// The folders that have a kustomization.
     pub kustomizations: Vec<PathBuf>,
     pub dropped: Arc<Dropped>,
-    pub sources: Arc<Sources>,
+    pub takes_ignored: bool,
+    pub files: Files,
 }
 
 /// What one instance of a root module declares.
@@ -36,6 +37,7 @@ pub(super) struct ReadStream {
     pub module: Source,
     /// `false` if only how it is written can be judged.
     pub is_applied: bool,
+    pub code: ModuleCode,
 }
 
 #[derive(Default)]
@@ -45,12 +47,17 @@ pub(super) struct Evaluated {
     pub unknown: Vec<(Location, Passed)>,
     /// About the YAML in its strings.
     pub findings: Vec<Finding>,
+    pub limits: Vec<String>,
 }
 
 impl Evaluating {
     /// The folders that the files of a scope may read others from.
     pub(super) fn bounds_of(&self, root: &Path) -> Vec<PathBuf> {
         if root.as_os_str().is_empty() { self.bounds.clone() } else { vec![root.to_owned()] }
+    }
+
+    pub(super) fn shelf(&self, bounds: &[PathBuf]) -> Shelf<'_> {
+        Shelf::new(&self.dropped, bounds, self.takes_ignored, &self.files)
     }
 
     pub(super) fn run(&self, manifests: &[&Manifest]) -> Result<Evaluated, Failure> {
@@ -64,12 +71,13 @@ impl Evaluating {
         for manifest in manifests {
             by_scope.entry(self.roots.split(manifest.source.path()).0).or_default().push(*manifest);
         }
-        let (mut streams, mut unknown, mut findings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut streams, mut unknown, mut findings, mut limits) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (root, manifests) in by_scope {
-            let library = Library::new(&manifests, &self.dropped, &self.bounds_of(root), &self.sources);
+            let library = Library::new(&manifests, self.shelf(&self.bounds_of(root)));
             let evaluation = terraform::evaluate(&library, &chosen);
             streams.extend(evaluation.streams);
             unknown.extend(evaluation.unknown);
+            limits.extend(evaluation.limits);
             // A file of YAML speaks for itself.
             let broken = evaluation
                 .broken_yaml
@@ -84,7 +92,7 @@ impl Evaluating {
             let has_taints = manifest.declared().filter_map(Declared::node).any(|pool| !pool.node.taints.is_empty());
             let is_applied =
                 stream.standing == Standing::Applied || stream.standing == Standing::Uncalled && has_taints;
-            ReadStream { manifest, module: stream.module, is_applied }
+            ReadStream { manifest, module: stream.module, is_applied, code: stream.code }
         };
         let passed =
             |(place, reason): (Location, String)| (place.clone(), Passed { path: place.source.file().name(), reason });
@@ -92,6 +100,7 @@ impl Evaluating {
             streams: streams.into_par_iter().map(read).collect(),
             unknown: unknown.into_iter().map(passed).collect(),
             findings,
+            limits,
         })
     }
 
@@ -101,7 +110,7 @@ impl Evaluating {
         let read = |path: &PathBuf| {
             let known = manifests.iter().find(|own| own.source.path() == path).and_then(|own| own.hcl.clone());
             known.map(Ok).unwrap_or_else(|| {
-                let source = self.sources.open(path)?;
+                let source = self.files.open(path)?;
                 Ok(Arc::new(if source.file().is_json() {
                     hcl::File::of_json(&source, true)
                 } else {

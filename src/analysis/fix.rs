@@ -21,6 +21,8 @@ pub(crate) enum Hindrance {
     Endless,
     #[error("it is not valid UTF-8, so other bytes would change")]
     Lossy,
+    #[error("a link leads out of the work tree; name the file itself to fix it")]
+    LinksOutside,
 }
 
 /// What fixing makes of one file.

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use walkdir::{DirEntry, WalkDir};
 
 use super::evaluated::Evaluating;
 use super::reading;
@@ -13,7 +12,7 @@ use crate::config::Settings;
 use crate::extract::{Declared, DeclaredNode, Manifest};
 use crate::kube::Node;
 use crate::model::Roots;
-use crate::source::{self, Failure, File, Found, Source, Sources, Walk};
+use crate::source::{self, Failure, File, FileKind, Files, Found, Source, Walk};
 use crate::syntax::yaml::{self, Tree};
 
 /// What the files under `paths` declare. They must be read whole, or the findings would be about another cluster.
@@ -21,22 +20,21 @@ use crate::syntax::yaml::{self, Tree};
 pub(super) fn from_files(
     paths: &[PathBuf],
     settings: &Arc<Settings>,
-    sources: &Arc<Sources>,
+    files: &Files,
     read: &mut Vec<PathBuf>,
 ) -> Result<Vec<Declared>, Failure> {
-    let (mut files, mut failures) = (Vec::<File>::new(), Vec::new());
-    Walk { no_ignore: true, ..Walk::default() }.run(paths, |found| match found {
-        Found::File(file) => files.push(file),
+    let (mut all, mut failures) = (Vec::<File>::new(), Vec::new());
+    Walk { no_ignore: true, ..Walk::default() }.run(paths, files, |found| match found {
+        Found::File(file) if !file.is_code() => all.push(file),
         Found::Unreadable(_, failure) => failures.push(failure),
-        Found::Folder(..) | Found::Code(_) | Found::Dangling(_) | Found::Note(_) => {}
+        Found::File(_) | Found::Dangling(_) => {}
     });
-    files.sort_by(|one, other| one.shown.cmp(&other.shown));
-    let below = paths.iter().flat_map(WalkDir::new).flatten();
-    read.extend(below.filter(|entry| entry.file_type().is_dir()).map(DirEntry::into_path));
-    read.extend(paths.iter().chain(files.iter().map(|file| &file.path)).cloned());
-
+    all.sort_by(|one, other| one.shown.cmp(&other.shown));
+    let below = paths.iter().flat_map(|path| files.descendants(&source::absolute(path), usize::MAX, |_| true));
+    read.extend(below.filter(|(_, kind)| *kind == FileKind::Folder).map(|(path, _)| path));
+    read.extend(paths.iter().chain(all.iter().map(|file| &file.path)).cloned());
     let mut manifests = Vec::new();
-    for result in files.par_iter().map(|file| reading::read_if(file, settings, sources, |_| true)).collect::<Vec<_>>() {
+    for result in all.par_iter().map(|file| reading::read_if(file, settings, files, |_| true)).collect::<Vec<_>>() {
         match result {
             Ok(manifest) => manifests.extend(manifest),
             Err(failure) => failures.push(failure),
@@ -58,9 +56,9 @@ pub(super) fn from_files(
         manifest.source.file().is_asked_for() || text.is_empty() || words.iter().any(|word| text.contains(word))
     };
     for manifest in manifests.iter().filter(may_declare) {
-        failures.extend(reading::empty_pipe(manifest).into_iter().chain(reading::broken(manifest)));
+        failures.extend(reading::empty_pipe(manifest).into_iter().chain(reading::failures(manifest, true)));
     }
-    let declared = with_terraform(&manifests, paths, settings, sources)?;
+    let declared = with_terraform(&manifests, paths, settings, files)?;
     match (failures.first(), paths.first()) {
         (Some(failure), _) => Err(Failure(format!("cannot read the cluster: {failure}"))),
         (None, Some(path)) if declared.is_empty() => Err(Failure::at(
@@ -76,7 +74,7 @@ fn with_terraform(
     manifests: &[Manifest],
     paths: &[PathBuf],
     settings: &Arc<Settings>,
-    sources: &Arc<Sources>,
+    files: &Files,
 ) -> Result<Vec<Declared>, Failure> {
     let own: HashSet<_> = manifests.iter().map(|manifest| manifest.source.path()).collect();
     let folders: BTreeSet<_> = manifests
@@ -85,18 +83,18 @@ fn with_terraform(
         .filter_map(|manifest| manifest.source.path().parent())
         .collect();
     let trees: BTreeSet<_> =
-        folders.into_iter().map(|folder| source::work_tree(folder).unwrap_or(folder).to_owned()).collect();
+        folders.into_iter().map(|folder| files.work_tree(folder).unwrap_or(folder).to_owned()).collect();
     let mut around = Vec::new();
-    Walk::default().run(&trees.iter().map(|tree| source::from_here(tree)).collect::<Vec<_>>(), |found| {
+    Walk::default().run(&trees.iter().map(|tree| source::from_here(tree)).collect::<Vec<_>>(), files, |found| {
         if let Found::File(file) = found
             && file.is_terraform()
             && !own.contains(file.path.as_path())
         {
-            around.extend(reading::read_if(&file, settings, sources, |_| true).ok().flatten());
+            around.extend(reading::read_if(&file, settings, files, |_| true).ok().flatten());
         }
     });
     let bounds = paths.iter().map(|path| source::absolute(path)).chain(trees).collect();
-    let evaluating = Evaluating { roots: Roots::default(), bounds, sources: sources.clone(), ..Evaluating::default() };
+    let evaluating = Evaluating { roots: Roots::default(), bounds, files: files.clone(), ..Evaluating::default() };
     let mut evaluated = evaluating.run(&Vec::from_iter(manifests.iter().chain(&around)))?;
     let modules: HashSet<_> = own.iter().filter_map(|path| path.parent()).collect();
     evaluated.streams.retain(|stream| {

@@ -1,13 +1,15 @@
 //! Reads the files of a run in parallel, and keeps those that have something to judge.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::input::Input;
 use super::{Outcome, Progress, Setup, code, reading};
 use crate::deploy;
-use crate::extract::Gist;
-use crate::source::{Arrival, File, Remark, Sources};
+use crate::extract::{Gist, MAX_COMPONENTS, control_plane};
+use crate::kube::ControlPlane;
+use crate::source::{Arrival, File, Files, Remark};
 
 /// Files are handed to the threads this many at a time, while the walk goes on.
 const FILES_PER_TASK: usize = 16;
@@ -27,12 +29,13 @@ pub(super) struct Haul {
     pub templates: Vec<File>,
     pub kustomizations: Vec<Job>,
     pub dropped: Vec<(OsString, Remark)>,
+    pub signs: Vec<(PathBuf, ControlPlane)>,
     pub outcome: Outcome,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Hauler<'a> {
-    pub sources: &'a Sources,
+    pub files: &'a Files,
     pub progress: &'a dyn Progress,
     pub verbose: bool,
     /// The workloads in these files are of no interest, only what bears on those of others.
@@ -53,6 +56,7 @@ impl Hauler<'_> {
             total.templates.append(&mut haul.templates);
             total.kustomizations.append(&mut haul.kustomizations);
             total.dropped.append(&mut haul.dropped);
+            total.signs.append(&mut haul.signs);
             total.outcome.add(haul.outcome);
             self.progress.done(count);
         };
@@ -77,7 +81,9 @@ impl Hauler<'_> {
 
     pub(super) fn read(self, Job { file, setup }: Job, haul: &mut Haul) {
         if file.is_code() {
-            return haul.outcome.unread.extend(code::passed(&file, self.sources));
+            let Some(Ok(source)) = (!code::is_vendored(&file)).then(|| self.files.read(&file)) else { return };
+            haul.signs.extend(control_plane(source.text()).map(|sign| (file.path, sign)));
+            return haul.outcome.unread.extend(code::passed(&source));
         }
         // This much is known without reading it.
         if file.in_templates && !file.is_asked_for() {
@@ -92,21 +98,31 @@ impl Hauler<'_> {
             if self.wants_only_surroundings {
                 gist = Gist::of(&file, text, &setup.settings);
             }
+            if gist != Gist::Surroundings || file.is_template() || file.is_json() {
+                haul.signs.extend(control_plane(text).map(|sign| (file.path.clone(), sign)));
+            }
             gist == Gist::Surroundings
         };
         let remark = |has_data| if has_data { Remark::HasData } else { Remark::Barren };
-        let manifest = match reading::read_if(&file, &setup.settings, self.sources, is_wanted) {
+        let manifest = match reading::read_if(&file, &setup.settings, self.files, is_wanted) {
             Ok(Some(manifest)) => manifest,
             Ok(None) => return haul.dropped.push((file.path.into(), remark(gist == Gist::Data))),
             Err(failure) => return outcome.failures.push(failure),
         };
         if reading::is_left_to_helm(&manifest.source) {
             return haul.templates.push(file);
-        } else if reading::is_foreign(&manifest) {
-            outcome.summary.foreign += 1;
-            outcome
-                .log
-                .extend(self.verbose.then(|| format!("{}: skipped, no YAML and nothing of Kubernetes", file.name())));
+        }
+        haul.signs.extend(manifest.control_plane.map(|sign| (file.path.clone(), sign)));
+        let skipped = reading::skipped(&manifest);
+        outcome.summary.foreign += usize::from(skipped.is_some());
+        outcome.log.extend(
+            skipped.iter().filter(|_| self.verbose).map(|own| format!("{}: skipped, {}", own.path, own.reason)),
+        );
+        let is_all_skipped = skipped.is_some()
+            && manifest.documents <= manifest.unread.len()
+            && manifest.relevant_unread().next().is_none();
+        outcome.passed.extend(skipped);
+        if is_all_skipped && manifest.objects.is_empty() && manifest.plan.is_none() {
             return;
         }
         outcome.summary.files += 1;
@@ -114,6 +130,10 @@ impl Hauler<'_> {
         outcome.summary.definitions += manifest.definitions;
         outcome.failures.extend(reading::empty_pipe(&manifest));
         outcome.unread.extend(reading::passed(&manifest));
+        if manifest.objects.iter().any(|object| object.has_too_many_components) {
+            let limit = format!("it is past the limit of {MAX_COMPONENTS} components in a document");
+            outcome.notes.push(format!("{}: not placed, since {limit}", file.name()));
+        }
         if file.arrival == Arrival::Named && reading::holds_nothing(&manifest) {
             outcome.notes.push(format!("{}: holds no documents", file.name()));
         }

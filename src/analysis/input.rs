@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Setup;
 use crate::deploy::releases::{Advice, Release, Route, Seen};
+use crate::deploy::terraform::ModuleCode;
 use crate::extract::{Manifest, Object};
 use crate::model::Resident;
 use crate::rules::Completeness;
@@ -22,6 +23,8 @@ pub(super) struct Input {
     pub is_filled_in: bool,
     /// Set if it is what a release, Flux or Argo CD makes of other files.
     pub making: Option<Arc<Making>>,
+    /// Set if Terraform has a part in it.
+    pub code: Option<ModuleCode>,
 }
 
 #[derive(Clone)]
@@ -37,7 +40,15 @@ pub(super) struct Making {
 impl Input {
     pub(super) fn new(manifest: impl Into<Arc<Manifest>>, setup: Arc<Setup>) -> Self {
         let (manifest, completeness) = (manifest.into(), Completeness::Complete);
-        Self { manifest, setup, completeness, superseded: HashSet::new(), is_filled_in: false, making: None }
+        Self {
+            manifest,
+            setup,
+            completeness,
+            superseded: HashSet::new(),
+            is_filled_in: false,
+            making: None,
+            code: None,
+        }
     }
 
     pub(super) fn completeness_of(&self, object: &Object) -> Completeness {

@@ -7,7 +7,7 @@ use super::input::Input;
 use super::retraced::retrace;
 use super::snapshot::map;
 use super::{Outcome, Snapshot, reading, verdict};
-use crate::config::{Judges, Needs};
+use crate::config::{Blame, Judges, Needs};
 use crate::extract::Manifest;
 use crate::model::Destination;
 use crate::rules::{self, Completeness, Evidence, Finding};
@@ -41,7 +41,9 @@ impl Snapshot {
             .chain(others)
             .chain(self.judge_streams(streams))
             .chain(self.traced.iter().cloned());
-        self.outcome(self.triage(findings.collect(), &evidence))
+        let is_read_by_chart =
+            |finding: &Finding| finding.rule.page().blames == Blame::Key && self.filled.contains(&finding.place);
+        self.outcome(self.triage(findings.filter(|finding| !is_read_by_chart(finding)).collect(), &evidence))
     }
 
     fn judge(&self, input: &Input) -> (Vec<Finding>, Option<Evidence>) {

@@ -12,14 +12,20 @@ use super::scope::{self, Neighbourhood};
 use super::{Outcome, Outlook, Passed, Progress, Request, Setup, Snapshot, Workspace};
 use crate::config::RenderMode;
 use crate::deploy::Overlays;
-use crate::source::{self, Failure, File, Found};
+use crate::model::PlatformSigns;
+use crate::source::{self, Failure, File, Files, Found};
 
 const NOT_RENDERED: &str = "the templates of a chart are read only by `check --render`";
 
 impl Snapshot {
     pub(crate) fn load(request: &Request, workspace: &mut Workspace, progress: &dyn Progress) -> Self {
-        let sources = workspace.sources.clone();
-        let hauler = Hauler { sources: &sources, progress, verbose: request.verbose, wants_only_surroundings: false };
+        let files = workspace.files.clone();
+        if let Some(name) =
+            request.walk.stdin_name.as_ref().filter(|_| request.paths.iter().any(|path| source::is_stdin(path)))
+        {
+            files.pipe_into(name);
+        }
+        let hauler = Hauler { files: &files, progress, verbose: request.verbose, wants_only_surroundings: false };
         let renders = workspace.flags.render_mode != RenderMode::Off;
 
         let (mut walked, mut jobs) = (Outcome::default(), Vec::new());
@@ -32,7 +38,7 @@ impl Snapshot {
         let mut haul = Haul::default();
         match &request.paths[..] {
             // One file, as from a hook, need not wait for threads to start.
-            [path] if !path.is_dir() => find(&mut |job| hauler.read(job, &mut haul)),
+            [path] if !files.is_folder(&source::absolute(path)) => find(&mut |job| hauler.read(job, &mut haul)),
             _ => haul = hauler.read_all(find),
         }
         haul.outcome.add(walked);
@@ -56,7 +62,8 @@ impl Snapshot {
             .collect();
         outcome.unread.retain(|passed| !filled_in.contains(&passed.path));
         outcome.add(std::mem::take(&mut snapshot.loaded));
-        note_templates(&haul.templates, request, &mut outcome);
+        note_templates(&haul.templates, request, &files, &mut outcome);
+        outcome.notes.extend(files.notes());
         if outcome.summary.files + outcome.summary.skipped() + outcome.summary.excluded == 0
             && outcome.failures.is_empty()
         {
@@ -69,8 +76,8 @@ impl Snapshot {
 
     /// The inputs of `haul`, with what lies around them and the clusters that all of it makes.
     fn surrounded(request: &Request, workspace: &mut Workspace, hauler: Hauler, haul: &mut Haul) -> Self {
-        let (sources, Neighbourhood { roots, bounds, haul: around }) =
-            (workspace.sources.clone(), scope::read(request, workspace, hauler, haul));
+        let (files, Neighbourhood { roots, bounds, haul: around }) =
+            (workspace.files.clone(), scope::read(request, workspace, hauler, haul));
         let kustomizations = haul.kustomizations.iter().chain(&around.kustomizations);
         let kustomizations: Vec<_> = kustomizations.map(|job| (job.file.clone(), job.setup.settings.clone())).collect();
         let evaluating = Evaluating {
@@ -82,7 +89,8 @@ impl Snapshot {
                 .filter_map(|(file, _)| file.path.parent().map(Path::to_owned))
                 .collect(),
             dropped: Arc::new(haul.dropped.drain(..).chain(around.dropped).collect()),
-            sources: sources.clone(),
+            files: files.clone(),
+            takes_ignored: request.walk.no_ignore,
         };
         let mut snapshot =
             Self { inputs: std::mem::take(&mut haul.inputs), neighbours: around.inputs, evaluating, ..Self::default() };
@@ -94,8 +102,10 @@ impl Snapshot {
             snapshot.repository = scope::together(&Vec::from_iter(snapshot.applied()), &setup, request.paths.len() > 1);
         }
         if !roots.0.is_empty() {
+            let signs = haul.signs.iter().chain(&around.signs).map(|(path, sign)| (path.as_path(), *sign));
+            snapshot.repository.signs = Arc::new(PlatformSigns::new(signs, &roots));
             snapshot.discover(roots);
-            snapshot.overlays = Arc::new(Overlays::new(kustomizations, sources));
+            snapshot.overlays = Arc::new(Overlays::new(kustomizations, files));
         }
         haul.outcome.failures.extend(snapshot.unknown_cluster_name());
         snapshot
@@ -107,13 +117,13 @@ impl Snapshot {
     }
 }
 
-fn note_templates(templates: &[File], request: &Request, outcome: &mut Outcome) {
+fn note_templates(templates: &[File], request: &Request, files: &Files, outcome: &mut Outcome) {
     outcome.summary.templates = templates.len();
     if request.verbose {
         outcome.log.extend(templates.iter().map(|file| format!("{}: skipped, a chart template", file.name())));
     }
     let by_folder: HashMap<_, _> = templates.iter().map(|file| (file.path.parent(), file)).collect();
-    let charts = by_folder.into_values().filter_map(File::chart);
+    let charts = by_folder.into_values().filter_map(|file| files.chart_of_template(&file.path));
     outcome.passed.extend(
         charts.map(|chart| Passed { path: source::slashed(source::shown(chart)), reason: NOT_RENDERED.into() }),
     );
@@ -127,16 +137,15 @@ fn sort(inputs: &mut [Input]) {
 fn walk(request: &Request, workspace: &mut Workspace, outcome: &mut Outcome, mut take: impl FnMut(Job)) {
     let for_all = request.outlook.configured_by().map(|path| workspace.of_path(path));
     let is_excluded = |file: &File, setup: &Setup| !file.is_nameless() && setup.settings.excludes(&file.path, false);
-    request.walk.run(&request.paths, |found| {
+    request.walk.run(&request.paths, &workspace.files.clone(), |found| {
         let mut setup_of = |path: &Path| for_all.clone().unwrap_or_else(|| workspace.of_file(path));
         match found {
-            Found::Folder(path, listing) => workspace.note_listing(path, listing),
-            Found::File(file) => match setup_of(&file.path) {
+            Found::File(file) if !file.is_code() => match setup_of(&file.path) {
                 Ok(setup) if is_excluded(&file, &setup) => outcome.summary.excluded += 1,
                 Ok(setup) => take(Job { file, setup }),
                 Err(failure) => outcome.failures.push(failure),
             },
-            Found::Code(file) => {
+            Found::File(file) => {
                 if let Ok(setup) = setup_of(&file.path)
                     && !is_excluded(&file, &setup)
                 {
@@ -147,7 +156,6 @@ fn walk(request: &Request, workspace: &mut Workspace, outcome: &mut Outcome, mut
                 outcome.summary.dangling += 1;
                 outcome.notes.push(format!("{}: skipped, since the link leads nowhere", file.name()));
             }
-            Found::Note(note) => outcome.notes.push(note),
             Found::Unreadable(path, failure) => {
                 if !setup_of(&path).is_ok_and(|setup| setup.settings.excludes(&path, true)) {
                     outcome.failures.push(failure);

@@ -18,7 +18,7 @@ pub(crate) struct Summary {
     pub definitions: usize,
     /// Links that lead nowhere, which were skipped.
     pub dangling: usize,
-    /// Files that are no YAML and have nothing to do with Kubernetes, which were skipped.
+    /// Files with a document that cannot be read and cannot bear on placement, which was skipped.
     pub foreign: usize,
     /// Files that the configuration excludes.
     pub excluded: usize,

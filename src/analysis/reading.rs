@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Passed;
 use crate::config::Settings;
 use crate::extract::{self, Manifest, Obstacle, Plan};
-use crate::source::{Arrival, Failure, File, ReadError, Source, Sources, is_binary};
+use crate::source::{Arrival, Failure, File, Files, ReadError, Source, is_binary};
 
 /// Whether a text is a chart's template that only Helm can read. One that the user names is checked if it has no
 /// actions.
@@ -22,33 +22,34 @@ pub(super) fn extract(source: &Source, settings: &Arc<Settings>) -> Manifest {
 pub(super) fn read_if(
     file: &File,
     settings: &Arc<Settings>,
-    sources: &Sources,
+    files: &Files,
     is_wanted: impl FnOnce(&str) -> bool,
 ) -> Result<Option<Manifest>, Failure> {
     let may_be_ours = |text: &str| {
         if file.is_json() && !file.is_terraform() {
-            is_binary(text) || text.contains("apiVersion") || extract::mentions_lists(text)
+            is_binary(text)
+                || text.contains("apiVersion")
+                || extract::mentions_lists(text)
+                || Plan::of(file, text, settings).is_some()
         } else {
             !file.is_template() || extract::mentions_lists(text) || Plan::of(file, text, settings).is_some()
         }
     };
-    match sources.read_if(file, |text| is_wanted(text) && (file.is_asked_for() || may_be_ours(text))) {
+    match files.read_if(file, |text| is_wanted(text) && (file.is_asked_for() || may_be_ours(text))) {
         Ok(source) => Ok(source.map(|source| extract(&source, settings))),
         Err(ReadError::TooLarge) => Ok(Some(too_large(file.clone(), settings))),
         Err(error) => Err(Failure::at(&file.shown, error)),
     }
 }
 
-/// Whether the walk merely met a file that is no YAML, no Kubernetes object, and mentions nothing of ours: an encrypted
-/// one, say. It need not be valid.
-pub(super) fn is_foreign(manifest: &Manifest) -> bool {
-    let source = &manifest.source;
-    !manifest.unread.is_empty()
-        && manifest.unread.iter().all(|unread| !unread.matters)
-        && manifest.objects.is_empty()
-        && manifest.plan.is_none()
-        && !source.file().is_asked_for()
-        && !extract::is_relevant(source.text())
+/// Set if a document of the file cannot be read, and cannot bear on placement either.
+pub(super) fn skipped(manifest: &Manifest) -> Option<Passed> {
+    let (file, is_named) = (manifest.source.file(), manifest.source.file().is_asked_for());
+    let reason = match &manifest.unread.iter().find(|unread| !unread.matters(is_named))?.obstacle {
+        Obstacle::Template => "it is a template".into(),
+        cause => format!("it is not valid YAML ({cause})"),
+    };
+    Some(Passed { path: file.name(), reason: format!("{reason}, in a part with no taints or tolerations") })
 }
 
 pub(super) fn too_large(file: File, settings: &Arc<Settings>) -> Manifest {
@@ -67,13 +68,21 @@ pub(super) fn holds_nothing(manifest: &Manifest) -> bool {
 
 /// Whether nothing in it is [broken].
 pub(crate) fn is_readable(source: &Source) -> bool {
-    broken(&extract::read(source, &Arc::default())).next().is_none()
+    !is_broken(&extract::read(source, &Arc::default()))
+}
+
+/// Whether any of its documents cannot be read, for another reason than being a template.
+pub(super) fn is_broken(manifest: &Manifest) -> bool {
+    manifest.unread.iter().any(|unread| unread.matters(true) && !unread.is_template())
 }
 
 /// A failure for each document that matters and is broken, for the commands that have no findings to say so with.
 pub(super) fn broken(manifest: &Manifest) -> impl Iterator<Item = Failure> {
-    let broken =
-        manifest.unread.iter().filter(|unread| unread.matters && !matches!(unread.obstacle, Obstacle::Template));
+    failures(manifest, manifest.source.file().is_asked_for())
+}
+
+pub(super) fn failures(manifest: &Manifest, is_named: bool) -> impl Iterator<Item = Failure> {
+    let broken = manifest.unread.iter().filter(move |unread| unread.matters(is_named) && !unread.is_template());
     broken.map(|unread| {
         let place = manifest.source.at(unread.span);
         let language = manifest.language();
@@ -83,7 +92,7 @@ pub(super) fn broken(manifest: &Manifest) -> impl Iterator<Item = Failure> {
 
 /// Set if a document of the file that mentions taints or tolerations could not be read.
 pub(super) fn passed(manifest: &Manifest) -> Option<Passed> {
-    let (source, unread) = (&manifest.source, manifest.unread.iter().find(|unread| unread.matters)?);
+    let (source, unread) = (&manifest.source, manifest.relevant_unread().next()?);
     let reason = match &unread.obstacle {
         Obstacle::File(cause) => cause.clone(),
         _ if !extract::mentions_lists(source.text()) => return None,

@@ -14,7 +14,7 @@ use super::{Request, Snapshot, Workspace, reading, traced, verdict};
 use crate::deploy::{self, RenderOptions, Renderer, Rendering, Task};
 use crate::extract::{Manifest, mentions_lists};
 use crate::rules::{Completeness, dropped_tolerations};
-use crate::source::{Failure, Source, absolute, is_chart};
+use crate::source::{Failure, Source, absolute};
 
 pub(super) struct RenderStage<'a> {
     pub request: &'a Request,
@@ -26,7 +26,7 @@ impl RenderStage<'_> {
     /// `jobs` are the files of the walk, and `haul` is the rest of what was read of them.
     pub(super) fn run(mut self, jobs: &[Job], snapshot: &mut Snapshot, haul: &mut Haul) {
         // A finding must be traced into the very text that the file's own findings are in.
-        self.hauler.sources.adopt(jobs.iter().map(|job| &job.file), snapshot.files().into_keys());
+        snapshot.files().into_keys().for_each(|source| self.hauler.files.keep(source));
         let mut done = self.render(jobs, snapshot);
         snapshot.evaluated.retain(|stream| !done.replaces(stream));
         snapshot.lost_lists.retain(|lost| !done.knows_better(lost));
@@ -50,7 +50,7 @@ impl RenderStage<'_> {
         for input in &mut haul.inputs {
             let path = input.manifest.source.path();
             let is_default = path.ends_with("values.yaml")
-                && path.ancestors().any(|above| charts.contains(above) && is_chart(above));
+                && path.ancestors().any(|above| charts.contains(above) && self.hauler.files.is_chart(above));
             if parts.contains(path) {
                 input.completeness = Completeness::Partial;
             } else if is_default
@@ -70,10 +70,10 @@ impl RenderStage<'_> {
 
     /// The releases first. A chart that none of them installs is rendered by itself.
     fn render(&self, jobs: &[Job], snapshot: &Snapshot) -> Rendered {
-        let (options, Hauler { sources, progress, .. }) = (&self.request.render, self.hauler);
-        let files: Vec<_> = jobs.iter().map(|job| (&job.file, &*job.setup.settings)).collect();
+        let (options, Hauler { files, progress, .. }) = (&self.request.render, self.hauler);
+        let found: Vec<_> = jobs.iter().map(|job| (&job.file, &*job.setup.settings)).collect();
         let (mut tasks, mut releases) =
-            (deploy::plan(&files, options, sources), Releases::new(snapshot, options, progress));
+            (deploy::plan(&found, options, files), Releases::new(snapshot, options, progress));
         if options.has_values() && tasks.iter().all(|(task, _)| task.values().is_none()) {
             let failure = Failure("--values and --set need a chart, but none of the paths has a Chart.yaml".into());
             releases.done.outcome.failures.push(failure);
@@ -107,7 +107,7 @@ impl RenderStage<'_> {
             }
         }
         done.values.extend(
-            tasks.iter().filter_map(|(task, _)| task.values()).flatten().filter_map(|path| sources.open(path).ok()),
+            tasks.iter().filter_map(|(task, _)| task.values()).flatten().filter_map(|path| files.open(path).ok()),
         );
         releases.follow(nesting, 1);
         releases.done
@@ -121,7 +121,7 @@ impl RenderStage<'_> {
     ) -> Result<Option<(traced::Traced, Rendering, Input)>, Failure> {
         let rendering = task.render(Renderer {
             options: &RenderOptions { is_for_flux: !snapshot.flux_entries.is_empty(), ..self.request.render.clone() },
-            sources: self.hauler.sources,
+            files: self.hauler.files,
             settings: &setup.settings,
         });
         self.hauler.progress.done(1);

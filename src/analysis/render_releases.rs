@@ -17,7 +17,7 @@ use crate::deploy::releases::{Release, Seen};
 use crate::deploy::{Locus, RenderOptions, Renderer};
 use crate::extract::Manifest;
 use crate::rules::{Finding, Related, unapplied_patch};
-use crate::source::{Failure, Location, Source};
+use crate::source::{Failure, Location, Source, shown};
 
 /// How many releases deep an app of apps is followed.
 const MAX_NESTING: usize = 4;
@@ -65,8 +65,13 @@ impl<'a> Releases<'a> {
 
     /// Takes up the releases that some charts have rendered.
     pub(super) fn follow(&mut self, nesting: Vec<(Arc<Chart>, Input)>, depth: usize) {
-        if nesting.is_empty() || depth > MAX_NESTING {
+        if nesting.is_empty() {
             return;
+        } else if depth > MAX_NESTING {
+            let chart = shown(&nesting[0].0.release.path).display();
+            let note =
+                format!("{chart}: what is past the limit of {MAX_NESTING} levels in an app of apps was not checked");
+            return self.done.outcome.notes.push(note);
         }
         let (mut streams, mut lost) = (Vec::new(), Vec::new());
         for (chart, output) in nesting {
@@ -130,27 +135,29 @@ impl<'a> Releases<'a> {
         if release.chart.folder.is_some() || release.is_add_on() {
             return release.chart.folder.clone();
         }
-        let (sources, failures) = (&self.snapshot.evaluating.sources, &mut self.done.outcome.failures);
+        let (files, failures) = (&self.snapshot.evaluating.files, &mut self.done.outcome.failures);
         let store = self.stores.entry(chart_dirs.to_vec()).or_insert_with(|| {
-            Store::new(chart_dirs, sources).map_err(|failure| failures.push(failure)).unwrap_or_default()
+            Store::new(chart_dirs, files).map_err(|failure| failures.push(failure)).unwrap_or_default()
         });
         let path = store.find(&release.chart)?;
         if !self.folders.contains_key(path) {
-            self.folders
-                .insert(path.to_owned(), ChartFolder::open(path).map_err(|failure| failures.push(failure)).ok()?);
+            self.folders.insert(
+                path.to_owned(),
+                ChartFolder::open(path, files).map_err(|failure| failures.push(failure)).ok()?,
+            );
         }
         Some(self.folders[path].path.clone())
     }
 
     fn run(&self, Task { installation, values, streams }: &Task) -> (Option<Arc<Chart>>, Rendered) {
-        let (mut done, sources) = (Rendered::default(), &self.snapshot.evaluating.sources);
+        let (mut done, files) = (Rendered::default(), &self.snapshot.evaluating.files);
         let Some((first, release)) = streams.first().and_then(|first| Some((first, first.release()?))) else {
             return (None, done);
         };
         let chart = Chart::render(
             installation,
             Some(values.clone()),
-            Renderer { options: self.options, sources, settings: &first.setup.settings },
+            Renderer { options: self.options, files, settings: &first.setup.settings },
         );
         self.progress.done(1);
         let chart = match chart {

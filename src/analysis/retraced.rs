@@ -7,7 +7,7 @@ use super::input::Input;
 use crate::config::{Blame, Needs, Severity};
 use crate::deploy::releases::{Advice, Seen};
 use crate::extract::{Manifest, Object};
-use crate::rules::{Finding, Fix, Related, Sighting};
+use crate::rules::{Finding, Fix, Related, Safety, Sighting};
 use crate::source::{Location, Source, Span};
 use crate::syntax::yaml::edit::{Change, Edit};
 
@@ -52,7 +52,13 @@ fn moved(finding: Finding, stream: &Input, files: &Files, carried: &HashSet<(Loc
         }
         None => written.as_ref().and_then(|written| addition(&finding, written)),
     };
-    let fix = finding.fix.as_deref().zip(change).map(|(fix, change)| Box::new(Fix { change, ..fix.clone() }));
+    let is_in_list =
+        written.iter().flat_map(|object| &object.lists).any(|list| list.key.to(list.whole.span).contains(place.span));
+    let has_one_reader = || is_in_list || stream.code.as_ref().is_some_and(|code| code.has_one_reader(&place));
+    let fix = finding.fix.as_deref().zip(change).map(|(fix, change)| {
+        let safety = if has_one_reader() { fix.safety } else { Safety::Unsafe };
+        Box::new(Fix { change, safety, ..fix.clone() })
+    });
     let advice = stream.making.iter().flat_map(|making| &making.advice).find(|advice| is_for(advice, &finding));
     if is_of_passing_job(&finding, stream) {
         return None;
@@ -111,7 +117,9 @@ fn written_at(place: &Location, file: &Manifest) -> Option<Arc<Object>> {
 fn help_at(finding: &Finding, place: &Location) -> Option<String> {
     let is_converted =
         finding.rule.page().blames == Blame::Type && place.text().trim_matches('"') == finding.place.text();
-    if is_converted && place.text().starts_with('"') {
+    if finding.rule.page().blames == Blame::Type && place.text().starts_with("{{") {
+        Some("a template prints text, which is then read as YAML: add `| quote` for a string".into())
+    } else if is_converted && place.text().starts_with('"') {
         Some("in a `set`, add type = \"string\"".into())
     } else {
         finding.help.clone()

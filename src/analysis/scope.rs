@@ -10,10 +10,10 @@ use super::{Outlook, Request, Setup, Workspace};
 use crate::config::RenderMode;
 use crate::deploy::releases::PatchedPools;
 use crate::deploy::{FluxEntry, is_kustomization_name, terraform};
-use crate::extract::{Manifest, Object, Obstacle};
+use crate::extract::{Manifest, Object, Unread};
 use crate::kube::Str;
 use crate::model::{Atlas, Repository, Resident, Roots, is_in_scope};
-use crate::source::{self, Arrival, Failure, File, Found, below};
+use crate::source::{self, Arrival, Failure, File, Files, Found, below};
 use crate::syntax::spelling;
 
 pub(super) struct Neighbourhood {
@@ -45,14 +45,14 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
     let unread = scopes
         .iter()
         .chain(&modules)
-        .filter(|folder| !paths.iter().any(|path| folder.starts_with(path)) && folder.is_dir());
+        .filter(|folder| !paths.iter().any(|path| folder.starts_with(path)) && hauler.files.is_folder(folder));
     let unread: Vec<_> = unread.map(|folder| Path::new(".").join(source::shown(folder))).collect();
     let is_wanted = |file: &File| file.is_terraform() || scopes.iter().any(|scope| below(&file.path, scope).is_some());
 
     let known: HashSet<_> = own.inputs.iter().map(|input| input.manifest.source.path().as_os_str()).collect();
     let stdin = request.walk.stdin_name.as_deref().map(source::absolute);
     let named: HashSet<_> = paths.iter().chain(&stdin).map(|path| path.as_os_str()).collect();
-    let folders: Vec<_> = paths.iter().filter(|path| path.is_dir()).collect();
+    let folders: Vec<_> = paths.iter().filter(|path| hauler.files.is_folder(path)).collect();
     let is_own = |file: &Path| {
         known.contains(file.as_os_str())
             || named.contains(file.as_os_str())
@@ -65,16 +65,14 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
             && open.is_empty()
             && own.inputs.iter().all(|input| keeps_to_itself(&input.manifest));
         haul = Hauler { verbose: false, wants_only_surroundings, ..hauler }.read_all(|take| {
-            request.walk.run(&unread, |found| {
-                if let Found::Folder(path, listing) = found {
-                    workspace.note_listing(path, listing);
-                } else if let Found::File(file) = found
+            request.walk.run(&unread, hauler.files, |found| {
+                if let Found::File(file) = found
                     && !is_own(&file.path)
                     && is_wanted(&file)
                     && let Ok(setup) = workspace.of_file(&file.path)
                     && !setup.settings.excludes(&file.path, false)
                 {
-                    take(Job { file, setup });
+                    take(Job { file: File { shown: source::shown(&file.path).to_owned(), ..file }, setup });
                 }
             });
         });
@@ -86,7 +84,8 @@ pub(super) fn read(request: &Request, workspace: &mut Workspace, hauler: Hauler,
         roots.insert(None);
     }
     // Outside git, the paths themselves are the scope.
-    let roots = Roots(roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths))).collect());
+    let roots =
+        Roots(roots.into_iter().filter_map(|root| root.or_else(|| common_folder(&paths, hauler.files))).collect());
     let bounds = modules.into_iter().chain(paths.iter().cloned()).collect();
     Neighbourhood { roots, bounds, haul }
 }
@@ -151,8 +150,7 @@ pub(super) fn roots_of(inputs: &[Input], workspace: &mut Workspace) -> BTreeSet<
     let has_neighbours = |Input { manifest, setup, .. }: &&Input| {
         let has_pools = manifest.has_pools();
         let goes_somewhere = setup.givens.general.atlas.is_empty() && manifest.objects.iter().any(is_placed);
-        let may_be_filled_in =
-            manifest.unread.iter().any(|unread| unread.matters && matches!(unread.obstacle, Obstacle::Template));
+        let may_be_filled_in = manifest.relevant_unread().any(Unread::is_template);
         let is_values = |object: &Arc<Object>| object.resource.is_none() && is_placed(object);
         let is_of_release = manifest.deploys() || manifest.objects.iter().any(is_values);
         is_in_scope(manifest)
@@ -200,7 +198,7 @@ fn is_placing_terraform(manifest: &Manifest) -> bool {
     manifest.hcl.as_deref().is_some_and(terraform::may_bear_on_placement)
 }
 
-fn common_folder(paths: &[PathBuf]) -> Option<PathBuf> {
-    let mut folders = paths.first()?.ancestors().filter(|above| above.is_dir());
+fn common_folder(paths: &[PathBuf], files: &Files) -> Option<PathBuf> {
+    let mut folders = paths.first()?.ancestors().filter(|above| files.is_folder(above));
     folders.find(|above| paths.iter().all(|path| path.starts_with(above))).map(Path::to_owned)
 }

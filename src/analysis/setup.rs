@@ -11,7 +11,7 @@ use crate::config::{self, Config, Flags, GivenCluster, Settings};
 use crate::extract::Declared;
 use crate::kube::Features;
 use crate::model::{Given, Givens};
-use crate::source::{self, Arrival, Failure, File, Listing, Source, Sources};
+use crate::source::{self, Arrival, Failure, File, Files, Source};
 use crate::triage::Baseline;
 
 /// Everything outside a file that decides its findings.
@@ -34,37 +34,24 @@ struct ClusterFiles {
 /// configurations refer to is read once.
 pub(crate) struct Workspace {
     pub flags: Flags,
-    pub sources: Arc<Sources>,
+    pub files: Files,
     by_folder: HashMap<OsString, Result<Arc<Setup>, Failure>>,
-    listed: HashMap<OsString, Marks>,
     baselines: HashMap<PathBuf, Result<Arc<Baseline>, Failure>>,
     clusters: Vec<(ClusterFiles, Result<Arc<Given>, Failure>)>,
     /// Every file that any setup rests on, or would if it existed.
     pub depends_on: Vec<PathBuf>,
 }
 
-/// What matters here of a folder's listing.
-struct Marks {
-    has_config: bool,
-    has_git: bool,
-}
-
 impl Workspace {
-    pub(crate) fn new(flags: Flags, sources: Sources) -> Self {
-        let (by_folder, listed, baselines, clusters, depends_on) = Default::default();
-        Self { flags, sources: Arc::new(sources), by_folder, listed, baselines, clusters, depends_on }
-    }
-
-    /// One for other texts. It shares the clusters whose files are all `the_same`, since a pipe can be read only once.
-    pub(super) fn beside(&self, flags: Flags, sources: Arc<Sources>, the_same: impl Fn(&Path) -> bool) -> Self {
-        let clusters = self.clusters.iter().filter(|(files, _)| files.paths.iter().all(|path| the_same(path)));
-        Self { sources, clusters: clusters.cloned().collect(), ..Self::new(flags, Sources::default()) }
+    pub(crate) fn new(flags: Flags, files: Files) -> Self {
+        let (by_folder, baselines, clusters, depends_on) = Default::default();
+        Self { flags, files, by_folder, baselines, clusters, depends_on }
     }
 
     /// The scope of a file or a folder, unless discovery is off there.
     pub(super) fn discovered_scope_of(&mut self, path: &Path) -> Option<PathBuf> {
         self.of_path(path).ok().filter(|setup| setup.settings.discovers)?;
-        self.scope_of(if path.is_dir() { path } else { path.parent()? }).map(Path::to_owned)
+        self.scope_of(if self.files.is_folder(&path) { path } else { path.parent()? }).map(Path::to_owned)
     }
 
     /// For a file, by its absolute path.
@@ -102,7 +89,7 @@ impl Workspace {
     /// For a file or a folder, as the user names it.
     pub(crate) fn of_path(&mut self, path: &Path) -> Result<Arc<Setup>, Failure> {
         let path = source::absolute(path);
-        self.of_file(&if path.is_dir() { path.join(config::FILE_NAME) } else { path })
+        self.of_file(&if self.files.is_folder(&path) { path.join(config::FILE_NAME) } else { path })
     }
 
     /// The settings that have been read so far, and all of whose files lie in one of `paths`.
@@ -114,12 +101,6 @@ impl Workspace {
         distinct.filter(|settings| paths.iter().any(|path| settings.lies_within(path))).cloned().collect()
     }
 
-    /// Spares asking the disk what the walk has seen.
-    pub(super) fn note_listing(&mut self, folder: &Path, listing: &Listing) {
-        let marks = Marks { has_config: listing.has(config::FILE_NAME), has_git: listing.has(".git") };
-        self.listed.insert(folder.into(), marks);
-    }
-
     /// The folder at which the scope of the files in `folder` ends.
     pub(crate) fn scope_of<'p>(&mut self, folder: &'p Path) -> Option<&'p Path> {
         folder.ancestors().find(|above| self.ends_scope(above))
@@ -127,9 +108,8 @@ impl Workspace {
 
     /// Whether it is the top of a git work tree, or has `root: true`.
     pub(super) fn ends_scope(&mut self, folder: &Path) -> bool {
-        let may_have_git = self.listed.get(folder.as_os_str()).is_none_or(|marks| marks.has_git);
         let ends_here = |setup: Arc<Setup>| setup.settings.ends_scope && setup.settings.folder() == folder;
-        may_have_git && folder.join(".git").exists()
+        self.files.exists(&folder.join(".git"))
             || self.of_folder(self.flags.config.is_none().then_some(folder)).is_ok_and(ends_here)
     }
 
@@ -140,13 +120,14 @@ impl Workspace {
             return known.clone();
         }
         let file = match folder {
-            Some(_) if self.listed.get(key).is_some_and(|marks| !marks.has_config) => None,
             Some(folder) => Some(folder.join(config::FILE_NAME)),
             None => self.flags.config.clone(),
         };
         self.depends_on.extend(file.clone());
         let setup = match folder {
-            Some(folder) if !file.as_ref().is_some_and(|file| file.is_file()) => self.of_folder(folder.parent()),
+            Some(folder) if !file.as_ref().is_some_and(|file| self.files.is_file(file)) => {
+                self.of_folder(folder.parent())
+            }
             _ => self.load(file.as_deref()).map(Arc::new),
         };
         self.by_folder.insert(key.to_owned(), setup.clone());
@@ -176,8 +157,8 @@ impl Workspace {
 
     fn read_file(&self, path: &Path) -> Result<Source, Failure> {
         let shown = source::shown(path);
-        let file = if source::is_stdin(path) { File::piped(None) } else { File::new(shown, Arrival::Named) };
-        self.sources.read(&file).map_err(|error| Failure::at(shown, error))
+        let file = if source::is_stdin(path) { File::piped() } else { File::new(shown, Arrival::Named) };
+        self.files.read(&file).map_err(|error| Failure::at(shown, error))
     }
 
     fn baseline(&mut self, path: &Path) -> Result<Arc<Baseline>, Failure> {
@@ -204,7 +185,7 @@ impl Workspace {
         };
         let known = self.clusters.iter().find(|(known, _)| *known == key).map(|(_, cluster)| cluster.clone());
         let from_files = known.unwrap_or_else(|| {
-            let declared = given::from_files(&given.paths, settings, &self.sources, &mut self.depends_on);
+            let declared = given::from_files(&given.paths, settings, &self.files, &mut self.depends_on);
             let cluster = declared.map(|declared| Arc::new(Given::new(declared)));
             self.clusters.push((key, cluster.clone()));
             cluster

@@ -1,5 +1,6 @@
 //! The input at one moment: its files, what they render to, and the clusters that they describe.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use super::input::Input;
 use super::scope::discover;
 use super::{Outcome, Setup, reading};
 use crate::config::Settings;
+use crate::deploy::helm::fields_read_by_chart;
 use crate::deploy::releases::PatchedPools;
 use crate::deploy::{FluxEntry, Overlays};
 use crate::extract::{Manifest, Object, mentions_lists};
@@ -114,11 +116,13 @@ impl Snapshot {
             list.push(passed);
         }
         let setups: HashMap<_, _> = files().map(|input| (&input.manifest.source, &input.setup)).collect();
-        let input = |ReadStream { manifest, module, is_applied }| Input {
+        let input = |ReadStream { manifest, module, is_applied, code }| Input {
+            code: Some(code),
             completeness: if is_applied { Completeness::Complete } else { Completeness::Partial },
             ..Input::new(manifest, setups[&module].clone())
         };
         self.side_findings = evaluated.findings;
+        self.loaded.notes.extend(evaluated.limits);
         self.evaluated = evaluated.streams.into_iter().map(input).collect();
         for input in self.inputs.iter_mut().chain(&mut self.neighbours) {
             if input.completeness == Completeness::Complete && consumed.contains(input.manifest.source.path()) {
@@ -135,10 +139,11 @@ impl Snapshot {
             .chain(&self.neighbours)
             .filter(|input| !input.is_filled_in || input.manifest.plan.is_some());
         let streams = self.evaluated.iter().filter(|stream| stream.completeness == Completeness::Complete);
-        let Assembled { streams, lost, superseded, filled, entries, patched_pools, findings } =
+        let Assembled { streams, lost, superseded, filled, entries, patched_pools, findings, limits } =
             Assembled::of(&Vec::from_iter(files.chain(streams)), &self.evaluating);
         (self.lost_lists, self.filled, self.flux_entries) = (lost, filled, entries.into());
         self.side_findings.extend(findings);
+        self.loaded.notes.extend(limits);
         self.patched_pools = patched_pools;
 
         let mut layers: HashMap<&Source, &Arc<Setup>> = HashMap::new();
@@ -166,6 +171,20 @@ impl Snapshot {
         }
         self.superseded = superseded;
         self.evaluated.extend(streams);
+        let read = self.fields_that_charts_read();
+        self.filled.extend(read);
+    }
+
+    /// The names of fields in values that are no Kubernetes fields, and that a local chart reads as they are written.
+    fn fields_that_charts_read(&self) -> Vec<Location> {
+        let (files, mut read) = (&self.evaluating.files, Vec::new());
+        for input in self.inputs.iter().chain(&self.neighbours).chain(&self.evaluated) {
+            let around = || input.manifest.source.path().ancestors().skip(1).find(|above| files.is_chart(above));
+            let chart =
+                LazyCell::new(|| input.release().and_then(|release| release.chart.folder.as_deref()).or_else(around));
+            read.extend(fields_read_by_chart(&input.manifest, || *chart, files));
+        }
+        read
     }
 
     /// Finds the clusters that the pools of its scopes make up.

@@ -12,7 +12,7 @@ use crate::extract::Manifest;
 use crate::kube::Str;
 use crate::model::Resident;
 use crate::rules::{
-    self, Finding, Fix, Sighting, daemonset_missing_tolerations, dropped_tolerations, inconsistent_tolerations,
+    self, Finding, Fix, Safety, Sighting, daemonset_missing_tolerations, dropped_tolerations, inconsistent_tolerations,
     invalid_yaml, replaced_tolerations, unapplied_patch,
 };
 use crate::source::{Location, Span, shown};
@@ -182,7 +182,7 @@ fn losses(replacements: &[Replacement], output: &Arc<Manifest>) -> Vec<Finding> 
 fn moved(finding: Finding, output: &Arc<Manifest>, trace: impl FnOnce(&Locus) -> Trace) -> Finding {
     let (object, path, template) = (finding.object.as_deref(), finding.field.as_deref(), finding.template.as_deref());
     let locus = Locus::new(&finding.place, finding.rule.page().blames, object, path, template);
-    let Trace { place, is_guess, object, set } = trace(&locus);
+    let Trace { place, is_guess, is_copied_scalar, object, set } = trace(&locus);
     let mut message = finding.message.clone();
     if is_guess {
         message += &format!(" (origin not certain; it renders as `{}`)", clip(locus.line(), 120));
@@ -190,7 +190,11 @@ fn moved(finding: Finding, output: &Arc<Manifest>, trace: impl FnOnce(&Locus) ->
     if let Some(set) = set {
         message += &format!("; --set {set} gives that value");
     }
-    let fix = if is_guess { None } else { carried_fix(&finding, &place) };
+    let mut fix = if is_guess { None } else { carried_fix(&finding, &place) };
+    // A scalar that a template or a replacement copies may be read by others too.
+    if let Some(fix) = fix.as_mut().filter(|_| is_copied_scalar) {
+        fix.safety = Safety::Unsafe;
+    }
     let related = finding.related.into_iter().filter(|related| related.place.source != output.source).collect();
     let sighting = Some(Sighting { output: output.clone(), object: finding.object });
     let label = if is_guess { "somewhere from here".into() } else { finding.label };

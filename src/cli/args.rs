@@ -100,7 +100,7 @@ fn formats_without_a_page() -> impl TypedValueParser<Value = Format> {
 #[derive(Args)]
 #[command(mut_arg("format", |format| format.value_parser(formats_without_a_page())))]
 pub(super) struct Check {
-    /// Files and folders; `-` is standard input
+    /// FileChoice and folders; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// What to call standard input, and where to look for its configuration
@@ -114,7 +114,7 @@ pub(super) struct Check {
     #[command(flatten)]
     pub rules: RuleChoice,
     #[command(flatten)]
-    pub files: Files,
+    pub files: FileChoice,
     #[command(flatten)]
     pub surroundings: Surroundings,
 
@@ -187,14 +187,14 @@ pub(super) struct DescribeChart {
 
 #[derive(Args)]
 pub(super) struct Inventory {
-    /// Files and folders; `-` is standard input
+    /// FileChoice and folders; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The output format
     #[arg(long, default_value = "human")]
     pub format: Table,
     #[command(flatten)]
-    pub files: Files,
+    pub files: FileChoice,
     #[command(flatten)]
     pub surroundings: Surroundings,
     #[command(flatten)]
@@ -214,7 +214,7 @@ pub(super) struct Diff {
     #[command(flatten)]
     pub rules: RuleChoice,
     #[command(flatten)]
-    pub files: Files,
+    pub files: FileChoice,
     #[command(flatten)]
     pub surroundings: Surroundings,
     #[command(flatten)]
@@ -243,13 +243,13 @@ pub(super) struct Evict {
 
 #[derive(Args)]
 pub(super) struct Simulate {
-    /// Files and folders with workloads and nodes; `-` is standard input
+    /// FileChoice and folders with workloads and nodes; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub question: Question,
     #[command(flatten)]
-    pub files: Files,
+    pub files: FileChoice,
     #[command(flatten)]
     pub surroundings: Surroundings,
     #[command(flatten)]
@@ -321,7 +321,7 @@ pub(super) struct RuleChoice {
 }
 
 #[derive(Args)]
-pub(super) struct Files {
+pub(super) struct FileChoice {
     /// Leave out the paths that match, in .gitignore syntax. May be repeated
     #[arg(long, value_name = "PATTERN")]
     pub exclude: Vec<String>,

@@ -10,7 +10,7 @@ use crate::config::{Flags, RenderMode};
 use crate::report::patch;
 use crate::report::summary::counted;
 use crate::rules::Safety;
-use crate::source::{self, Failure, File, Source};
+use crate::source::{self, Failure, Source};
 use crate::triage::Baseline;
 
 pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
@@ -64,7 +64,7 @@ fn piped_text(request: &Request, workspace: &Workspace) -> Option<Vec<u8>> {
     if !request.paths.iter().any(|path| source::is_stdin(path)) {
         return None;
     }
-    let piped = workspace.sources.read(&File::piped(request.walk.stdin_name.as_deref()));
+    let piped = workspace.files.read(&request.walk.piped_file(&workspace.files));
     Some(piped.map(|source| source.to_bytes()).unwrap_or_default())
 }
 

@@ -55,7 +55,7 @@ impl Global {
 
     /// Fails if the results would be written over something that `workspace` has read.
     pub(super) fn spare_inputs(&self, workspace: &Workspace) -> Result<(), Failure> {
-        self.output.as_ref().map_or(Ok(()), |output| overwrite::check_output(output, &workspace.sources))
+        self.output.as_ref().map_or(Ok(()), |output| overwrite::check_output(output, &workspace.files))
     }
 
     pub(super) fn note(&self, text: &str) {

@@ -11,7 +11,7 @@ use crate::deploy::helm::{ChartFolder, describe};
 use crate::deploy::{RenderOptions, Renderer};
 use crate::kube::Features;
 use crate::report;
-use crate::source::{Failure, Sources, absolute};
+use crate::source::{Failure, Files, absolute};
 
 pub(super) fn run(args: DescribeChart, global: &Global) -> Result<u8, Failure> {
     let (options, features) = (
@@ -20,9 +20,9 @@ pub(super) fn run(args: DescribeChart, global: &Global) -> Result<u8, Failure> {
     );
     let flags = Flags { features, api_versions: args.helm.api_versions, ..Flags::default() };
     let settings = Arc::new(Settings::new(Config::default(), Path::new(""), &flags));
-    let folder = ChartFolder::open(&absolute(&args.chart))?;
-    let row =
-        describe(&folder.path, Renderer { options: &options, sources: &Sources::default(), settings: &settings })?;
+    let files = &Files::default();
+    let folder = ChartFolder::open(&absolute(&args.chart), files)?;
+    let row = describe(&folder.path, Renderer { options: &options, files, settings: &settings })?;
     global
         .results(|_, out| report::chart_row::write(&KnownChart { from: args.from, add_on: args.add_on, ..row }, out))?;
     Ok(CLEAN)

@@ -5,18 +5,19 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::source::{Arrival, Failure, File, Source, Sources, write};
+use crate::source::{Arrival, Failure, Files, Source, absolute, write};
 use crate::triage::Baseline;
 
 /// The text that writing to `path` would destroy. A pipe, a device and an empty file have none.
 fn at_stake(path: &Path) -> Option<Result<Source, Failure>> {
-    let metadata = path.metadata().ok()?;
-    (metadata.is_file() && metadata.len() > 0).then(|| Sources::default().open(path))
+    let files = Files::default();
+    let text = files.is_file(&absolute(path)).then(|| files.open(path))?;
+    (!text.as_ref().is_ok_and(|source| source.to_bytes().is_empty())).then_some(text)
 }
 
 /// Refuses `output` if the run took it for input. An earlier report that lay in the way of the walk is no input.
-pub(super) fn check_output(output: &Path, sources: &Sources) -> Result<(), Failure> {
-    let is_input = sources.has_read(output) || File::new(output, Arrival::Named).in_templates;
+pub(super) fn check_output(output: &Path, files: &Files) -> Result<(), Failure> {
+    let is_input = files.has_read(output) || files.file(output, Arrival::Named).in_templates;
     if is_input && at_stake(output).is_some_and(|old| !old.is_ok_and(|old| is_report(old.text()))) {
         return Err(Failure::at(output, "it is an input of this run, so --output does not write over it"));
     }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::args::{Files, Global, Helm, Rendering, RuleChoice, Surroundings};
+use super::args::{FileChoice, Global, Helm, Rendering, RuleChoice, Surroundings};
 use crate::analysis::{Request, Workspace};
 use crate::config::{Flags, RenderMode};
 use crate::deploy::RenderOptions;
 use crate::kube::Features;
-use crate::source::{Failure, Sources, Walk};
+use crate::source::{Failure, Files, Walk};
 
 pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, baseline }: RuleChoice) -> Flags {
     let Surroundings {
@@ -36,12 +36,12 @@ pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, bas
 }
 
 pub(super) fn workspace(flags: Flags, global: &Global) -> Workspace {
-    Workspace::new(flags, if global.output.is_some() { Sources::with_trail() } else { Sources::default() })
+    Workspace::new(flags, if global.output.is_some() { Files::watched() } else { Files::default() })
 }
 
 pub(super) fn request(
     paths: Vec<PathBuf>,
-    Files { exclude, no_ignore }: Files,
+    FileChoice { exclude, no_ignore }: FileChoice,
     rendering: &Rendering,
     global: &Global,
 ) -> Result<Request, Failure> {

@@ -27,6 +27,8 @@ pub(crate) struct Trace {
     pub place: Location,
     /// It came from somewhere near `place`.
     pub is_guess: bool,
+    /// It is a scalar outside any list of tolerations, which something copies into one.
+    pub is_copied_scalar: bool,
     /// The object that is written there.
     pub object: Option<Arc<Object>>,
     /// The `--set` that has the faulty text.
@@ -35,7 +37,11 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub(super) fn sure(place: Location) -> Self {
-        Self { place, is_guess: false, object: None, set: None }
+        Self { place, is_guess: false, is_copied_scalar: false, object: None, set: None }
+    }
+
+    pub(super) fn copied(place: Location) -> Self {
+        Self { is_copied_scalar: true, ..Self::sure(place) }
     }
 
     pub(super) fn guess(place: Location) -> Self {

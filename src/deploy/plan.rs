@@ -7,7 +7,7 @@ use super::helm::Chart;
 use super::kustomize::{self, Kustomization, Overlay};
 use super::{RenderOptions, Renderer, Rendering};
 use crate::config::{Installation, Settings};
-use crate::source::{self, Failure, File, Sources};
+use crate::source::{self, Failure, File, Files};
 
 pub(crate) enum Task {
     Chart(Installation),
@@ -41,16 +41,16 @@ impl Task {
 }
 
 /// Each task, with the position in `files` of the one that calls for it. Charts come first.
-pub(crate) fn plan(files: &[(&File, &Settings)], options: &RenderOptions, sources: &Sources) -> Vec<(Task, usize)> {
-    let mut tasks = charts(files, options);
-    tasks.extend(overlays(files, sources));
+pub(crate) fn plan(found: &[(&File, &Settings)], options: &RenderOptions, files: &Files) -> Vec<(Task, usize)> {
+    let mut tasks = charts(found, options, files);
+    tasks.extend(overlays(found, files));
     tasks
 }
 
 /// A chart is rendered if its `Chart.yaml` is among the files, or one of its templates or its values is named.
-fn chart_of(file: &File) -> Option<&Path> {
+fn chart_of<'f>(file: &'f File, disk: &Files) -> Option<&'f Path> {
     let mut above = file.path.ancestors().skip(1);
-    let is_chart = |folder: &&Path| source::is_chart(folder);
+    let is_chart = |folder: &&Path| disk.is_chart(folder);
     if file.in_templates && file.is_asked_for() {
         above.find(is_chart)
     } else if file.path.ends_with("Chart.yaml") || file.path.ends_with("values.yaml") && file.is_asked_for() {
@@ -60,9 +60,9 @@ fn chart_of(file: &File) -> Option<&Path> {
     }
 }
 
-fn charts(files: &[(&File, &Settings)], options: &RenderOptions) -> Vec<(Task, usize)> {
+fn charts(files: &[(&File, &Settings)], options: &RenderOptions, disk: &Files) -> Vec<(Task, usize)> {
     let found: BTreeMap<_, _> =
-        files.iter().enumerate().filter_map(|(at, (file, _))| Some((chart_of(file)?, at))).collect();
+        files.iter().enumerate().filter_map(|(at, (file, _))| Some((chart_of(file, disk)?, at))).collect();
     let holds_subcharts =
         |folder: &Path| folder.ends_with("charts") && folder.parent().is_some_and(|top| found.contains_key(top));
     let mut tasks = Vec::new();
@@ -89,12 +89,12 @@ pub(crate) fn is_kustomization(file: &File) -> bool {
 }
 
 /// The kustomizations that are no part of another.
-fn overlays(files: &[(&File, &Settings)], sources: &Sources) -> Vec<(Task, usize)> {
+fn overlays(files: &[(&File, &Settings)], disk: &Files) -> Vec<(Task, usize)> {
     let mut found = BTreeMap::new();
     for (at, (file, _)) in files.iter().enumerate() {
         if is_kustomization(file)
             && let Some(folder) = file.path.parent()
-            && let Some(kustomization) = Kustomization::load(folder, sources)
+            && let Some(kustomization) = Kustomization::load(folder, disk)
         {
             found.insert(folder, (kustomization, at));
         }

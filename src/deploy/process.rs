@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use crate::source::MAX_BYTES;
+use crate::source::{ChildProcess, MAX_BYTES};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -24,13 +24,12 @@ pub(crate) enum Error {
 pub(super) fn output(command: &mut Command, limit: Duration) -> Result<String, Error> {
     let name = command.get_program().to_string_lossy().into_owned();
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let mut child = match command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn() {
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let mut child = match ChildProcess::spawn(command) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(Error::Missing(name)),
         child => child?,
     };
-    let Some(status) = child.wait_timeout(limit)? else {
-        child.kill()?;
-        child.wait()?;
+    let Some(status) = child.0.wait_timeout(limit)? else {
         return Err(Error::TimedOut(name, limit.as_secs()));
     };
     let (mut file, mut bytes) = (if status.success() { stdout } else { stderr }, Vec::new());

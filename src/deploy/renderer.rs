@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::memo::Memo;
 use crate::config::{LoadRestrictor, Settings};
-use crate::source::Sources;
+use crate::source::Files;
 
 /// What the command line says about rendering.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +37,7 @@ impl RenderOptions {
 #[derive(Clone, Copy)]
 pub(crate) struct Renderer<'a> {
     pub options: &'a RenderOptions,
-    pub sources: &'a Sources,
+    pub files: &'a Files,
     /// Those of the chart or the overlay.
     pub settings: &'a Arc<Settings>,
 }

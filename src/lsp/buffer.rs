@@ -3,7 +3,7 @@
 use lsp_types::{TextDocumentContentChangeEvent, Url};
 
 use super::uri::path_of;
-use crate::source::{Arrival, ColumnUnit, File, Source};
+use crate::source::{Arrival, ColumnUnit, Files, Source};
 
 pub(super) struct Buffer {
     pub source: Source,
@@ -14,7 +14,7 @@ pub(super) struct Buffer {
 impl Buffer {
     /// A buffer that is no file counts as one in the server's working folder.
     pub(super) fn new(uri: &Url, text: String, version: Option<i32>) -> Self {
-        let file = File::new(&path_of(uri).unwrap_or_else(|| "untitled".into()), Arrival::Named);
+        let file = Files::default().file(&path_of(uri).unwrap_or_else(|| "untitled".into()), Arrival::Named);
         Self { source: Source::new(file, text), version, is_file: path_of(uri).is_some() }
     }
 

@@ -11,6 +11,7 @@ use super::uri::{path_of, uri_of};
 use crate::config::Severity;
 use crate::rules::Finding;
 use crate::source::Location;
+use crate::syntax::secrets::without_credentials;
 
 impl Client {
     pub(super) fn range(self, Location { source, span }: &Location) -> lsp::Range {
@@ -48,7 +49,7 @@ impl Client {
             severity: Some(severity),
             code: Some(lsp::NumberOrString::String(finding.rule.name().into())),
             source: Some("taintlint".into()),
-            message: finding.message.clone(),
+            message: without_credentials(&finding.message).into_owned(),
             related_information: self.takes_related.then(|| related.chain(help).collect()),
             ..lsp::Diagnostic::default()
         }

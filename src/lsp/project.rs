@@ -10,7 +10,7 @@ use super::buffer::Buffer;
 use crate::analysis::live::{LiveScope, Stamp, stamp};
 use crate::analysis::{Setup, Snapshot, Workspace, is_left_to_helm, is_readable};
 use crate::config::Flags;
-use crate::source::{self, Source, Sources};
+use crate::source::{self, Files, Source};
 
 pub(super) struct Project {
     pub buffers: BTreeMap<Url, Buffer>,
@@ -29,15 +29,7 @@ pub(super) struct Project {
 impl Project {
     pub(super) fn new(flags: Flags, folders: Vec<PathBuf>) -> Self {
         let (buffers, complaints, scopes, stamps, shown) = Default::default();
-        Self {
-            buffers,
-            folders,
-            complaints,
-            workspace: Workspace::new(flags, Sources::default()),
-            scopes,
-            stamps,
-            shown,
-        }
+        Self { buffers, folders, complaints, workspace: Workspace::new(flags, Files::default()), scopes, stamps, shown }
     }
 
     pub(super) fn flags(&self) -> &Flags {
@@ -69,10 +61,10 @@ impl Project {
 
     /// The buffers of given nodes count over the disk, unless they are half typed.
     fn forget(&mut self) {
-        let sources = Sources::default();
+        let files = Files::default();
         let nodes = self.buffers.values().map(|buffer| &buffer.source).filter(|source| self.gives_nodes(source));
-        nodes.filter(|source| is_readable(source)).for_each(|source| sources.hold(source.clone()));
-        self.workspace = Workspace::new(self.workspace.flags.clone(), sources);
+        nodes.filter(|source| is_readable(source)).for_each(|source| files.hold(source.clone()));
+        self.workspace = Workspace::new(self.workspace.flags.clone(), files);
         (self.scopes, self.stamps, self.shown) = Default::default();
     }
 

@@ -42,10 +42,13 @@ pub(crate) enum Language {
     Declarative(&'static str),
     /// One for any program, which declares infrastructure only through a library.
     General,
+    /// A shell script or a Makefile.
+    Script,
 }
 
 pub(crate) fn language(path: &Path) -> Option<Language> {
-    Some(match path.extension()?.to_str()? {
+    Some(match path.extension().or(path.file_name())?.to_str()? {
+        "sh" | "bash" | "Makefile" => Language::Script,
         "jsonnet" | "libsonnet" => Language::Declarative("Jsonnet"),
         "cue" => Language::Declarative("CUE"),
         "bicep" => Language::Declarative("Bicep"),
@@ -60,15 +63,17 @@ const STDIN: &str = "<stdin>";
 
 impl File {
     pub(crate) fn new(shown: &Path, arrival: Arrival) -> Self {
-        let path = absolute(shown);
-        let in_templates = path.ancestors().skip(1).any(is_chart_templates);
-        Self { shown: shown.strip_prefix(".").unwrap_or(shown).to_owned(), path, arrival, in_templates }
+        Self {
+            shown: shown.strip_prefix(".").unwrap_or(shown).to_owned(),
+            path: absolute(shown),
+            arrival,
+            in_templates: false,
+        }
     }
 
-    /// Standard input, in the place of the file `name` if there is one.
-    pub(crate) fn piped(name: Option<&Path>) -> Self {
-        let name = name.unwrap_or(Path::new(STDIN));
-        Self { shown: name.to_owned(), ..Self::new(name, Arrival::Piped) }
+    /// Standard input with no name of its own.
+    pub(crate) fn piped() -> Self {
+        Self::new(Path::new(STDIN), Arrival::Piped)
     }
 
     /// What findings call it.
@@ -89,11 +94,6 @@ impl File {
     /// Whether the walk met it, and it is in a [`Language`] that is not read.
     pub(crate) fn is_code(&self) -> bool {
         self.arrival == Arrival::Walked && language(&self.path).is_some()
-    }
-
-    /// The folder of the chart in whose `templates/` it lies.
-    pub(crate) fn chart(&self) -> Option<&Path> {
-        self.path.ancestors().skip(1).find(|folder| is_chart_templates(folder))?.parent()
     }
 
     /// Whether it is in the language of Terraform, or in the JSON form of that.
@@ -139,12 +139,4 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 
 pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-}
-
-pub(super) fn is_chart_templates(folder: &Path) -> bool {
-    folder.ends_with("templates") && folder.parent().is_some_and(is_chart)
-}
-
-pub(crate) fn is_chart(folder: &Path) -> bool {
-    folder.join("Chart.yaml").is_file()
 }

@@ -1,32 +1,44 @@
-//! Where text comes from, and places in it.
+//! Where text comes from, and places in it. Nothing outside this module touches the disk.
 
+mod archive;
+mod bounds;
+mod cache;
+pub(crate) mod cleanup;
+mod disk;
 mod failure;
 mod file;
+mod files;
 mod git;
 mod ignores;
 mod lines;
+mod locks;
 mod origins;
+mod overrides;
 mod paths;
 mod patterns;
+mod reads;
 mod revision;
 mod shelf;
-mod signals;
-mod sources;
 mod span;
 mod text;
+mod tree;
 mod walk;
 pub(crate) mod write;
 
+pub(crate) use archive::unpack;
+pub(crate) use bounds::Bounds;
+pub(crate) use cache::Cache;
+pub(crate) use cleanup::{ChildProcess, Scratch};
+pub(crate) use disk::{FileKind, MAX_BYTES, ReadError};
 pub(crate) use failure::Failure;
-pub(crate) use file::{Arrival, File, Language, is_chart, is_stdin, language};
-pub(crate) use git::work_tree;
+pub(crate) use file::{Arrival, File, Language, is_stdin, language};
+pub(crate) use files::Files;
 pub(crate) use lines::{ColumnUnit, Region};
+pub(crate) use locks::lock;
 pub(crate) use origins::Origins;
-pub(crate) use paths::{absolute, below, common_depth, from_here, relative, shown, slashed};
+pub(crate) use paths::{absolute, below, common_depth, from_here, is_hidden, relative, shown, slashed};
 pub(crate) use patterns::Paths;
-pub(crate) use revision::{Revision, Wanted};
 pub(crate) use shelf::{Dropped, Remark, Shelf};
-pub(crate) use sources::{MAX_BYTES, ReadError, Sources};
 pub(crate) use span::{Span, line_end, line_start, trimmed_lines};
 pub(crate) use text::{Location, Source, is_binary};
-pub(crate) use walk::{Found, Listing, Walk};
+pub(crate) use walk::{Found, Walk};

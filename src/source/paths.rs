@@ -50,3 +50,14 @@ pub(crate) fn common_depth(one: &Path, other: &Path) -> usize {
     }
     names(one).zip(names(other)).take_while(|(one, other)| one == other).count()
 }
+
+/// `Path::join` allocates twice.
+pub(super) fn joined(folder: &Path, name: &Path) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.as_os_str().len());
+    path.extend([folder, name]);
+    path
+}
+
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}

@@ -96,6 +96,14 @@ impl Source {
         Self::stored_as(self.file().clone(), text, stored)
     }
 
+    /// The same text as that of `file`, which may be another name of its own file.
+    pub(super) fn named(self, file: &File) -> Self {
+        if self.path().as_os_str() == file.path.as_os_str() {
+            return self;
+        }
+        Self::stored_as(file.clone(), self.text().to_owned(), self.0.stored.clone())
+    }
+
     /// Whether storing an edited text would also change bytes that were not edited.
     pub(crate) fn is_lossy(&self) -> bool {
         matches!(self.0.stored, Stored::Lossy(_))

@@ -2,42 +2,24 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
-use std::fs::FileType;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use super::file::{TEMPLATE_ENDINGS, TERRAFORM_ENDINGS, has_ending, is_chart_templates, language};
-use super::git::Tracked;
+use super::disk::FileKind;
+use super::failure::Failure;
+use super::file::{Arrival, File, TEMPLATE_ENDINGS, TERRAFORM_ENDINGS, has_ending, is_stdin, language};
+use super::files::Files;
 use super::ignores::Ignores;
-use super::{Arrival, Failure, File, Paths, absolute, is_stdin, shown};
+use super::paths::{absolute, joined, shown};
+use super::patterns::Paths;
 
-pub(crate) enum Found<'a> {
-    /// By its path from the root, before anything in it.
-    Folder(&'a Path, &'a Listing),
+#[derive(Clone)]
+pub(crate) enum Found {
+    /// It may be in a [language] that is not read.
     File(File),
-    /// A program, or a file in a language that is not read, which may declare pools or workloads all the same.
-    Code(File),
     /// A link that leads nowhere.
     Dangling(File),
-    /// A path that cannot be read, from the root, and why.
+    /// A folder that cannot be read, from the root, and why.
     Unreadable(PathBuf, Failure),
-    /// Something that the user should know.
-    Note(String),
-}
-
-/// What a folder holds. Asking this saves asking the disk for files that few folders have.
-pub(crate) struct Listing(Vec<(OsString, FileType)>);
-
-impl Listing {
-    fn read(folder: &Path) -> io::Result<Self> {
-        let entries =
-            folder.read_dir()?.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))));
-        entries.collect::<io::Result<_>>().map(Self)
-    }
-
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|(own, _)| own == name)
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,12 +46,11 @@ pub(super) fn is_wanted(path: &Path) -> bool {
 /// The state of one walk. Links are followed last, so that what has two paths is read once, under its real one.
 struct Walker<'a, F> {
     walk: &'a Walk,
+    files: &'a Files,
     found: F,
     /// Real paths.
     seen: HashSet<OsString>,
     links: BTreeSet<PathBuf>,
-    ignores: Ignores,
-    tracked: Tracked,
 }
 
 /// One that the walk is in. Its paths are as those of a [`File`].
@@ -82,18 +63,17 @@ struct Folder {
 }
 
 impl Walk {
-    /// Calls `found` for each file, once.
-    pub(crate) fn run(&self, paths: &[PathBuf], found: impl FnMut(Found)) {
-        let (seen, links, ignores, tracked) = Default::default();
-        let mut walker = Walker { walk: self, found, seen, links, ignores, tracked };
+    /// Calls `found` for each file, once, under the name of the first of `paths` that leads to it.
+    pub(crate) fn run(&self, paths: &[PathBuf], files: &Files, found: impl FnMut(Found)) {
+        let mut walker = Walker { walk: self, files, found, seen: HashSet::new(), links: BTreeSet::new() };
         // Standard input comes first, since it takes the place of the file that it names.
         if paths.iter().any(|path| is_stdin(path)) {
-            walker.file(File::piped(self.stdin_name.as_deref()));
+            walker.file(self.piped_file(files));
         }
-        let (folders, files): (Vec<_>, Vec<_>) =
-            paths.iter().filter(|path| !is_stdin(path)).partition(|path| path.is_dir());
-        for path in files {
-            walker.file(File::new(path, Arrival::Named));
+        let (folders, named): (Vec<_>, Vec<_>) =
+            paths.iter().filter(|path| !is_stdin(path)).partition(|path| files.is_folder(&absolute(path)));
+        for path in named {
+            walker.file(files.file(path, Arrival::Named));
         }
         for folder in folders {
             walker.tree(folder);
@@ -101,9 +81,11 @@ impl Walk {
         while let Some(link) = walker.links.pop_first() {
             walker.link(&link);
         }
-        for note in walker.tracked.notes {
-            (walker.found)(Found::Note(note));
-        }
+    }
+
+    /// What standard input counts as.
+    pub(crate) fn piped_file(&self, files: &Files) -> File {
+        self.stdin_name.as_ref().map_or_else(File::piped, |name| files.file(name, Arrival::Piped))
     }
 
     /// Whether `--exclude` matches a file that was come by in another way than the walk over `paths`.
@@ -126,32 +108,32 @@ impl Walk {
 }
 
 impl<F: FnMut(Found)> Walker<'_, F> {
+    /// What tells a file from others. Modules of Terraform share files by links, and each needs its own.
+    fn identity(&self, file: &File) -> OsString {
+        let in_real_folder = || Some(self.files.real(file.path.parent()?)?.join(file.path.file_name()?));
+        let real = if file.is_terraform() { in_real_folder() } else { self.files.real(&file.path) };
+        real.unwrap_or_else(|| file.path.clone()).into()
+    }
+
     fn file(&mut self, file: File) {
-        let real = if file.is_terraform() && file.path.is_symlink() { None } else { file.shown.canonicalize().ok() };
-        let real = real.unwrap_or_else(|| file.path.clone());
         let is_excluded = !file.is_nameless() && self.walk.excludes(&file.path, Path::new(""), false);
-        if !is_excluded && self.seen.insert(real.into()) {
+        if !is_excluded && self.seen.insert(self.identity(&file)) {
             (self.found)(Found::File(file));
         }
     }
 
     fn link(&mut self, link: &Path) {
-        let file = || File::new(link, Arrival::Walked);
-        let is_loop = |target: &Path| {
-            absolute(link)
-                .parent()
-                .and_then(|parent| parent.canonicalize().ok())
-                .is_some_and(|parent| parent.starts_with(target))
+        let file = self.files.file(link, Arrival::Walked);
+        let is_loop = || {
+            let parent = file.path.parent().and_then(|parent| self.files.real(parent));
+            parent.zip(self.files.real(&file.path)).is_some_and(|(parent, target)| parent.starts_with(target))
         };
-        // Modules of Terraform share files by links, and each needs its own.
-        let identity =
-            |real: &Path| if has_ending(link, &TERRAFORM_ENDINGS) { absolute(link).into() } else { real.into() };
-        match link.canonicalize() {
-            Ok(real) if real.is_dir() && !is_loop(&real) => self.tree(link),
-            Ok(real) if is_wanted(link) && real.is_file() && self.seen.insert(identity(&real)) => {
-                (self.found)(Found::File(file()));
+        match self.files.kind(&file.path) {
+            Some(FileKind::Folder) if !is_loop() => self.tree(link),
+            Some(FileKind::File) if is_wanted(link) && self.seen.insert(self.identity(&file)) => {
+                (self.found)(Found::File(file));
             }
-            Err(_) if is_wanted(link) => (self.found)(Found::Dangling(file())),
+            None if is_wanted(link) => (self.found)(Found::Dangling(file)),
             _ => {}
         }
     }
@@ -159,66 +141,67 @@ impl<F: FnMut(Found)> Walker<'_, F> {
     fn tree(&mut self, root: &Path) {
         let path = absolute(root);
         let folder = Folder {
-            real: root.canonicalize().unwrap_or_else(|_| path.clone()),
+            real: self.files.real(&path).unwrap_or_else(|| path.clone()),
             shown: root.strip_prefix(".").unwrap_or(root).to_owned(),
-            in_templates: path.ancestors().any(is_chart_templates),
+            in_templates: self.files.chart_of_template(&path).is_some(),
             depth: 0,
             path,
         };
-        self.ignores = if self.walk.no_ignore { Ignores::default() } else { Ignores::above(&folder.path) };
         if !self.walk.excludes(&folder.path, Path::new(""), true) && self.seen.insert(folder.real.clone().into()) {
-            self.folder(&folder);
+            self.folder(&folder, None);
         }
     }
 
-    fn folder(&mut self, folder: &Folder) {
-        let to_open = if folder.shown.as_os_str().is_empty() { Path::new(".") } else { &folder.shown };
-        let listing = match Listing::read(to_open) {
+    /// `outer` are the patterns of the folder above, unless the walk starts here.
+    fn folder(&mut self, folder: &Folder, outer: Option<&Ignores>) {
+        let listing = match self.files.listing(&folder.path) {
             Ok(listing) => listing,
             Err(error) => {
-                let failure = Failure::at(to_open, format!("cannot read it: {error}"));
+                let name = if folder.shown.as_os_str().is_empty() { Path::new(".") } else { &folder.shown };
+                let failure = Failure::at(name, format!("cannot read it: {error}"));
                 return (self.found)(Found::Unreadable(folder.path.clone(), failure));
             }
         };
-        (self.found)(Found::Folder(&folder.path, &listing));
-        if !self.walk.no_ignore && listing.has(".gitignore") {
-            self.ignores.enter(&folder.path, folder.depth);
-        }
-        for (name, kind) in &listing.0 {
-            let name = Path::new(name);
-            let is_read = kind.is_file() && (is_wanted(name) || language(name).is_some());
-            let is_tools = TOOLS_FOLDERS.iter().any(|own| name.as_os_str() == *own);
-            if (is_read || kind.is_dir() || kind.is_symlink()) && !is_tools {
+        let ignores = match outer {
+            _ if self.walk.no_ignore => Ignores::default(),
+            Some(outer) => outer.enter(&folder.path, self.files),
+            None => Ignores::of_root(&folder.path, self.files),
+        };
+        for (name, kind) in listing.entries() {
+            let is_of_use = match kind {
+                FileKind::File => is_wanted(name) || language(name).is_some(),
+                FileKind::Folder | FileKind::Link => TOOLS_FOLDERS.iter().all(|tools| name.as_os_str() != *tools),
+                FileKind::Other => false,
+            };
+            if is_of_use {
                 let is_templates = name.as_os_str() == "templates" && listing.has("Chart.yaml");
-                self.entry(folder, name, *kind, is_templates);
+                self.entry(folder, name, kind, is_templates, &ignores);
             }
         }
     }
 
-    fn entry(&mut self, folder: &Folder, name: &Path, kind: FileType, is_templates: bool) {
+    fn entry(&mut self, folder: &Folder, name: &Path, kind: FileKind, is_templates: bool, ignores: &Ignores) {
         let [path, shown, real] = [&folder.path, &folder.shown, &folder.real].map(|above| joined(above, name));
-        let depth = folder.depth + 1;
+        let (depth, is_folder) = (folder.depth + 1, kind == FileKind::Folder);
         let is_excluded = !self.walk.exclude.is_empty() && {
             let from_walked: PathBuf = path.iter().skip(path.iter().count() - depth).collect();
-            self.walk.excludes(&path, &from_walked, kind.is_dir())
+            self.walk.excludes(&path, &from_walked, is_folder)
         };
-        if is_excluded || self.ignores.hide(&path, depth, kind.is_dir(), &mut self.tracked) {
+        if is_excluded || ignores.hide(&path, is_folder, self.files) {
             return;
         }
-        if kind.is_symlink() {
+        if kind == FileKind::Link {
             self.links.insert(shown);
-        } else if kind.is_dir() && self.seen.insert(real.clone().into()) {
-            self.folder(&Folder { path, shown, real, depth, in_templates: folder.in_templates || is_templates });
-        } else if kind.is_file() && self.seen.insert(real.into()) {
-            let file = File { shown, path, arrival: Arrival::Walked, in_templates: folder.in_templates };
-            (self.found)(if language(name).is_some() { Found::Code(file) } else { Found::File(file) });
+        } else if is_folder && self.seen.insert(real.clone().into()) {
+            let in_templates = folder.in_templates || is_templates;
+            self.folder(&Folder { path, shown, real, depth, in_templates }, Some(ignores));
+        } else if !is_folder && self.seen.insert(real.into()) {
+            (self.found)(Found::File(File {
+                shown,
+                path,
+                arrival: Arrival::Walked,
+                in_templates: folder.in_templates,
+            }));
         }
     }
-}
-
-/// `Path::join` allocates twice.
-fn joined(folder: &Path, name: &Path) -> PathBuf {
-    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.as_os_str().len());
-    path.extend([folder, name]);
-    path
 }

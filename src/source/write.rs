@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::signals;
+use super::cleanup;
 
 /// Gives a file, or the one that it links to, the content `new`, if the user may write it and it still holds `old`.
 pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
@@ -20,7 +20,7 @@ pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     let is_unchanged = || {
         if fs::read(&path)? == old { Ok(()) } else { Err(io::Error::other("it changed while it was being checked")) }
     };
-    signals::deferred(|| match stand_in(&path, &metadata) {
+    cleanup::uninterrupted(|| match stand_in(&path, &metadata) {
         Some(mut stand_in) => {
             stand_in.write_all(new)?;
             stand_in.as_file().sync_all()?;

@@ -5,17 +5,6 @@ use serde_json::{Value, json};
 use crate::support::{NONE, Project, SELECTS_GPU, gpu_pool, helm_release, items, list, pool, stranded, text, workload};
 
 impl Project {
-    pub fn committed(self) -> Self {
-        self.git("init --quiet --initial-branch main");
-        self.commit();
-        self
-    }
-
-    fn commit(&self) {
-        self.git("add --all");
-        self.git("-c user.name=test -c user.email=test@example.invalid commit --quiet --message change");
-    }
-
     fn changes(&self, arguments: &str) -> Value {
         self.run(&format!("diff --base main --format json {arguments}")).json()
     }

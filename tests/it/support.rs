@@ -143,6 +143,25 @@ impl Project {
         self
     }
 
+    /// A repository with all its files in one commit.
+    pub fn committed(self) -> Self {
+        self.git("init --quiet --initial-branch=main");
+        self.commit();
+        self
+    }
+
+    pub fn commit(&self) {
+        self.git("add --all");
+        self.git("-c user.name=test -c user.email=test@example.invalid commit --quiet --allow-empty --message=change");
+    }
+
+    #[cfg(unix)]
+    pub fn with_link(self, path: &str, target: impl AsRef<Path>) -> Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        self
+    }
+
     pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
         self.write(path, content);
         self
@@ -260,4 +279,24 @@ pub fn helm_release(chart: &str, more: &str) -> String {
 /// An Application called `logs`, with its `spec` in flow style.
 pub fn application(spec: &str) -> String {
     format!("apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: logs}}\nspec: {{{spec}}}\n")
+}
+
+/// An EKS node group `gpu` of the cluster `shop`, whose taint has the `effect` on line 8.
+pub fn node_group(effect: &str) -> String {
+    format!(
+        "resource \"aws_eks_node_group\" \"gpu\" {{\n  cluster_name = \"shop\"\n  node_group_name = \"gpu\"\n  \
+         labels = {{ pool = \"gpu\" }}\n  taint {{\n    key = \"dedicated\"\n    value = \"gpu\"\n    effect = {effect}\n  }}\n}}\n"
+    )
+}
+
+/// A `helm_release` of the agent fluent-bit, with more attributes from line 4.
+pub fn terraform_release(more: &str) -> String {
+    format!("resource \"helm_release\" \"logs\" {{\n  name = \"logs\"\n  chart = \"fluent-bit\"\n  {more}\n}}\n")
+}
+
+/// A Flux Kustomization that applies `path`, with more of its `spec` in flow style.
+pub fn flux_kustomization(path: &str, more: &str) -> String {
+    format!(
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: apps}}\nspec: {{path: {path}, {more}}}\n"
+    )
 }

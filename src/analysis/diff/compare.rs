@@ -30,6 +30,7 @@ pub(crate) fn of_paths(
     workspace: &mut Workspace,
     progress: &dyn Progress,
 ) -> Result<Comparison, Failure> {
+    let has_own_configuration = workspace.files.is_file(&source::absolute(&old.join(FILE_NAME)));
     let mut load = |path: &Path, configured_by: &Path| {
         let request = Request {
             paths: vec![path.to_owned()],
@@ -39,7 +40,7 @@ pub(crate) fn of_paths(
         Side::load(&request, source::absolute(path), workspace, progress)
     };
     let mut new_side = load(new, new)?;
-    let mut old_side = load(old, if old.join(FILE_NAME).is_file() { old } else { new })?;
+    let mut old_side = load(old, if has_own_configuration { old } else { new })?;
     let kept = keep_old_nodes(&mut old_side, &mut new_side);
     let mut comparison = compare(&old_side, new_side, &[PathBuf::new()]);
     comparison.outcome.notes.extend(
@@ -59,7 +60,7 @@ pub(crate) fn with_base(
     let paths: Vec<PathBuf> = request.paths.iter().map(|path| source::absolute(path)).collect();
     let top = paths
         .first()
-        .and_then(|path| source::work_tree(path))
+        .and_then(|path| workspace.files.work_tree(path))
         .filter(|top| paths.iter().all(|path| path.starts_with(top)));
     let top = top.ok_or(Failure(
         "--base needs paths within one git work tree; without git, use `taintlint diff OLD NEW`".into(),
@@ -67,12 +68,12 @@ pub(crate) fn with_base(
     // A change may leave the paths with nothing that calls for their scope.
     let scopes = paths.iter().filter_map(|path| workspace.discovered_scope_of(path)).collect();
     let request = Request { scopes, ..request.clone() };
-    let past = Past::open(top, revision, workspace)?;
+    let past = Past::open(top, revision, &request, workspace)?;
     // A path may have been removed.
     let mut present = request.clone();
-    present.paths.retain(|path| path.exists() || past.version_of(path).is_none());
+    present.paths.retain(|path| workspace.files.exists(&source::absolute(path)) || !past.has(path));
     let mut new = Side::load(&present, top.to_owned(), workspace, progress)?;
-    let mut old = past.load(&request, workspace, progress)?;
+    let mut old = past.load(&request, &workspace.flags, progress)?;
     for side in [&mut old, &mut new] {
         let declared = side.declared();
         side.snapshot.repository.share_registry(&side.setup.givens.general, declared.iter());
@@ -121,7 +122,7 @@ fn compare(old: &Side, mut new: Side, asked: &[PathBuf]) -> Comparison {
         updates::judge(old, &new, &pairing::pair(&old.objects(), &new.objects()));
     let is_asked = |file: &Path| asked.iter().any(|path| file.starts_with(path));
     // A pool is not gone for standing in a file, or a module, that cannot be read just now.
-    let broken = new.inputs().filter(|input| reading::broken(&input.manifest).next().is_some());
+    let broken = new.inputs().filter(|input| reading::is_broken(&input.manifest));
     let broken: HashSet<_> = broken.map(|input| unit_of(&new, &input.manifest.source)).collect();
     let is_in_doubt = |file: &Source| broken.contains(&unit_of(old, file));
     let mut anyway = Vec::new();

@@ -71,10 +71,10 @@ impl Focus {
 
     /// Gives the `whole` what comes of the `new` text of the file.
     pub(super) fn edit(&mut self, new: Input, whole: &mut Snapshot) {
-        self.part.evaluating.sources.hold(new.manifest.source.clone());
+        self.part.evaluating.files.hold(new.manifest.source.clone());
         self.part.put(new);
         let Snapshot { inputs, evaluated, lost_lists, superseded, filled, .. } = self.assembled();
-        self.part.evaluating.sources.take_trail();
+        self.part.evaluating.files.take_trail();
 
         whole.evaluated.retain(|stream| !starts_in(stream, &self.homes));
         for mut stream in evaluated.into_iter().filter(|stream| starts_in(stream, &self.homes)) {

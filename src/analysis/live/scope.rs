@@ -13,8 +13,8 @@ use crate::analysis::{Outcome, Request, Setup, Snapshot, Workspace, reading, sco
 use crate::config::kinds::Deploys;
 use crate::config::{Flags, RenderMode};
 use crate::deploy::{self, Overlays, RenderOptions};
-use crate::model::Roots;
-use crate::source::{Source, Sources};
+use crate::model::{PlatformSigns, Roots};
+use crate::source::{Files, Source};
 
 /// What a change to one file may bear on. Each includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,11 +164,11 @@ impl LiveScope {
         self.evaluate();
     }
 
-    /// Sources that have the buffers, and have read nothing yet.
-    fn sources(&self) -> Arc<Sources> {
-        let sources = Sources::with_trail();
-        self.buffers.values().for_each(|input| sources.hold(input.manifest.source.clone()));
-        Arc::new(sources)
+    /// Files that have the buffers, and have read nothing yet.
+    fn files(&self) -> Files {
+        let files = Files::watched();
+        self.buffers.values().for_each(|input| files.hold(input.manifest.source.clone()));
+        files
     }
 
     fn evaluate(&mut self) {
@@ -184,28 +184,31 @@ impl LiveScope {
                 .filter_map(|file| file.parent().map(Path::to_owned))
                 .collect(),
             dropped: self.disk.dropped.clone(),
-            sources: self.sources(),
+            takes_ignored: false,
+            files: self.files(),
         };
         let inputs = saved.chain(&self.buffers).map(|(_, input)| input.clone()).collect();
         self.evaluated = Snapshot { inputs, evaluating, ..Snapshot::default() };
         self.evaluated.evaluate();
         self.evaluated.loaded = Outcome::default();
-        self.read_by_terraform = stamped(&self.evaluated.evaluating.sources);
+        self.read_by_terraform = stamped(&self.evaluated.evaluating.files);
         self.assemble();
     }
 
     fn assemble(&mut self) {
-        let (mut whole, sources) = (self.evaluated.clone(), self.sources());
-        whole.evaluating.sources = sources.clone();
+        let (mut whole, files) = (self.evaluated.clone(), self.files());
+        whole.evaluating.files = files.clone();
         whole.assemble();
         whole.discover(self.roots.clone());
-        self.read_by_releases = stamped(&sources);
+        let signs = self.disk.signs.iter().map(|(path, sign)| (path.as_path(), *sign));
+        whole.repository.signs = Arc::new(PlatformSigns::new(signs, &self.roots));
+        self.read_by_releases = stamped(&files);
         let origins: HashSet<_> = whole.evaluated.iter().flat_map(|stream| stream.manifest.source.origins()).collect();
         let amended = whole.superseded.iter().chain(&whole.filled).map(|place| &place.source);
         self.layers = origins.into_iter().chain(amended).map(|source| source.path().to_owned()).collect();
         let kustomizations =
             self.disk.kustomizations.values().map(|job| (job.file.clone(), job.setup.settings.clone()));
-        whole.overlays = Arc::new(Overlays::new(kustomizations.collect(), self.sources()));
+        whole.overlays = Arc::new(Overlays::new(kustomizations.collect(), self.files()));
         (self.whole, self.focus, self.is_unsettled) = (whole, None, false);
     }
 }
@@ -214,14 +217,14 @@ fn read(source: &Source, setup: Arc<Setup>) -> Input {
     Input::new(reading::extract(source, &setup.settings), setup)
 }
 
-fn stamped(sources: &Sources) -> HashMap<PathBuf, Stamp> {
-    let paths: HashSet<_> = sources.take_trail().iter().map(|path| crate::source::absolute(path)).collect();
+fn stamped(files: &Files) -> HashMap<PathBuf, Stamp> {
+    let paths: HashSet<_> = files.take_trail().iter().map(|path| crate::source::absolute(path)).collect();
     paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
 }
 
 /// What `check --render` says of the saved files below `root`.
 pub(crate) fn rendered_findings(root: &Path, flags: Flags) -> Outcome {
-    let mut workspace = Workspace::new(Flags { render_mode: RenderMode::Plain, ..flags }, Sources::default());
+    let mut workspace = Workspace::new(Flags { render_mode: RenderMode::Plain, ..flags }, Files::default());
     let request = Request { paths: vec![root.to_owned()], render: RenderOptions::usual(), ..Request::default() };
     Snapshot::load(&request, &mut workspace, &Silent).check()
 }

@@ -9,7 +9,8 @@ use crate::analysis::Workspace;
 use crate::analysis::haul::{Hauler, Job};
 use crate::analysis::input::Input;
 use crate::analysis::request::Silent;
-use crate::source::{self, Dropped, Found, Sources, Walk};
+use crate::kube::ControlPlane;
+use crate::source::{self, Dropped, Files, Found, Walk};
 
 /// When a file was last written, and its size. `None` if it is not there.
 pub(crate) type Stamp = Option<(SystemTime, u64)>;
@@ -25,6 +26,7 @@ pub(super) struct Survey {
     pub inputs: BTreeMap<PathBuf, Input>,
     pub kustomizations: BTreeMap<PathBuf, Job>,
     pub dropped: Arc<Dropped>,
+    pub signs: HashMap<PathBuf, ControlPlane>,
     /// Of all, with whether each is a chart's template.
     stamps: HashMap<PathBuf, (Stamp, bool)>,
 }
@@ -34,9 +36,9 @@ impl Survey {
     pub(super) fn renew(&mut self, root: &Path, workspace: &mut Workspace) -> Vec<PathBuf> {
         let (mut stamps, mut changed) = (HashMap::with_capacity(self.stamps.len()), Vec::new());
         let hauler =
-            Hauler { sources: &Sources::default(), progress: &Silent, verbose: false, wants_only_surroundings: false };
+            Hauler { files: &Files::default(), progress: &Silent, verbose: false, wants_only_surroundings: false };
         let haul = hauler.read_all(|take| {
-            Walk::default().run(&[Path::new(".").join(source::shown(root))], |found| {
+            Walk::default().run(&[Path::new(".").join(source::shown(root))], hauler.files, |found| {
                 let Found::File(file) = found else { return };
                 let own = (stamp(&file.path), file.in_templates);
                 stamps.insert(file.path.clone(), own);
@@ -53,9 +55,11 @@ impl Survey {
         for path in &changed {
             Arc::make_mut(&mut self.dropped).remove(path.as_os_str());
             self.inputs.remove(path);
+            self.signs.remove(path);
             self.kustomizations.remove(path);
         }
         self.inputs.extend(haul.inputs.into_iter().map(|input| (input.manifest.source.path().to_owned(), input)));
+        self.signs.extend(haul.signs);
         if !haul.dropped.is_empty() {
             Arc::make_mut(&mut self.dropped).extend(haul.dropped);
         }

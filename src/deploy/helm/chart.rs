@@ -40,7 +40,7 @@ impl Chart {
         if family.is_library {
             return Ok(None);
         }
-        let definition = renderer.sources.open(&release.path.join("Chart.yaml"))?;
+        let definition = renderer.files.open(&release.path.join("Chart.yaml"))?;
         let layers = ValueFiles::load(release, given.as_ref(), &family, renderer)?;
         let folder = shown(&release.path);
         let failed = |error: process::Error| {
@@ -52,13 +52,13 @@ impl Chart {
             release,
             given.as_ref(),
             &absent,
-            renderer.options.skips_schema || family.may_fetch_schema(renderer.sources),
+            renderer.options.skips_schema || family.may_fetch_schema(renderer.files),
             renderer,
         )
         .map_err(failed)?;
         let text = command.run(None).map_err(failed)?;
         let output = output::read(text, definition.path(), release.namespace.as_deref(), renderer.settings);
-        let templates = family.templates(renderer.sources).collect();
+        let templates = family.templates(renderer.files).collect();
         let memo = renderer.options.memo.clone();
         Ok(Some(Self { release: release.clone(), output, templates, definition, family, layers, command, memo }))
     }
@@ -145,6 +145,24 @@ impl Chart {
         let comparisons =
             lines.filter(|line| (line.contains("eq ") || line.contains("ne ")) && template::refers_to(line, reference));
         comparisons.flat_map(|line| line.split('"').skip(1).step_by(2)).collect()
+    }
+
+    /// The other values that a template names within a few lines of the one at `path`, where it goes on to fail.
+    pub(super) fn values_tested_with(&self, path: &str) -> BTreeSet<String> {
+        const LINES: usize = 6;
+        let (reference, mut others) = (format!(".Values.{path}"), BTreeSet::new());
+        let texts = self.templates.values().map(Source::text);
+        for text in texts.filter(|text| text.contains("fail") && template::refers_to(text, &reference)) {
+            let lines: Vec<_> = text.lines().collect();
+            for at in (0..lines.len()).filter(|at| lines[*at].contains("fail")) {
+                let above = &lines[at.saturating_sub(LINES)..=at];
+                if above.iter().any(|line| template::refers_to(line, &reference)) {
+                    others.extend(above.iter().flat_map(|line| template::references(line)).map(String::from));
+                }
+            }
+        }
+        others.remove(path);
+        others
     }
 
     /// Reads the output of another run with more values.

@@ -1,16 +1,16 @@
 //! The real `helm`.
 
-use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use tempfile::{NamedTempFile, TempDir};
-
 use super::stage;
 use crate::config::Installation;
 use crate::deploy::{Renderer, process};
-use crate::source::Source;
+use crate::source::{Scratch, Source};
+
+/// The name of a temporary file of values.
+const VALUES: &str = "taintlint-values.yaml";
 
 /// `helm template` for one release.
 pub(super) struct Template {
@@ -19,8 +19,7 @@ pub(super) struct Template {
     flags: Vec<String>,
     limit: Duration,
     /// Holds what `release` points to in place of what is on the disk.
-    _stage: Option<TempDir>,
-    _given: Option<NamedTempFile>,
+    _stage: Scratch,
 }
 
 impl Template {
@@ -33,16 +32,15 @@ impl Template {
         renderer: Renderer,
     ) -> Result<Self, process::Error> {
         let mut release = release.clone();
-        let stage = stage::prepare(&mut release, absent, renderer.sources.unsaved().as_ref())?;
-        let given = given.map(|given| file_with(given.text())).transpose()?;
-        release.values.extend(given.as_ref().map(|file| file.path().to_owned()));
+        let stage = stage::prepare(&mut release, absent, renderer.files)?;
+        release.values.extend(given.map(|given| stage.write(VALUES.as_ref(), given.text().as_bytes())).transpose()?);
         let settings = renderer.settings;
         let mut flags = Vec::from_iter(skips_schema.then(|| "--skip-schema-validation".to_owned()));
         flags.extend(release.set.iter().map(|set| format!("--set={set}")));
         flags.extend(release.namespace.iter().map(|namespace| format!("--namespace={namespace}")));
         flags.extend(settings.features.version.iter().map(|version| format!("--kube-version={}", version.text)));
         flags.extend(settings.api_versions.iter().map(|api| format!("--api-versions={api}")));
-        Ok(Self { release, flags, limit: renderer.options.limit, _stage: stage, _given: given })
+        Ok(Self { release, flags, limit: renderer.options.limit, _stage: stage })
     }
 
     /// Renders the release, with `extra` over its values files.
@@ -50,17 +48,16 @@ impl Template {
         let release = &self.release;
         let mut command = Command::new("helm");
         command.arg("template").args(release.values.iter().map(|path| values_flag(path)));
-        let file = extra.map(|extra| file_with(&extra.to_string())).transpose()?;
-        command.args(file.iter().map(|file| values_flag(file.path())));
+        let scratch = Scratch::new()?;
+        let file = extra.map(|extra| scratch.write(VALUES.as_ref(), extra.to_string().as_bytes())).transpose()?;
+        command.args(file.as_deref().map(values_flag));
         command.args(&self.flags);
-        run(command.arg("--").arg(release.name.as_deref().unwrap_or("release-name")).arg(&release.path), self.limit)
+        run(
+            command.arg("--").arg(release.name.as_deref().unwrap_or("release-name")).arg(&release.path),
+            &scratch,
+            self.limit,
+        )
     }
-}
-
-fn file_with(text: &str) -> std::io::Result<NamedTempFile> {
-    let mut file = NamedTempFile::new()?;
-    file.write_all(text.as_bytes())?;
-    Ok(file)
 }
 
 /// Helm reads this flag as a line of CSV.
@@ -69,12 +66,13 @@ fn values_flag(path: &Path) -> String {
 }
 
 /// The `values` or the `chart` of an archive.
-pub(super) fn show(archive: &Path, what: &str, limit: Duration) -> Result<String, process::Error> {
-    run(Command::new("helm").args(["show", what]).arg(archive), limit)
+pub(super) fn show(archive: &Path, what: &str, renderer: Renderer) -> Result<String, process::Error> {
+    let scratch = Scratch::new()?;
+    let copy = scratch.copy(archive, renderer.files)?;
+    run(Command::new("helm").args(["show", what]).arg(copy), &scratch, renderer.options.limit)
 }
 
-/// Runs Helm with a cache of its own, so that it leaves nothing behind.
-fn run(helm: &mut Command, limit: Duration) -> Result<String, process::Error> {
-    let cache = tempfile::tempdir()?;
-    process::output(helm.env("HELM_CACHE_HOME", cache.path()), limit)
+/// Runs Helm with its cache in `scratch`, so that it leaves nothing behind.
+fn run(helm: &mut Command, scratch: &Scratch, limit: Duration) -> Result<String, process::Error> {
+    process::output(helm.env("HELM_CACHE_HOME", scratch.path()), limit)
 }

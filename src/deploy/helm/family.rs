@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::command;
 use crate::deploy::Renderer;
 use crate::kube::Str;
-use crate::source::{Source, Sources};
+use crate::source::{FileKind, Files, Source};
 use crate::syntax::yaml::{self, Node};
 
 /// Subcharts are followed no deeper than this, which also ends a loop of links.
@@ -20,6 +18,8 @@ pub(super) struct Relative {
     pub path: PathBuf,
     /// The names that lead to it from the top chart, under which that one holds its values.
     pub mount: Vec<Str>,
+    /// What is at `path`.
+    pub kind: Option<FileKind>,
 }
 
 /// A chart and the subcharts that it may have, each after those that it depends on. Helm decides which it uses.
@@ -33,12 +33,13 @@ impl Family {
     pub(super) fn load(folder: &Path, renderer: Renderer) -> Self {
         let is_library = read(&folder.join("Chart.yaml"), renderer, |root| Some(root.text_at("type")? == "library"));
         let mut family = Self { members: Vec::new(), is_library: is_library == Some(true) };
-        family.add(Relative { path: folder.to_owned(), mount: Vec::new() }, renderer);
+        family.add(folder.to_owned(), Vec::new(), renderer);
         family
     }
 
-    fn add(&mut self, member: Relative, renderer: Renderer) {
-        if member.path.is_dir() && member.mount.len() < MAX_NESTING {
+    fn add(&mut self, path: PathBuf, mount: Vec<Str>, renderer: Renderer) {
+        let member = Relative { kind: renderer.files.kind(&path), path, mount };
+        if member.kind == Some(FileKind::Folder) && member.mount.len() < MAX_NESTING {
             let (folder, listed) = (member.path.join("charts"), dependencies(&member.path, renderer));
             let vendored = vendored(&folder, &listed, renderer);
             let mut below = Vec::new();
@@ -53,7 +54,7 @@ impl Family {
                 vendored.iter().filter(|chart| listed.iter().all(|dependency| dependency.name != chart.name));
             below.extend(unlisted.map(|chart| (chart.path.clone(), &chart.name)));
             for (path, name) in below {
-                self.add(Relative { path, mount: [&member.mount[..], &[name.into()]].concat() }, renderer);
+                self.add(path, [&member.mount[..], &[name.into()]].concat(), renderer);
             }
         }
         self.members.push(member);
@@ -61,7 +62,7 @@ impl Family {
 
     /// The dependencies that are listed and not vendored.
     pub(super) fn absent(&self) -> impl Iterator<Item = &Relative> {
-        self.members.iter().filter(|member| !member.mount.is_empty() && !member.path.exists())
+        self.members.iter().filter(|member| !member.mount.is_empty() && member.kind.is_none())
     }
 
     /// The chart and the path in it that a `# Source:` comment names.
@@ -71,22 +72,20 @@ impl Family {
     }
 
     /// Helm fetches what a values schema refers to by URL. What is in an archive cannot be seen.
-    pub(super) fn may_fetch_schema(&self, sources: &Sources) -> bool {
+    pub(super) fn may_fetch_schema(&self, files: &Files) -> bool {
         let is_remote = |rest: &str| rest.trim_start_matches([':', ' ', '\t', '\r', '\n', '"']).starts_with("http");
         let refers_to_url = |schema: Source| schema.text().split("\"$ref\"").skip(1).any(is_remote);
         self.members.iter().any(|member| {
-            member.path.is_file() || sources.open(&member.path.join("values.schema.json")).is_ok_and(refers_to_url)
+            member.kind == Some(FileKind::File)
+                || files.open(&member.path.join("values.schema.json")).is_ok_and(refers_to_url)
         })
     }
 
     /// The templates of those members that are folders.
-    pub(super) fn templates(&self, sources: &Sources) -> impl Iterator<Item = (PathBuf, Source)> {
-        let entries =
-            self.members.iter().flat_map(|member| WalkDir::new(member.path.join("templates")).follow_links(true));
-        entries
-            .flatten()
-            .filter(|entry| entry.file_type().is_file())
-            .filter_map(|entry| Some((entry.path().to_owned(), sources.open(entry.path()).ok()?)))
+    pub(super) fn templates(&self, files: &Files) -> impl Iterator<Item = (PathBuf, Source)> {
+        let below = |member: &Relative| files.descendants(&member.path.join("templates"), usize::MAX, |_| true);
+        let paths = self.members.iter().flat_map(below).filter(|(_, kind)| *kind == FileKind::File);
+        paths.filter_map(|(path, _)| files.open(&path).ok().map(|source| (path, source)))
     }
 }
 
@@ -115,7 +114,7 @@ struct Vendored {
 }
 
 fn read<T>(file: &Path, renderer: Renderer, take: impl FnOnce(Node) -> Option<T>) -> Option<T> {
-    take(yaml::parse_first(&yaml::split(renderer.sources.open(file).ok()?.text()))?.root()?)
+    take(yaml::parse_first(&yaml::split(renderer.files.open(file).ok()?.text()))?.root()?)
 }
 
 fn name_and_version(root: Node) -> Option<(String, String)> {
@@ -148,16 +147,12 @@ fn vendored(folder: &Path, listed: &[Dependency], renderer: Renderer) -> Vec<Ven
             is_version.then(|| (dependency.name.clone(), version.to_owned()))
         });
         by_name.or_else(|| {
-            let text = command::show(path, "chart", renderer.options.limit).ok()?;
+            let text = command::show(path, "chart", renderer).ok()?;
             name_and_version(yaml::parse_first(&yaml::split(&text))?.root()?)
         })
     };
-    let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name().into_iter().flatten();
-    entries
-        .filter_map(|entry| {
-            identify(entry.path()).map(|(name, version)| Vendored { name, version, path: entry.into_path() })
-        })
-        .collect()
+    let paths = renderer.files.children(folder).into_iter().map(|(path, _)| path);
+    paths.filter_map(|path| identify(&path).map(|(name, version)| Vendored { name, version, path })).collect()
 }
 
 /// How many leading numbers a version shares with the first that a range names, which tells namesakes apart.

@@ -8,7 +8,7 @@ use crate::config::Installation;
 use crate::deploy::Renderer;
 use crate::extract::{List, Values, ValuesEntry};
 use crate::kube::Str;
-use crate::source::{Arrival, Failure, File, Location, Source, shown};
+use crate::source::{Arrival, Failure, File, FileKind, Location, Source, shown};
 use crate::syntax::yaml::Type;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,10 +118,10 @@ impl ValueFiles {
             all.push(Layer { values: Values::read(&source, mount, renderer.settings), author, mount: mount.to_vec() });
         };
         for member in &family.members {
-            if let Ok(source) = renderer.sources.open(&member.path.join("values.yaml")) {
+            if let Ok(source) = renderer.files.open(&member.path.join("values.yaml")) {
                 add(source, &member.mount, Author::Chart);
-            } else if member.path.is_file()
-                && let Ok(text) = command::show(&member.path, "values", renderer.options.limit)
+            } else if member.kind == Some(FileKind::File)
+                && let Ok(text) = command::show(&member.path, "values", renderer)
             {
                 add(
                     Source::new(File::new(shown(&member.path), Arrival::Rendered), text),
@@ -131,7 +131,7 @@ impl ValueFiles {
             }
         }
         for path in &release.values {
-            add(renderer.sources.open(path)?, &[], Author::User);
+            add(renderer.files.open(path)?, &[], Author::User);
         }
         if let Some(given) = given {
             add(given.clone(), &[], Author::User);

@@ -1,16 +1,10 @@
 //! The charts under `--chart-dir`, as folders or archives.
 
-use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-
-use flate2::read::GzDecoder;
-use tempfile::TempDir;
-use walkdir::WalkDir;
 
 use super::family::agreement;
 use crate::deploy::releases::ChartName;
-use crate::source::{Failure, MAX_BYTES, Sources, is_chart, shown};
+use crate::source::{Failure, FileKind, Files, Scratch, shown};
 use crate::syntax::yaml::Yaml;
 
 /// How far below a folder charts are looked for.
@@ -28,25 +22,24 @@ struct Stored {
 /// A chart as a folder. One that an archive was unpacked into is removed with this.
 pub(crate) struct ChartFolder {
     pub path: PathBuf,
-    _unpacked: Option<TempDir>,
+    _unpacked: Option<Scratch>,
 }
 
 impl Store {
-    pub(crate) fn new(folders: &[PathBuf], sources: &Sources) -> Result<Self, Failure> {
+    pub(crate) fn new(folders: &[PathBuf], files: &Files) -> Result<Self, Failure> {
         let mut all = Vec::new();
         for folder in folders {
-            fs::metadata(folder)
-                .map_err(|error| Failure::at(shown(folder), format!("cannot read the folder of charts: {error}")))?;
-            let mut entries =
-                WalkDir::new(folder).max_depth(MAX_DEPTH).follow_links(true).sort_by_file_name().into_iter();
-            while let Some(entry) = entries.next() {
-                let Ok(entry) = entry else { continue };
-                if entry.file_type().is_dir() && is_chart(entry.path()) {
-                    entries.skip_current_dir();
-                    all.extend(Stored::folder(entry.path(), sources));
+            let Some(kind) = files.kind(folder) else {
+                return Err(Failure::at(shown(folder), "cannot read the folder of charts: it is not there"));
+            };
+            let depth = if files.is_chart(folder) { 0 } else { MAX_DEPTH };
+            let below = files.descendants(folder, depth, |inner| !files.is_chart(inner));
+            for (path, kind) in [(folder.clone(), kind)].into_iter().chain(below) {
+                all.extend(if kind == FileKind::Folder {
+                    Stored::folder(&path, files)
                 } else {
-                    all.extend(Stored::archive(entry.path()));
-                }
+                    Stored::archive(&path)
+                });
             }
         }
         Ok(Self(all))
@@ -62,8 +55,8 @@ impl Store {
 }
 
 impl Stored {
-    fn folder(path: &Path, sources: &Sources) -> Option<Self> {
-        let definition = Yaml::read(&sources.open(&path.join("Chart.yaml")).ok()?)?;
+    fn folder(path: &Path, files: &Files) -> Option<Self> {
+        let definition = Yaml::read(&files.open(&path.join("Chart.yaml")).ok()?)?;
         let version = definition.text_at("version").unwrap_or_default().into();
         Some(Self { name: definition.text_at("name")?.into(), version, path: path.to_owned() })
     }
@@ -86,20 +79,14 @@ impl Stored {
 
 impl ChartFolder {
     /// `path` is a folder or an archive.
-    pub(crate) fn open(path: &Path) -> Result<Self, Failure> {
-        if path.is_dir() {
+    pub(crate) fn open(path: &Path, files: &Files) -> Result<Self, Failure> {
+        if files.is_folder(path) {
             return Ok(Self { path: path.to_owned(), _unpacked: None });
         }
         let unpack = || -> std::io::Result<_> {
-            let folder = tempfile::tempdir()?;
-            for entry in tar::Archive::new(GzDecoder::new(fs::File::open(path)?).take(MAX_BYTES)).entries()? {
-                let mut entry = entry?;
-                // A link could lead Helm to any file.
-                if entry.header().entry_type().is_file() {
-                    entry.unpack_in(folder.path())?;
-                }
-            }
-            let chart = folder.path().read_dir()?.flatten().map(|entry| entry.path()).find(|inner| is_chart(inner));
+            let folder = crate::source::unpack(path, files)?;
+            let chart =
+                files.children(folder.path()).into_iter().map(|(inner, _)| inner).find(|inner| files.is_chart(inner));
             Ok(Self { path: chart.ok_or_else(|| std::io::Error::other("it holds no chart"))?, _unpacked: Some(folder) })
         };
         unpack().map_err(|error| Failure::at(shown(path), format!("cannot unpack it: {error}")))

@@ -51,7 +51,7 @@ impl Chart {
         }
         if let Some((source, line)) = self.line_in_templates(locus) {
             let in_template = || source.at(template::span_in(locus, line, source.text()));
-            return Trace::sure(self.scalar_behind(locus, line).unwrap_or_else(in_template));
+            return self.scalar_behind(locus, line).map_or_else(|| Trace::sure(in_template()), Trace::copied);
         }
         self.layers.editable().find_map(copy_in).map_or_else(|| self.near_template(locus), Trace::sure)
     }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Kustomization;
 use super::copy::{self, FieldCopy};
 use super::file::PatchEntry;
 use super::item::Item;
-use super::{Kustomization, guard};
 use crate::deploy::{Renderer, Replacement};
 use crate::extract::{self, Manifest, Object, Target};
 use crate::source::{Failure, shown};
@@ -15,16 +15,8 @@ use crate::source::{Failure, shown};
 /// How many kustomizations a survey follows from one overlay. Bases that share bases multiply.
 const MAX_VISITS: usize = 10_000;
 
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    /// Kustomize is to run, so nothing may be remote.
-    Rendering,
-    Survey,
-}
-
 pub(super) struct OverlayReader<'a> {
     renderer: Renderer<'a>,
-    purpose: Purpose,
     visits: usize,
     pub files: HashMap<PathBuf, Manifest>,
     /// The kustomizations that are being read, outermost first.
@@ -38,14 +30,14 @@ pub(super) struct OverlayReader<'a> {
 }
 
 impl<'a> OverlayReader<'a> {
-    pub(super) fn new(renderer: Renderer<'a>, purpose: Purpose) -> Self {
+    pub(super) fn new(renderer: Renderer<'a>) -> Self {
         let (files, open, patches, replacements, copies, unmatched) = Default::default();
-        Self { renderer, purpose, visits: 0, files, open, patches, replacements, copies, unmatched }
+        Self { renderer, visits: 0, files, open, patches, replacements, copies, unmatched }
     }
 
     /// In the order of their places. None for a file that cannot be read: Kustomize will say what is wrong with it.
     fn objects(&mut self, path: &Path) -> &[Arc<Object>] {
-        let Ok(source) = self.renderer.sources.open(path) else { return &[] };
+        let Ok(source) = self.renderer.files.open(path) else { return &[] };
         let read = || {
             let mut manifest = extract::read(&source, self.renderer.settings);
             manifest.objects.sort_by_key(|object| object.span.start);
@@ -56,21 +48,20 @@ impl<'a> OverlayReader<'a> {
 
     /// Applies the kustomization in `folder` to `items`, and returns its file.
     pub(super) fn apply(&mut self, folder: &Path, items: &mut Vec<Item>) -> Result<PathBuf, Failure> {
-        let own = Kustomization::load(folder, self.renderer.sources)
+        let own = Kustomization::load(folder, self.renderer.files)
             .ok_or_else(|| Failure::at(shown(folder), "has no kustomization.yaml"))?;
-        let real = folder.canonicalize().map_err(|error| Failure::at(shown(folder), error))?;
+        let real = self.renderer.files.real(folder).unwrap_or_default();
         self.visits += 1;
-        match self.purpose {
-            Purpose::Rendering => guard::check(&own, folder, self.open.first().unwrap_or(&real), self.renderer)?,
-            Purpose::Survey if self.visits > MAX_VISITS => return Ok(own.file),
-            Purpose::Survey => {}
+        if self.visits > MAX_VISITS {
+            return Ok(own.file);
         }
+        let files = self.renderer.files;
         if self.open.contains(&real) {
             return Err(Failure::at(shown(&own.file), "includes itself"));
         }
         self.open.push(real);
-        for path in own.resources.iter().chain(own.plugins.iter().filter(|path| path.is_dir())) {
-            if path.is_dir() {
+        for path in own.resources.iter().chain(own.plugins.iter().filter(|path| files.is_folder(path))) {
+            if files.is_folder(path) {
                 let mut below = Vec::new();
                 self.apply(path, &mut below)?;
                 items.append(&mut below);
@@ -84,12 +75,12 @@ impl<'a> OverlayReader<'a> {
         for patch in &own.patches {
             self.apply_patch(patch, &own.file, own.is_component, items);
         }
-        for file in own.plugins.iter().filter(|path| path.is_file()) {
-            for patch in PatchEntry::of_transformers(file, self.renderer.sources) {
+        for file in own.plugins.iter().filter(|path| files.is_file(path)) {
+            for patch in PatchEntry::of_transformers(file, self.renderer.files) {
                 self.apply_patch(&patch, file, own.is_component, items);
             }
         }
-        self.copies.extend(copy::all_in(&own, folder, self.renderer.sources));
+        self.copies.extend(copy::all_in(&own, folder, self.renderer.files));
         for item in items.iter_mut() {
             item.rename(&own);
         }

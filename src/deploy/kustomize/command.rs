@@ -1,12 +1,20 @@
 //! The real `kustomize build`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::deploy::{Renderer, process};
+use crate::source::Scratch;
 
 /// `kustomize build`, or `kubectl kustomize` if there is only that. `folder` is absolute.
-pub(super) fn build(folder: &Path, renderer: Renderer) -> Result<String, process::Error> {
+/// `inputs` are the files that it loads.
+pub(super) fn build(folder: &Path, inputs: &[PathBuf], renderer: Renderer) -> Result<String, process::Error> {
+    // Kustomize reads the disk. Where that is not what is to be rendered, it is pointed at a copy.
+    let stage = renderer.files.has_overrides().then(Scratch::new).transpose()?;
+    if let Some(stage) = &stage {
+        inputs.iter().try_for_each(|path| stage.copy(path, renderer.files).map(drop))?;
+    }
+    let folder = &stage.as_ref().map_or(folder.to_owned(), |stage| stage.path_of_copy(folder));
     // Should a remote base get past the guard, git refuses every protocol.
     let is_lifted = renderer.loads_from_repository();
     let run = |program, verb| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Kustomization;
-use crate::source::{Source, Sources};
+use crate::source::{Files, Source};
 use crate::syntax::yaml::{Type, Yaml};
 
 /// One that writes into tolerations.
@@ -14,10 +14,9 @@ pub(super) struct FieldCopy {
     holder: Yaml,
 }
 
-pub(super) fn all_in(own: &Kustomization, folder: &Path, sources: &Sources) -> Vec<FieldCopy> {
-    let documents =
-        |path: &Path| sources.open(path).map(|source| Yaml::of_file(&source).documents()).unwrap_or_default();
-    if !sources.open(&own.file).is_ok_and(|source| source.text().contains("replacements") || !own.plugins.is_empty()) {
+pub(super) fn all_in(own: &Kustomization, folder: &Path, files: &Files) -> Vec<FieldCopy> {
+    let documents = |path: &Path| files.open(path).map(|source| Yaml::of_file(&source).documents()).unwrap_or_default();
+    if !files.open(&own.file).is_ok_and(|source| source.text().contains("replacements") || !own.plugins.is_empty()) {
         return Vec::new();
     }
     let holder = documents(&own.file).pop().unwrap_or_default();

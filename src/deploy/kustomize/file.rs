@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::extract::Target;
 use crate::kube::Str;
-use crate::source::{Sources, Span, absolute};
+use crate::source::{Files, Span, absolute};
 use crate::syntax::yaml::{self, Node, Tree};
 
 pub(crate) const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -24,8 +24,8 @@ pub(crate) enum PatchEntry {
 
 impl PatchEntry {
     /// Those of the built-in transformers in a file. What they name starts at the folder of that file.
-    pub(super) fn of_transformers(file: &Path, sources: &Sources) -> Vec<Self> {
-        let (Ok(source), Some(folder)) = (sources.open(file), file.parent()) else { return Vec::new() };
+    pub(super) fn of_transformers(file: &Path, files: &Files) -> Vec<Self> {
+        let (Ok(source), Some(folder)) = (files.open(file), file.parent()) else { return Vec::new() };
         let mut patches = Vec::new();
         for tree in yaml::trees(source.text()) {
             let Some(root) =
@@ -71,9 +71,9 @@ impl Kustomization {
     }
 
     /// `None` if `folder` has no kustomization.
-    pub(crate) fn load(folder: &Path, sources: &Sources) -> Option<Self> {
-        let file = FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file())?;
-        let source = sources.open(&file).ok();
+    pub(crate) fn load(folder: &Path, files: &Files) -> Option<Self> {
+        let file = FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| files.is_file(file))?;
+        let source = files.open(&file).ok();
         let tree = source.as_ref().and_then(|source| yaml::parse_first(&yaml::split(source.text())));
         let Some(root) = tree.as_ref().and_then(Tree::root) else {
             let is_broken = source.is_none_or(|source| !yaml::split(source.text()).is_empty());

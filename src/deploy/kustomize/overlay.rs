@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::builder::{OverlayReader, Purpose};
-use super::command;
+use super::builder::OverlayReader;
 use super::copy::FieldCopy;
 use super::item::{Item, fits};
+use super::{command, guard};
 use crate::deploy::{Renderer, Replacement, output};
 use crate::extract::{Manifest, Object, Target};
 use crate::source::{Failure, Source, shown};
@@ -30,21 +30,13 @@ pub(crate) struct Overlay {
 
 impl Overlay {
     pub(in crate::deploy) fn render(folder: &Path, renderer: Renderer) -> Result<Self, Failure> {
-        let mut builder = OverlayReader::new(renderer, Purpose::Rendering);
+        let inputs = guard::inputs(folder, renderer)?;
+        let mut builder = OverlayReader::new(renderer);
         let mut items = Vec::new();
-        let definition = renderer.sources.open(&builder.apply(folder, &mut items)?)?;
+        let definition = renderer.files.open(&builder.apply(folder, &mut items)?)?;
         let OverlayReader { files, patches, replacements, copies, unmatched, .. } = builder;
         let parts: Vec<_> = files.into_values().map(|manifest| manifest.source).collect();
-        if let Some(unsaved) =
-            renderer.sources.unsaved().filter(|unsaved| *unsaved == definition || parts.contains(unsaved))
-        {
-            let name = unsaved.file().name();
-            return Err(Failure::at(
-                shown(folder),
-                format!("Kustomize reads {name} from the disk, where it has another text; save it first"),
-            ));
-        }
-        let text = command::build(folder, renderer).map_err(|error| {
+        let text = command::build(folder, &inputs, renderer).map_err(|error| {
             let is_restricted = error.to_string().contains("is not in or below");
             let remedy = if is_restricted { "; --load-restrictor repository allows that" } else { "" };
             Failure::at(shown(folder), format!("{error}{remedy}"))

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::Kustomization;
-use super::builder::{OverlayReader, Purpose};
+use super::builder::OverlayReader;
 use super::file::PatchEntry;
 use crate::config::Settings;
 use crate::deploy::{RenderOptions, Renderer};
 use crate::extract::Object;
 use crate::kube::Resource;
-use crate::source::{File, Sources};
+use crate::source::{File, Files};
 
 /// Objects, by their file and their identity.
 type Amended = HashSet<(PathBuf, Option<Resource>)>;
@@ -21,7 +21,7 @@ type Amended = HashSet<(PathBuf, Option<Resource>)>;
 pub(crate) struct Overlays {
     /// The kustomizations, by their folders.
     entries: HashMap<PathBuf, Entry>,
-    sources: Arc<Sources>,
+    files: Files,
     amended: OnceLock<Amended>,
 }
 
@@ -39,11 +39,11 @@ enum Use {
 }
 
 impl Overlays {
-    pub(crate) fn new(kustomizations: Vec<(File, Arc<Settings>)>, sources: Arc<Sources>) -> Self {
+    pub(crate) fn new(kustomizations: Vec<(File, Arc<Settings>)>, files: Files) -> Self {
         let entry = |(file, settings): (File, _)| {
             Some((file.path.parent()?.to_owned(), Entry { file, settings, parts: OnceLock::new() }))
         };
-        Self { entries: kustomizations.into_iter().filter_map(entry).collect(), sources, amended: OnceLock::new() }
+        Self { entries: kustomizations.into_iter().filter_map(entry).collect(), files, amended: OnceLock::new() }
     }
 
     /// Whether `object` reaches a cluster through Kustomize, which by default loads files only from below its folder.
@@ -67,7 +67,7 @@ impl Overlays {
     }
 
     fn parts_of(&self, folder: &Path) -> HashMap<PathBuf, Use> {
-        let Some(own) = Kustomization::load(folder, &self.sources) else { return HashMap::new() };
+        let Some(own) = Kustomization::load(folder, &self.files) else { return HashMap::new() };
         let patches = own.patches.into_iter().filter_map(|patch| match patch {
             PatchEntry::File(path, _) => Some((path, Use::Patch)),
             PatchEntry::Inline(_) => None,
@@ -89,10 +89,10 @@ impl Overlays {
         let (mut amended, options) = (Amended::new(), RenderOptions::default());
         let may_patch = |text: &str| text.contains("patches") || text.contains("components");
         for (folder, Entry { file, settings, .. }) in &self.entries {
-            let renderer = Renderer { options: &options, sources: &self.sources, settings };
+            let renderer = Renderer { options: &options, files: &self.files, settings };
             let mut items = Vec::new();
-            if self.sources.read(file).is_ok_and(|source| may_patch(source.text()))
-                && OverlayReader::new(renderer, Purpose::Survey).apply(folder, &mut items).is_ok()
+            if self.files.read(file).is_ok_and(|source| may_patch(source.text()))
+                && OverlayReader::new(renderer).apply(folder, &mut items).is_ok()
             {
                 let moved = items.iter().filter(|item| item.patches.iter().any(|patch| moves_pods(patch)));
                 amended.extend(moved.map(|item| (item.base.source.path().to_owned(), item.base.resource.clone())));

@@ -17,7 +17,7 @@ impl Overlay {
         match self.writer(locus) {
             // A baseline knows the finding by the object in the file, as it does without rendering.
             Some((object, span)) => Trace { object: Some(object.clone()), ..Trace::sure(object.source.at(span)) },
-            None => self.copied(locus).map_or_else(|| Trace::guess(self.definition.start()), Trace::sure),
+            None => self.copied(locus).map_or_else(|| Trace::guess(self.definition.start()), Trace::copied),
         }
     }
 

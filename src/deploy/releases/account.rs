@@ -54,10 +54,7 @@ impl Account {
 /// A chart with no templates of its own reads only what stands under the key of a dependency.
 fn outside_dependencies(release: &Release, values: &Yaml, mounts: &[Mount], ground: &Ground) -> Vec<LostList> {
     let Some(folder) = release.chart.folder.as_ref().filter(|_| !mounts.is_empty()) else { return Vec::new() };
-    let names_in = |inner: &str| -> Vec<_> {
-        let entries = folder.join(inner).read_dir().into_iter().flatten().flatten();
-        entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
-    };
+    let names_in = |inner: &str| ground.names_in(&folder.join(inner));
     if !names_in("templates").is_empty() {
         return Vec::new();
     }

@@ -1,18 +1,19 @@
 //! Fills in those actions of a Go template that only name a value. Nothing is executed, and the others stay unknown.
 
 use super::conditions::evaluate;
+use super::limits::Budget;
 use crate::syntax::yaml::{Type, Yaml};
 
 /// `context` has the values, by the paths that the actions name them by.
-pub(super) fn fill(value: &mut Yaml, context: &Yaml) {
+pub(super) fn fill(value: &mut Yaml, context: &Yaml, budget: &Budget) {
     value.visit_mut(&mut |scalar| {
         if scalar.text().contains("{{") {
-            *scalar = filled(scalar, context);
+            *scalar = filled(scalar, context, budget);
         }
     });
 }
 
-fn filled(scalar: &Yaml, context: &Yaml) -> Yaml {
+fn filled(scalar: &Yaml, context: &Yaml, budget: &Budget) -> Yaml {
     // Helmfile fills in a release twice, and this hides an action from the first time.
     let written = scalar.text().replace("{{`", "").replace("`}}", "");
     let is_quoted = scalar.place.as_ref().is_some_and(|place| place.text().starts_with(['"', '\'']));
@@ -20,16 +21,33 @@ fn filled(scalar: &Yaml, context: &Yaml) -> Yaml {
     while let Some((before, (action, after))) =
         rest.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?)))
     {
-        let value = look_up(action, context).unwrap_or_else(Yaml::unknown);
+        let value =
+            look_up(action, context).filter(|value| budget.allows(value.text().len())).unwrap_or_else(Yaml::unknown);
         if action.len() + "{{}}".len() == written.len() && !is_quoted {
-            let place = value.place.clone().or_else(|| scalar.place.clone());
-            return value.placed(place.as_ref());
+            return printed(value, action, scalar);
         }
         let is_scalar = !matches!(value.ty(), Type::List | Type::Map);
         text.extend([before, if is_scalar { value } else { Yaml::unknown() }.text()]);
         rest = after;
     }
     Yaml::string(&(text + rest)).placed(scalar.place.as_ref())
+}
+
+/// What YAML reads where `action` is all of `scalar`. A template prints text, so `"true"` becomes a boolean, and if
+/// that is a fault it is the template's.
+fn printed(value: Yaml, action: &str, scalar: &Yaml) -> Yaml {
+    let keeps_type = matches!(value.ty(), Type::List | Type::Map)
+        || ["quote", "toYaml", "toJson"].iter().any(|word| action.contains(word));
+    let place = value.place.as_ref().or(scalar.place.as_ref());
+    let read = if keeps_type || value.is_unknown() {
+        value.clone().placed(place)
+    } else {
+        Yaml::of_printed(value.text(), place)
+    };
+    match read.ty() {
+        Type::String | Type::List | Type::Map => read,
+        _ => read.placed(scalar.place.as_ref()),
+    }
 }
 
 /// `.a.b`, `a.b`, `index .a 0`, `a[0]` or a comparison, perhaps through `quote`, `toYaml` or `toJson`.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use globset::Glob;
-use walkdir::WalkDir;
 
 use super::assembly::Assembler;
 use super::build::Build;
@@ -11,7 +10,7 @@ use super::ground::Ground;
 use super::layers::merge;
 use super::release::{ChartName, Release, Route};
 use crate::kube::Str;
-use crate::source::{absolute, is_chart, slashed};
+use crate::source::{Files, absolute, slashed};
 use crate::syntax::yaml::Yaml;
 
 /// What Argo CD calls the cluster that it runs in, which says nothing of which one that is.
@@ -46,9 +45,10 @@ impl Application<'_> {
         for source in sources_of(spec) {
             let (address, version) = (source.text_at("repoURL"), source.text_at("targetRevision"));
             let path = source.text_at("path").filter(|_| source.get("chart").is_none());
-            let folder = path.and_then(|path| self.locate(path)).filter(|folder| folder.is_dir());
+            let folder = path.and_then(|path| self.locate(path)).filter(|folder| self.ground.files().is_folder(folder));
             let is_helm = |folder: &Path, assembler: &Assembler| {
-                is_chart(folder) && (source.get("helm").is_some() || assembler.kustomization(folder).is_none())
+                self.ground.is_chart(folder)
+                    && (source.get("helm").is_some() || assembler.kustomization(folder).is_none())
             };
             let (chart, source) = match (source.text_at("chart"), folder) {
                 (Some(chart), _) => {
@@ -133,7 +133,7 @@ impl Application<'_> {
             (None, None) if text == "values.yaml" => return,
             (None, None) => None,
         };
-        let files = file.as_deref().map(matching).unwrap_or_default();
+        let files = file.as_deref().map(|file| matching(file, self.ground.files())).unwrap_or_default();
         let documents: Option<Vec<_>> = files.iter().map(|file| self.ground.documents(file)).collect();
         match documents.filter(|_| !files.is_empty()) {
             None if file.is_some() && may_be_missing => {}
@@ -167,17 +167,11 @@ fn with_scheme(address: &str) -> String {
 }
 
 /// `file` itself, or the files in its folder that its name is a pattern for, in their order.
-fn matching(file: &Path) -> Vec<PathBuf> {
+fn matching(file: &Path, files: &Files) -> Vec<PathBuf> {
     let pattern = file.file_name().and_then(|name| name.to_str()).filter(|name| name.contains(['*', '?']));
     let (Some(Ok(pattern)), Some(folder)) = (pattern.map(Glob::new), file.parent()) else {
         return vec![file.to_owned()];
     };
-    let (pattern, entries) =
-        (pattern.compile_matcher(), WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name());
-    entries
-        .into_iter()
-        .flatten()
-        .filter(|entry| pattern.is_match(entry.file_name()))
-        .map(walkdir::DirEntry::into_path)
-        .collect()
+    let (pattern, paths) = (pattern.compile_matcher(), files.children(folder).into_iter().map(|(path, _)| path));
+    paths.filter(|path| path.file_name().is_some_and(|name| pattern.is_match(name))).collect()
 }

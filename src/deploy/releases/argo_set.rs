@@ -4,12 +4,12 @@
 use std::path::Path;
 
 use globset::GlobBuilder;
-use walkdir::WalkDir;
 
 use super::actions::fill;
 use super::ground::Ground;
 use super::layers::merge;
-use crate::source::slashed;
+use super::limits::Budget;
+use crate::source::{FileKind, is_hidden, shown, slashed};
 use crate::syntax::yaml::{Type, Yaml};
 
 /// How many Applications one set may make.
@@ -27,11 +27,11 @@ pub(super) fn applications(set: &Yaml, file: &Path, ground: &Ground) -> Vec<Yaml
             *map.at_mut("helm.values") = text.documents().pop().unwrap_or_default();
         }
     });
-    let generators = Generators { file, ground, is_go: set.is_true_at("spec.goTemplate") };
+    let generators = Generators { file, ground, budget: Budget::default(), is_go: set.is_true_at("spec.goTemplate") };
     let all = set.items_at("spec.generators").iter().flat_map(|generator| generators.parameters(generator));
     let application = |parameters: Yaml| {
         let mut application = template.clone();
-        fill(&mut application, &parameters);
+        fill(&mut application, &parameters, &generators.budget);
         if application.at("metadata.name").is_none_or(Yaml::is_unknown) {
             *application.at_mut("metadata.name") = set.at("metadata.name").cloned().unwrap_or_default();
         }
@@ -48,12 +48,19 @@ pub(super) fn applications(set: &Yaml, file: &Path, ground: &Ground) -> Vec<Yaml
         }
         application
     };
-    all.take(MAX_APPLICATIONS).map(application).collect()
+    let mut applications: Vec<_> = all.take(MAX_APPLICATIONS + 1).map(application).collect();
+    if applications.len() > MAX_APPLICATIONS {
+        applications.pop();
+        ground.note_limit(shown(file).display(), &format!("{MAX_APPLICATIONS} Applications in an ApplicationSet"));
+    }
+    generators.budget.report(file, ground);
+    applications
 }
 
 struct Generators<'a> {
     file: &'a Path,
     ground: &'a Ground<'a>,
+    budget: Budget,
     is_go: bool,
 }
 
@@ -77,13 +84,13 @@ impl Generators<'_> {
     fn product(&self, first: &Yaml, second: &Yaml) -> Vec<Yaml> {
         let with_each = |outer: Yaml| {
             let mut second = second.clone();
-            fill(&mut second, &outer);
+            fill(&mut second, &outer, &self.budget);
             self.parameters(&second).into_iter().map(move |mut both| {
                 merge(&mut both, &outer);
                 both
             })
         };
-        self.parameters(first).into_iter().flat_map(with_each).take(MAX_APPLICATIONS).collect()
+        self.parameters(first).into_iter().flat_map(with_each).take(MAX_APPLICATIONS + 1).collect()
     }
 
     fn merged(&self, first: &Yaml, others: &[Yaml], keys: &[Yaml]) -> Vec<Yaml> {
@@ -110,7 +117,7 @@ impl Generators<'_> {
                 for mut parameters in sets {
                     merge(&mut parameters, &self.of_path(&path, are_files, git.text_at("pathParamPrefix")));
                     let mut values = git.get("values").cloned().unwrap_or_default();
-                    fill(&mut values, &parameters);
+                    fill(&mut values, &parameters, &self.budget);
                     *parameters.at_mut("values") = values;
                     all.push(parameters);
                 }
@@ -130,14 +137,12 @@ impl Generators<'_> {
         );
         let depth =
             if are_files || pattern.contains("**") { usize::MAX } else { pattern.split('/').count() - fixed.len() };
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || entry.file_type().is_file() || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        let entries =
-            WalkDir::new(&start).max_depth(depth).sort_by_file_name().into_iter().filter_entry(is_shown).flatten();
-        let paths = entries
-            .filter(|entry| entry.file_type().is_file() == are_files)
-            .filter_map(|entry| entry.path().strip_prefix(top).ok().map(slashed));
+        let is_shown = |folder: &Path| !is_hidden(folder) && self.ground.shelf.holds(folder);
+        let mut entries = self.ground.files().descendants(&start, depth, is_shown);
+        entries.retain(|(path, kind)| *kind == FileKind::File || is_shown(path));
+        entries.insert(0, (start.clone(), self.ground.files().kind(&start)?));
+        let paths = entries.iter().filter(|(_, kind)| (*kind == FileKind::File) == are_files);
+        let paths = paths.filter_map(|(path, _)| path.strip_prefix(top).ok().map(slashed));
         let glob = glob.compile_matcher();
         Some(paths.filter(|path| glob.is_match(path)).collect())
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use compact_str::format_compact;
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use super::cache::Cache;
 use super::generator::generate;
@@ -17,7 +16,7 @@ use super::record::Record;
 use super::unit::{Unit, UnitRole};
 use crate::deploy::kustomize::{FILE_NAMES, PATCH_KEYS};
 use crate::extract::may_hold_data;
-use crate::source::{Source, Span, absolute};
+use crate::source::{FileKind, Files, Source, Span, absolute, is_hidden, shown};
 use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{self, Type, Yaml};
 
@@ -28,7 +27,7 @@ const MAX_UNITS: usize = 50_000;
 const FILES_PER_TASK: usize = 32;
 
 pub(super) struct Assembler<'g> {
-    ground: &'g Ground<'g>,
+    pub ground: &'g Ground<'g>,
     /// Workloads are parsed again only if Flux or Argo CD may change one.
     takes_workloads: bool,
     files: Cache<Arc<[Unit]>>,
@@ -69,7 +68,7 @@ impl<'g> Assembler<'g> {
     /// `more` has further `components` and `patches`, and may set a namespace, a prefix or a suffix. A folder without a
     /// kustomization gives all that is below it, as under Flux.
     pub(super) fn build(&mut self, folder: &Path, more: &Yaml) -> Vec<Unit> {
-        let mut own = self.kustomization(folder).unwrap_or_else(|| everything_in(folder));
+        let mut own = self.kustomization(folder).unwrap_or_else(|| everything_in(folder, self.ground.files()));
         for key in ["components", "patches"] {
             own.at_mut(key).items_mut().extend_from_slice(more.items_at(key));
         }
@@ -86,6 +85,10 @@ impl<'g> Assembler<'g> {
         let mut units = Vec::new();
         (self.visits, self.has_gap, self.loaded) = (0, false, Vec::new());
         self.apply(folder, &own, &mut units);
+        if self.visits > MAX_VISITS || units.len() > MAX_UNITS {
+            let limit = format!("{MAX_VISITS} resources or {MAX_UNITS} objects in a Kustomize build");
+            self.ground.note_limit(shown(folder).display(), &limit);
+        }
         units
     }
 
@@ -205,7 +208,7 @@ impl<'g> Assembler<'g> {
         let may_move = |value: &Yaml| mentions_placing(value.text());
         ["replacements", "transformers"].iter().flat_map(|key| own.items_at(key)).any(|item| {
             let file = absolute(&folder.join(item.text_at("path").unwrap_or(item.text())));
-            let is_folder = item.ty() == Type::String && file.is_dir();
+            let is_folder = item.ty() == Type::String && self.ground.files().is_folder(&file);
             is_folder
                 || item.any(&may_move)
                 || self.ground.shelf.read(&file).is_some_and(|own| mentions_placing(own.text()))
@@ -231,22 +234,13 @@ pub(super) fn is_yaml(path: &Path) -> bool {
 }
 
 /// The kustomization that Flux makes up. A folder with one of its own is taken whole.
-fn everything_in(folder: &Path) -> Yaml {
-    let is_hidden =
-        |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry));
-    let mut resources = Vec::new();
-    while let Some(entry) = entries.next() {
-        let Ok(entry) = entry else { continue };
-        let is_base = entry.file_type().is_dir() && FILE_NAMES.iter().any(|name| entry.path().join(name).is_file());
-        if is_base {
-            entries.skip_current_dir();
-        }
-        if is_base || is_yaml(entry.path()) {
-            resources.push(Yaml::string(&entry.path().to_string_lossy()));
-        }
-    }
-    Yaml::fields([("resources", resources.into_iter().collect())])
+fn everything_in(folder: &Path, files: &Files) -> Yaml {
+    let is_base = |folder: &Path| FILE_NAMES.iter().any(|name| files.is_file(&folder.join(name)));
+    let below = files.descendants(folder, usize::MAX, |inner| !is_hidden(inner) && !is_base(inner));
+    let taken = below.into_iter().filter(|(path, kind)| {
+        !is_hidden(path) && if *kind == FileKind::Folder { is_base(path) } else { is_yaml(path) }
+    });
+    Yaml::fields([("resources", taken.map(|(path, _)| Yaml::string(&path.to_string_lossy())).collect())])
 }
 
 fn doubt(units: &mut [Unit], why: &str) {

@@ -11,10 +11,11 @@ use super::assembly::{Assembler, paths};
 use super::build::Build;
 use super::flux::{self, FluxEntry, FluxSources, Variables};
 use super::ground::Ground;
+use super::limits::Budget;
 use super::placing::mentions_placing;
 use super::release::{Release, Route};
 use super::targets::{IdlePatch, PatchedPools};
-use super::unit::{Unit, UnitRole};
+use super::unit::{DataIndex, Unit, UnitRole};
 use super::{argo_set, helmfile, k3s, local, terraform};
 use crate::config::kinds::Deploys;
 use crate::source::Location;
@@ -103,13 +104,15 @@ impl Finder<'_> {
     fn follow_flux(&mut self) {
         let entries = flux::entries(self.ground, self.sources, &self.assembler);
         self.for_each(&entries, |finder, entry| {
-            let mut builds = flux::follow(&entry.folder, finder.sources, &mut finder.assembler);
+            let budget = Arc::<Budget>::default();
+            let mut builds = flux::follow(&entry.folder, finder.sources, &budget, &mut finder.assembler);
             for (build, variables) in &mut builds {
                 for unit in &mut build.units {
                     finder.found.filled.extend(variables.fill_object(&mut unit.body));
                 }
             }
             finder.take(builds);
+            budget.report(&entry.folder, finder.ground);
         });
         self.found.entries = entries;
     }
@@ -152,10 +155,9 @@ impl Finder<'_> {
                 }
             }
             if units.iter().any(|unit| unit.body.at("spec.valuesFrom").is_some()) {
-                let beside =
-                    folder_of(&units[0]).and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+                let beside = folder_of(&units[0]).into_iter().flat_map(|folder| self.ground.files().children(&folder));
                 let own = together.iter().map(|unit| unit.written.source.path().to_owned());
-                for file in beside.map(|entry| entry.path()).chain(own).collect::<BTreeSet<_>>() {
+                for file in beside.map(|(path, _)| path).chain(own).collect::<BTreeSet<_>>() {
                     units.extend(
                         self.assembler.units_of(&file).iter().filter(|unit| unit.role == UnitRole::Data).cloned(),
                     );
@@ -176,15 +178,9 @@ impl Finder<'_> {
 
     /// Takes the releases of some builds that go to one cluster.
     fn take(&mut self, builds: Vec<(Build, Variables)>) {
-        let mut all_data = Vec::new();
+        let mut data = DataIndex::new();
+        builds.iter().for_each(|(build, variables)| data.add(&build.units, variables));
         for (build, variables) in &builds {
-            all_data
-                .extend(build.units.iter().filter(|unit| unit.role == UnitRole::Data).map(|unit| (unit, variables)));
-        }
-        for (build, variables) in &builds {
-            let is_wanted = build.units.iter().any(|unit| unit.body.at("spec.valuesFrom").is_some());
-            let mut data = if is_wanted { all_data.clone() } else { Vec::new() };
-            data.sort_by_key(|(_, own)| !std::ptr::eq(*own, variables));
             for unit in &build.units {
                 for mut release in self.releases_of((unit, variables), build, &data) {
                     if let Some(doubt) = &unit.doubt {
@@ -201,7 +197,7 @@ impl Finder<'_> {
         &mut self,
         own @ (unit, _): (&Unit, &Variables),
         build: &Build,
-        data: &[(&Unit, &Variables)],
+        data: &DataIndex<&Variables>,
     ) -> Vec<Release> {
         let UnitRole::Deploys(how) = unit.role else { return Vec::new() };
         let (body, route) = (&unit.body, build.route_of(unit));

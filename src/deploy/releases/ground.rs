@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::config::kinds::Deploys;
 use crate::extract::{Manifest, Object};
-use crate::source::{Dropped, Shelf, Source, Sources, absolute, below};
+use crate::source::{Files, Shelf, Source, absolute, below, lock};
 use crate::syntax::yaml::{self, Yaml};
 
 pub(crate) struct Ground<'a> {
@@ -17,26 +18,51 @@ pub(crate) struct Ground<'a> {
     /// Nothing outside these is read.
     bounds: &'a [PathBuf],
     by_source: HashMap<&'a Source, &'a Manifest>,
+    limits: Mutex<Vec<String>>,
 }
 
 impl<'a> Ground<'a> {
     pub(crate) fn new(
         mut manifests: Vec<&'a Manifest>,
         kustomizations: &'a [PathBuf],
-        dropped: &'a Dropped,
         bounds: &'a [PathBuf],
-        sources: &'a Sources,
+        shelf: Shelf<'a>,
     ) -> Self {
         manifests.sort_by_key(|manifest| manifest.source.path());
-        let files = manifests.iter().map(|manifest| &manifest.source).filter(|source| source.file().is_written());
+        let written = manifests.iter().map(|manifest| &manifest.source).filter(|source| source.file().is_written());
+        written.for_each(|source| shelf.files.keep(source));
         let is_within = |folder: &&Path| bounds.iter().any(|bound| below(folder, bound).is_some());
         Self {
-            shelf: Shelf::new(files, dropped, bounds, sources),
+            shelf,
             kustomizations: kustomizations.iter().map(PathBuf::as_path).filter(is_within).collect(),
             by_source: manifests.iter().map(|manifest| (&manifest.source, *manifest)).collect(),
             bounds,
             manifests,
+            limits: Mutex::default(),
         }
+    }
+
+    /// Has the user told that `what` was cut off.
+    pub(super) fn note_limit(&self, what: impl std::fmt::Display, limit: &str) {
+        lock(&self.limits).push(format!("{what}: what is past the limit of {limit} was not checked"));
+    }
+
+    pub(crate) fn limits(&self) -> Vec<String> {
+        lock(&self.limits).clone()
+    }
+
+    pub(super) fn files(&self) -> &'a Files {
+        self.shelf.files
+    }
+
+    /// The names in a folder.
+    pub(super) fn names_in(&self, folder: &Path) -> Vec<String> {
+        let name = |(path, _): (PathBuf, _)| Some(path.file_name()?.to_string_lossy().into_owned());
+        self.files().children(folder).into_iter().filter_map(name).collect()
+    }
+
+    pub(super) fn is_chart(&self, folder: &Path) -> bool {
+        self.shelf.holds(&folder.join("Chart.yaml"))
     }
 
     pub(super) fn manifest_of(&self, source: &Source) -> Option<&'a Manifest> {

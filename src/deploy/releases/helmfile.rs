@@ -2,16 +2,18 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::actions::fill;
 use super::conditions::{Decided, decide};
 use super::ground::Ground;
 use super::layers::{merge, merge_maps};
+use super::limits::Budget;
 use super::patch::Patch;
 use super::release::{ChartName, Release, Route, by_alias};
 use crate::extract::Plan;
 use crate::kube::Str;
-use crate::source::{Source, Span, absolute, is_chart};
+use crate::source::{Source, Span, absolute};
 use crate::syntax::yaml::{Type, Yaml};
 
 pub(super) fn releases(ground: &Ground) -> Vec<Release> {
@@ -29,6 +31,7 @@ struct State<'a> {
     /// The parts of `file` that stand under a condition that cannot be told.
     undecided: Vec<Span>,
     ground: &'a Ground<'a>,
+    budget: Arc<Budget>,
 }
 
 impl<'a> State<'a> {
@@ -42,7 +45,7 @@ impl<'a> State<'a> {
             merge_maps(&mut body, below.iter().chain([&part]));
             bases.extend(own);
         }
-        Some(Self { file, folder, body, undecided, ground })
+        Some(Self { file, folder, body, undecided, ground, budget: Arc::<Budget>::default() })
     }
 
     fn releases(&self) -> Vec<Release> {
@@ -52,12 +55,17 @@ impl<'a> State<'a> {
         for (name, environment) in named.chain(environments.is_empty().then_some(("default", &nothing))) {
             let context = self.context(name, environment);
             let again = || Self::read(self.file, &context, self.ground, &mut HashSet::new());
-            let decided = if self.undecided.is_empty() { None } else { again() };
+            let decided = if self.undecided.is_empty() {
+                None
+            } else {
+                again().map(|state| Self { budget: self.budget.clone(), ..state })
+            };
             let state = decided.as_ref().unwrap_or(self);
             all.extend(
                 state.body.items_at("releases").iter().filter_map(|entry| state.release(entry, context.clone())),
             );
         }
+        self.budget.report(self.file.path(), self.ground);
         all
     }
 
@@ -79,7 +87,7 @@ impl<'a> State<'a> {
     /// The documents of an item that is a map or names a file. `None` if there is no such file.
     fn layers(&self, item: &Yaml, context: &Yaml) -> Option<Vec<Yaml>> {
         let mut item = item.clone();
-        fill(&mut item, context);
+        fill(&mut item, context, &self.budget);
         if item.ty() != Type::String {
             return Some(vec![item]);
         }
@@ -89,7 +97,7 @@ impl<'a> State<'a> {
         }
         let mut documents = decide(&self.ground.shelf.read(&path)?, context).documents;
         for document in &mut documents {
-            fill(document, context);
+            fill(document, context, &self.budget);
         }
         Some(documents)
     }
@@ -110,7 +118,7 @@ impl<'a> State<'a> {
         {
             *context.at_mut(path) = entry.get(key).cloned().unwrap_or_default();
         }
-        fill(&mut entry, &context);
+        fill(&mut entry, &context, &self.budget);
         let is_switched_off = |path: &str| context.is_false_at(&format!("Values.{path}"));
         if entry.is_false_at("installed") || entry.text_at("condition").is_some_and(is_switched_off) {
             return None;
@@ -139,7 +147,7 @@ impl<'a> State<'a> {
 
     fn cluster(&self, entry: &Yaml, context: &Yaml) -> Option<Str> {
         let mut by_default = self.body.at("helmDefaults.kubeContext").cloned().unwrap_or_default();
-        fill(&mut by_default, context);
+        fill(&mut by_default, context, &self.budget);
         let names = [
             entry.get("kubeContext"),
             context.at("Environment.KubeContext"),
@@ -153,7 +161,7 @@ impl<'a> State<'a> {
     fn chart(&self, entry: &Yaml) -> Option<ChartName> {
         let (chart, version) = (entry.text_at("chart")?, entry.text_at("version"));
         let folder = absolute(&self.folder.join(chart));
-        if is_chart(&folder) && self.ground.shelf.holds(&folder) {
+        if self.ground.is_chart(&folder) {
             return Some(ChartName::local(&folder));
         }
         let Some((alias, name)) =

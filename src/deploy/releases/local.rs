@@ -9,7 +9,7 @@ use super::ground::Ground;
 use super::release::{ChartName, Release, Route};
 use crate::config::Installation;
 use crate::extract::{List, Plan};
-use crate::source::{Source, is_chart};
+use crate::source::Source;
 use crate::syntax::yaml::Yaml;
 
 /// `others` are the releases that have been found so far.
@@ -24,7 +24,7 @@ pub(super) fn releases(ground: &Ground, others: &[Release]) -> Vec<Release> {
         others.iter().chain(&releases).filter_map(|release| release.chart.folder.clone()).collect();
     for manifest in ground.manifests.iter().filter(|manifest| manifest.plan == Some(Plan::Wrapper)) {
         let Some(folder) = manifest.source.path().parent() else { continue };
-        let is_subchart = folder.ancestors().nth(2).is_some_and(is_chart);
+        let is_subchart = folder.ancestors().nth(2).is_some_and(|above| ground.is_chart(above));
         if !installed.contains(folder) && !is_subchart && ground.shelf.holds(folder) {
             releases.extend(wrapper(&manifest.source, folder, ground));
         }
@@ -60,11 +60,11 @@ fn wrapper(definition: &Source, folder: &Path, ground: &Ground) -> Option<Releas
         listed.items_at("dependencies").iter().filter_map(|own| own.text_at("alias").or_else(|| own.text_at("name")));
     let starts: Vec<_> = mounts.map(|mount| format!("{mount}.")).collect();
     let is_for_a_mount = |list: &List| starts.iter().any(|start| list.path.starts_with(start));
-    let is_default = |path: &Path| path.ends_with("values.yaml") && path.parent().is_some_and(is_chart);
+    let is_default =
+        |path: &Path| path.ends_with("values.yaml") && path.parent().is_some_and(|above| ground.is_chart(above));
     let mut others = ground.manifests.iter().flat_map(|other| &other.objects);
     let is_for_it = |name: &str| name != "values.yaml" && name.contains("values") && !name.ends_with(".json");
-    let mut beside = folder.read_dir().ok()?.flatten();
-    if beside.any(|entry| is_for_it(&entry.file_name().to_string_lossy()))
+    if ground.names_in(folder).iter().any(|name| is_for_it(name))
         || others.any(|other| {
             other.resource.is_none() && other.lists.iter().any(is_for_a_mount) && !is_default(other.source.path())
         })

@@ -17,6 +17,7 @@ mod helmfile;
 mod k3s;
 mod known;
 mod layers;
+mod limits;
 mod local;
 mod lost;
 mod mount;

@@ -53,8 +53,7 @@ pub(super) fn mounts<'a>(release: &Release, values: &Yaml, ground: &Ground, sett
         if values.is_open() {
             own.open();
         }
-        let mut vendored = folder.join("charts").read_dir().into_iter().flatten().flatten();
-        let is_absent = !vendored.any(|entry| entry.file_name().to_string_lossy().starts_with(name));
+        let is_absent = !ground.names_in(&folder.join("charts")).iter().any(|vendored| vendored.starts_with(name));
         Some(Mount { known: known(&chart, own)?, chart, key: Some(key.into()), is_absent })
     };
     definition.items_at("dependencies").iter().filter_map(dependency).collect()

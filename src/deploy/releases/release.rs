@@ -9,6 +9,7 @@ use crate::deploy::kustomize::is_kustomization_name;
 use crate::extract::Manifest;
 use crate::kube::Str;
 use crate::source::{Location, Source, below};
+use crate::syntax::secrets::without_credentials;
 use crate::syntax::yaml::Yaml;
 use crate::syntax::yaml::template::has_placeholder;
 
@@ -134,7 +135,9 @@ impl ChartName {
             Some((above, name)) => (repository.or(Some(above)), name),
             None => (repository, chart),
         };
-        let known = |text: Option<&str>| text.filter(|text| !has_placeholder(text)).map(Str::from);
+        let known = |text: Option<&str>| {
+            text.filter(|text| !has_placeholder(text)).map(|text| Str::from(without_credentials(text)))
+        };
         Self { name: name.into(), version: known(version), repository: known(repository), folder: None }
     }
 

@@ -3,7 +3,7 @@
 use super::ground::Ground;
 use super::patch::Patch;
 use super::release::{ChartName, Release, Route};
-use crate::source::{Location, absolute, is_chart};
+use crate::source::{Location, absolute};
 use crate::syntax::yaml::Yaml;
 
 pub(super) fn release(body: &Yaml, route: Route, ground: &Ground) -> Release {
@@ -11,7 +11,7 @@ pub(super) fn release(body: &Yaml, route: Route, ground: &Ground) -> Release {
     // A path starts at the root module, and `repository` may be one too.
     let folder =
         route.home.path().parent().map(|module| absolute(&module.join(repository.unwrap_or_default()).join(chart)));
-    let chart = match folder.filter(|folder| is_chart(folder) && ground.shelf.holds(folder)) {
+    let chart = match folder.filter(|folder| ground.is_chart(folder)) {
         Some(folder) => ChartName::local(&folder),
         None => ChartName::remote(chart, repository, body.text_at("spec.version")),
     };

@@ -1,5 +1,7 @@
 //! An object on its way through Kustomize, with all that it says.
 
+use std::collections::{BTreeSet, HashMap};
+
 use crate::config::kinds::Deploys;
 use crate::extract::Object;
 use crate::kube::Str;
@@ -61,19 +63,31 @@ impl Unit {
     }
 }
 
-/// The ConfigMap or Secret that a `reference` with `kind` and `name` means, from `namespace`.
-pub(super) fn find_data<'u>(
-    units: impl Iterator<Item = &'u Unit>,
-    reference: &Yaml,
-    namespace: &str,
-) -> Option<&'u Unit> {
-    let (kind, wanted) = (reference.text_at("kind")?, reference.text_at("name")?);
-    let named = units.filter(|unit| unit.text("kind") == kind && unit.identities().any(|[name, _]| name == wanted));
-    let is_there = |unit: &&Unit| {
-        let own = unit.text("metadata.namespace");
-        own == namespace || own.is_empty() || namespace.is_empty()
-    };
-    named
-        .filter(is_there)
-        .min_by_key(|unit| (unit.text("metadata.name") != wanted, unit.text("metadata.namespace") != namespace))
+/// ConfigMaps and Secrets by their kind and each name that they have had. Each comes with a `T`.
+pub(super) struct DataIndex<T>(HashMap<(Str, Str), Vec<(Unit, T)>>);
+
+impl<T: Copy> DataIndex<T> {
+    pub(super) fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    /// Takes those of `units` that are ConfigMaps or Secrets.
+    pub(super) fn add(&mut self, units: &[Unit], with: T) {
+        for unit in units.iter().filter(|unit| unit.role == UnitRole::Data) {
+            for name in BTreeSet::from_iter(unit.identities().map(|[name, _]| name)) {
+                self.0.entry((unit.text("kind").into(), name)).or_default().push((unit.clone(), with));
+            }
+        }
+    }
+
+    /// The one that a `reference` with `kind` and `name` means, from `namespace`. Of equals, it is one that `is_near`.
+    pub(super) fn find(&self, reference: &Yaml, namespace: &str, is_near: impl Fn(T) -> bool) -> Option<(&Unit, T)> {
+        let (kind, name) = (reference.text_at("kind")?, reference.text_at("name")?);
+        let named = self.0.get(&(kind.into(), name.into()))?.iter().map(|(unit, with)| (unit, *with));
+        let visible = named
+            .filter(|(unit, _)| namespace.is_empty() || [namespace, ""].contains(&unit.text("metadata.namespace")));
+        visible.min_by_key(|(unit, with)| {
+            (unit.text("metadata.name") != name, unit.text("metadata.namespace") != namespace, !is_near(*with))
+        })
+    }
 }

@@ -14,7 +14,7 @@ use super::scope::Scope;
 use super::value::{Kind, Value};
 use super::{encode, text};
 use crate::extract;
-use crate::source::Sources;
+use crate::source::Files;
 
 const CASES: usize = 1500;
 
@@ -88,11 +88,14 @@ fn each_value_is_that_of_opentofu_or_unknown() {
         blocks(|at, own| format!("output \"case{at}\" {{\n  value = {own}\n}}\n")),
     )
     .unwrap();
-    let sources = Sources::default();
-    let read = |name| extract::read(&sources.open(&folder.path().join(name)).unwrap(), &Arc::default());
+    let files = Files::default();
+    let read = |name| extract::read(&files.open(&folder.path().join(name)).unwrap(), &Arc::default());
     let manifests = ["main.tf", "variables.tf", "terraform.tfvars"].map(read);
     let dropped = Default::default();
-    let library = Library::new(&Vec::from_iter(&manifests), &dropped, &[folder.path().to_owned()], &sources);
+    let library = Library::new(
+        &Vec::from_iter(&manifests),
+        crate::source::Shelf::new(&dropped, &[folder.path().to_owned()], false, &files),
+    );
     let (module, mut known) = (library.modules.values().next().unwrap(), 0);
     let mut faults = Vec::new();
     for (at, real) in real.iter().enumerate() {

@@ -1,16 +1,18 @@
 //! Evaluates the root modules of a scope.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::eval::Inputs;
 use super::library::Library;
+use super::readers::ModuleCode;
 use super::roots::{self, Root};
 use super::stream;
 use super::table::TableRow;
 use super::text::Text;
+use super::value::PAST_LIMIT;
 use crate::source::{Arrival, File, Location, Source, relative, shown, slashed};
 use crate::syntax::hcl;
 
@@ -20,6 +22,8 @@ pub(crate) struct ModuleStream {
     /// A file of the root module, whose configuration holds for the stream.
     pub module: Source,
     pub standing: Standing,
+    /// The files of the modules that it is made of.
+    pub code: ModuleCode,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +42,8 @@ pub(crate) struct Evaluation {
     pub unknown: Vec<(Location, String)>,
     /// Where a manifest or a layer of values stops being YAML, and why.
     pub broken_yaml: Vec<(Location, String)>,
+    /// Each limit that has left something unknown, after the module.
+    pub limits: Vec<String>,
 }
 
 /// `chosen` are the files of `--var-file`.
@@ -51,15 +57,32 @@ pub(crate) fn evaluate<'a>(library: &'a Library<'a>, chosen: &'a [Arc<hcl::File>
     let of_root = |root: &Root<'a>| {
         let written = stream::write(root, library, &of_interest, has_loose_karpenter);
         let standing = if matches!(root.inputs, Inputs::Unknown) { Standing::Uncalled } else { Standing::Applied };
+        let reasons = written.unknown.iter().map(|(_, reason)| reason.as_str()).chain([written.active.raw()]);
+        let met =
+            reasons.flat_map(|text| text.split(PAST_LIMIT).skip(1)).filter_map(|rest| rest.split(['}', '\n']).next());
+        let note = |limit| {
+            format!(
+                "{}: a value is unknown, since it is past the limit of {limit}",
+                shown(root.module.folder).display()
+            )
+        };
+        let limits = BTreeSet::from_iter(met).into_iter().map(note).collect();
         let texts = [(written.active, standing), (written.dormant, Standing::Dormant)]
             .into_iter()
             .filter(|(text, _)| !text.raw().is_empty());
+        let code = ModuleCode::of(root.module, library);
         let stream = |(text, standing)| ModuleStream {
             source: source_of(text, root),
             module: root.module.files[0].source.clone(),
             standing,
+            code: code.clone(),
         };
-        Evaluation { streams: texts.map(stream).collect(), unknown: written.unknown, broken_yaml: written.broken_yaml }
+        Evaluation {
+            streams: texts.map(stream).collect(),
+            unknown: written.unknown,
+            broken_yaml: written.broken_yaml,
+            limits,
+        }
     };
     let mut all = Evaluation::default();
     let mut seen = HashSet::new();
@@ -71,6 +94,7 @@ pub(crate) fn evaluate<'a>(library: &'a Library<'a>, chosen: &'a [Arc<hcl::File>
         };
         all.streams.extend(own.streams.into_iter().filter(is_new));
         all.unknown.extend(own.unknown);
+        all.limits.extend(own.limits);
         all.broken_yaml.extend(own.broken_yaml);
     }
     all

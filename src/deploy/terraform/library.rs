@@ -1,12 +1,12 @@
 //! All that the evaluator may read: the modules of the scope, and other files within it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::module::Module;
 use crate::extract::Manifest;
-use crate::source::{Dropped, Shelf, Source, Sources};
+use crate::source::{Shelf, Source};
 use crate::syntax::hcl::{self, File, Part};
 
 pub(crate) struct Library<'a> {
@@ -18,12 +18,11 @@ pub(crate) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub(crate) fn new(
-        manifests: &[&'a Manifest],
-        dropped: &'a Dropped,
-        bounds: &[PathBuf],
-        sources: &'a Sources,
-    ) -> Self {
+    pub(crate) fn new(manifests: &[&'a Manifest], shelf: Shelf<'a>) -> Self {
+        manifests
+            .iter()
+            .filter(|manifest| manifest.hcl.is_none())
+            .for_each(|manifest| shelf.files.keep(&manifest.source));
         let (mut by_folder, mut values) = (BTreeMap::<_, Vec<&Arc<File>>>::new(), Vec::new());
         for file in manifests.iter().filter_map(|manifest| manifest.hcl.as_ref()) {
             if file.source.file().holds_variables() {
@@ -36,7 +35,7 @@ impl<'a> Library<'a> {
         Self {
             modules: by_folder.into_iter().map(|(folder, files)| (folder, Module::new(folder, &files))).collect(),
             values,
-            shelf: Shelf::new(manifests.iter().map(|manifest| &manifest.source), dropped, bounds, sources),
+            shelf,
             templates: Mutex::default(),
         }
     }

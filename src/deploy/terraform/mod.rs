@@ -10,6 +10,7 @@ mod evaluation;
 mod functions;
 mod library;
 mod module;
+mod readers;
 mod roots;
 mod scope;
 mod stream;
@@ -19,6 +20,7 @@ mod value;
 
 pub(crate) use evaluation::{ModuleStream, Standing, evaluate};
 pub(crate) use library::Library;
+pub(crate) use readers::ModuleCode;
 pub(crate) use table::may_bear_on_placement;
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::value::Stop;
 use crate::kube::Str;
 use crate::source::{Location, absolute, line_start};
 use crate::syntax::hcl::{Attribute, Body, File, Item};
@@ -23,6 +24,14 @@ impl<'a> Definition<'a> {
     /// `None` if it is no valid HCL.
     pub(super) fn body(self) -> Option<&'a Body> {
         self.file.body(self.item).ok()
+    }
+
+    /// For a block that has no body.
+    pub(super) fn why_unreadable(self) -> Stop {
+        match self.file.body(self.item) {
+            Err(error) if error.is_past_limit() => Stop::past_limit("nesting in HCL"),
+            _ => Stop::unknown(&self.address(), "it is not valid HCL"),
+        }
     }
 
     pub(super) fn text(self) -> &'a str {
@@ -162,6 +171,11 @@ impl<'a> Module<'a> {
         let mut used: HashSet<_> = self.files.iter().flat_map(|file| variables_used_in(file.source.text())).collect();
         used.retain(|name| !name.is_empty() && self.variable(name).is_none());
         used
+    }
+
+    /// Why a local that is not found may be there all the same.
+    pub(super) fn unreadable_locals(&self) -> Option<Stop> {
+        self.find("locals").iter().find(|block| block.body().is_none()).map(|block| block.why_unreadable())
     }
 
     pub(super) fn local(&self, name: &str) -> Option<(&'a File, &'a Attribute)> {

@@ -60,13 +60,21 @@ const WRONG_TYPE: Stop = Stop::Error("a value has the wrong type");
 pub(super) const MAX_VALUES: usize = 200_000;
 pub(super) const MAX_BYTES: usize = 32 * MAX_VALUES;
 
+/// How the reason starts where a limit has cut the evaluation off.
+pub(super) const PAST_LIMIT: &str = "an expression past the limit of ";
+
 impl Stop {
     pub(super) fn unknown(what: &str, why: &str) -> Self {
         Self::Unknown(format!("{what}: {why}").into())
     }
 
     pub(super) fn past_limit(limit: &str) -> Self {
-        Self::unknown("an expression", &format!("it is past the limit of {limit}"))
+        Self::Unknown(format!("{PAST_LIMIT}{limit}").into())
+    }
+
+    /// A secret is never evaluated, so no output can show it.
+    pub(super) fn sensitive(what: &str) -> Self {
+        Self::unknown(what, "it is sensitive")
     }
 
     pub(super) fn too_large() -> Self {

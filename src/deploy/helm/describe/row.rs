@@ -23,7 +23,7 @@ const MAX_FALLBACKS: usize = 4;
 
 /// The options of `renderer` have the values that the chart needs to render at all.
 pub(crate) fn describe(folder: &Path, renderer: Renderer) -> Result<KnownChart, Failure> {
-    let documents = |file: &Path| renderer.sources.open(file).map(|source| Yaml::of_file(&source).documents());
+    let documents = |file: &Path| renderer.files.open(file).map(|source| Yaml::of_file(&source).documents());
     let definition = documents(&folder.join("Chart.yaml"))?.pop().unwrap_or_default();
     let [name, version] = ["name", "version"].map(|key| definition.text_at(key).unwrap_or_default().to_owned());
     let mut given = Layers::default();
@@ -32,7 +32,7 @@ pub(crate) fn describe(folder: &Path, renderer: Renderer) -> Result<KnownChart, 
     }
     given.set_all(&renderer.options.set);
     let installation = Installation { path: folder.to_owned(), name: Some(name.clone()), ..Installation::default() };
-    let layer = yaml::print([&given.merged], renderer.sources.open(&folder.join("Chart.yaml"))?.file().clone());
+    let layer = yaml::print([&given.merged], renderer.files.open(&folder.join("Chart.yaml"))?.file().clone());
     let chart = Chart::render(&installation, Some(layer), renderer)?
         .ok_or_else(|| Failure::at(shown(folder), "is a library, which has no pods"))?;
 

@@ -20,6 +20,8 @@ pub(super) struct Flip {
     pub path: String,
     pub usual: Value,
     pub other: Value,
+    /// The paths that the templates test together with it.
+    companions: BTreeSet<String>,
 }
 
 impl Flip {
@@ -36,7 +38,9 @@ pub(super) fn flips(chart: &Chart, values: &Yaml) -> Vec<Flip> {
             Type::String => choices(chart, &path, value.text()).into_iter().map(Value::from).collect(),
             _ => Vec::new(),
         };
-        flips.extend(others.into_iter().map(|other| Flip { path: path.clone(), usual: value.into(), other }));
+        let companions = if value.ty() == Type::Bool(true) { chart.values_tested_with(&path) } else { BTreeSet::new() };
+        let flip = |other| Flip { path: path.clone(), usual: value.into(), other, companions: companions.clone() };
+        flips.extend(others.into_iter().map(flip));
     }
     flips
 }
@@ -66,9 +70,18 @@ pub(super) fn effective(flips: &[Flip], switches: &Assignment, pods: &[Pod], lab
         !has_rivals && render(flips).is_some_and(|sample| sample.pods == pods)
     };
     let found: Vec<_> = flips.par_chunks(SWITCHES_AT_ONCE).flat_map(|some| sift(some, &changes_nothing)).collect();
-    // One that fails alone needs other values too, and is taken to change no pod.
-    found
-        .into_iter()
-        .map(|flip| (flip.clone(), render(&[flip]).map(|sample| sample.pods.clone()).unwrap_or_else(|| pods.to_vec())))
-        .collect()
+    // A chart may refuse a switch unless another is flipped too, as Loki's canary is needed by its test. What is lost
+    // with both, and not with the other alone, is this one's doing.
+    let with_a_companion = |flip: &Flip| {
+        flips.iter().filter(|other| flip.companions.contains(&other.path)).find_map(|other| {
+            let both = render(&[other.clone(), flip.clone()])?;
+            let alone = render(std::slice::from_ref(other)).map_or(pods.to_vec(), |sample| sample.pods.clone());
+            Some(pods.iter().filter(|pod| both.pods.contains(pod) || !alone.contains(pod)).cloned().collect())
+        })
+    };
+    let pods_under = |flip: &Flip| match render(std::slice::from_ref(flip)) {
+        Some(sample) => sample.pods.clone(),
+        None => with_a_companion(flip).unwrap_or_else(|| pods.to_vec()),
+    };
+    found.par_iter().map(|flip| (flip.clone(), pods_under(flip))).collect()
 }

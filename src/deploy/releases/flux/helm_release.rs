@@ -5,14 +5,14 @@ use super::variables::{Variables, is_exempt};
 use crate::deploy::releases::ground::Ground;
 use crate::deploy::releases::patch::Patch;
 use crate::deploy::releases::release::{Release, Route};
-use crate::deploy::releases::unit::{Unit, find_data};
+use crate::deploy::releases::unit::{DataIndex, Unit};
 use crate::syntax::yaml::Yaml;
 
-/// `data` are the ConfigMaps and Secrets that it may see, those of its own build first, each with its variables.
+/// `data` are the ConfigMaps and Secrets that it may see, each with its variables.
 pub(in crate::deploy::releases) fn release(
     (unit, variables): (&Unit, &Variables),
     route: Route,
-    data: &[(&Unit, &Variables)],
+    data: &DataIndex<&Variables>,
     (ground, sources): (&Ground, &FluxSources),
 ) -> Release {
     let (body, file) = (&unit.body, unit.written.source.path());
@@ -37,7 +37,8 @@ pub(in crate::deploy::releases) fn release(
         }
     }
     for reference in body.items_at("spec.valuesFrom") {
-        add_from(reference, unit.text("metadata.namespace"), data, &mut release);
+        let is_of_its_build = |other: &Variables| std::ptr::eq(other, variables);
+        add_from(reference, data.find(reference, unit.text("metadata.namespace"), is_of_its_build), &mut release);
     }
     release.values.add(body.at("spec.values").unwrap_or(&Yaml::default()));
 
@@ -53,15 +54,13 @@ pub(in crate::deploy::releases) fn release(
     release
 }
 
-fn add_from(reference: &Yaml, namespace: &str, data: &[(&Unit, &Variables)], release: &mut Release) {
-    let holder = find_data(data.iter().map(|(unit, _)| *unit), reference, namespace);
-    let text = holder.and_then(|holder| holder.datum(reference.text_at("valuesKey").unwrap_or("values.yaml")));
+fn add_from(reference: &Yaml, holder: Option<(&Unit, &Variables)>, release: &mut Release) {
+    let text = holder.and_then(|(holder, _)| holder.datum(reference.text_at("valuesKey").unwrap_or("values.yaml")));
     if let Some(path) = reference.get("targetPath") {
         return release.values.set(path.text(), path.place.as_ref(), &text.unwrap_or_else(Yaml::unknown), false);
     }
     let mut documents = text.map(|text| text.documents());
-    let own = data.iter().find(|(unit, _)| holder.is_some_and(|holder| std::ptr::eq(holder, *unit)));
-    if let Some((_, variables)) = own.filter(|(unit, _)| !is_exempt(&unit.body)) {
+    if let Some((_, variables)) = holder.filter(|(unit, _)| !is_exempt(&unit.body)) {
         for document in documents.iter_mut().flatten() {
             variables.fill(document);
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::config::kinds::Deploys;
 use crate::deploy::releases::ground::Ground;
 use crate::deploy::releases::release::{ChartName, by_alias};
-use crate::source::{common_depth, is_chart};
+use crate::source::common_depth;
 use crate::syntax::yaml::Yaml;
 
 pub(in crate::deploy::releases) struct FluxSources<'g> {
@@ -56,7 +56,7 @@ impl<'g> FluxSources<'g> {
         let path = body.text_at("spec.path").or_else(|| body.text_at("spec.sync.path")).unwrap_or(".");
         let folder = self.locate(path, body.at("spec.sourceRef"), file)?;
         // The top is far more often that of another repository.
-        (folder.is_dir() && Some(&*folder) != self.ground.top_of(file)).then_some(folder)
+        (self.ground.files().is_folder(&folder) && Some(&*folder) != self.ground.top_of(file)).then_some(folder)
     }
 
     /// The chart of a HelmRelease. The second is the `spec` of its HelmChart, if it has one.
@@ -73,7 +73,10 @@ impl<'g> FluxSources<'g> {
                 ChartName::remote(address, None, version)
             }
             (None, None) => {
-                match self.locate(".", reference, file).filter(|folder| source.is_some() && is_chart(folder)) {
+                match self
+                    .locate(".", reference, file)
+                    .filter(|folder| source.is_some() && self.ground.is_chart(folder))
+                {
                     Some(folder) => ChartName::local(&folder),
                     None => ChartName::remote(release.text_at("spec.chartRef.name").unwrap_or_default(), None, None),
                 }
@@ -85,7 +88,7 @@ impl<'g> FluxSources<'g> {
     fn chart_in(&self, spec: &Yaml, file: &Path) -> ChartName {
         let (chart, reference) = (spec.text_at("chart").unwrap_or_default(), spec.get("sourceRef"));
         if spec.text_at("sourceRef.kind").is_some_and(|kind| kind != "HelmRepository") {
-            let folder = self.locate(chart, reference, file).filter(|folder| is_chart(folder));
+            let folder = self.locate(chart, reference, file).filter(|folder| self.ground.is_chart(folder));
             return folder.map_or_else(|| ChartName::remote(chart, None, None), |folder| ChartName::local(&folder));
         }
         let address = self.named(reference, file).first().and_then(|source| source.text_at("spec.url"));

@@ -2,13 +2,16 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::sources::FluxSources;
 use super::variables::Variables;
 use crate::config::kinds::Deploys;
 use crate::deploy::releases::assembly::Assembler;
 use crate::deploy::releases::build::Build;
-use crate::deploy::releases::unit::{Unit, UnitRole};
+use crate::deploy::releases::limits::Budget;
+use crate::deploy::releases::unit::{DataIndex, Unit, UnitRole};
+use crate::source::shown;
 use crate::syntax::yaml::Yaml;
 
 /// How many Kustomizations one entry folder may lead to. One that renames its children can make new ones for ever.
@@ -18,6 +21,7 @@ const MAX_BUILDS: usize = 5000;
 pub(in crate::deploy::releases) fn follow(
     entry: &Path,
     sources: &FluxSources,
+    budget: &Arc<Budget>,
     assembler: &mut Assembler,
 ) -> Vec<(Build, Variables)> {
     let is_kustomization = |unit: &&Unit| unit.role == UnitRole::Deploys(Deploys::FluxKustomization);
@@ -28,9 +32,14 @@ pub(in crate::deploy::releases) fn follow(
     if waiting.iter().any(|unit| folder_of(unit).as_deref() == Some(entry)) {
         waiting.retain(|unit| folder_of(unit).as_deref() == Some(entry));
     }
-    let mut data: Vec<_> = first.into_iter().filter(|unit| unit.role == UnitRole::Data).collect();
+    let mut data = DataIndex::new();
+    data.add(&first, ());
     let (mut seen, mut builds) = (HashSet::new(), Vec::new());
-    while let Some(unit) = waiting.pop_front().filter(|_| builds.len() < MAX_BUILDS) {
+    while let Some(unit) = waiting.pop_front() {
+        if builds.len() == MAX_BUILDS {
+            assembler.ground.note_limit(shown(entry).display(), &format!("{MAX_BUILDS} Flux Kustomizations"));
+            break;
+        }
         let Some(folder) = folder_of(&unit) else { continue };
         if !seen.insert((unit.name_and_namespace(), folder.clone())) {
             continue;
@@ -38,8 +47,8 @@ pub(in crate::deploy::releases) fn follow(
         let mut build = Build::new(&folder, unit.body.get("spec").unwrap_or(&Yaml::default()), assembler);
         build.paths.push(unit.written.source.path().to_owned());
         build.entry = Some(entry.to_owned());
-        data.extend(build.units.iter().filter(|unit| unit.role == UnitRole::Data).cloned());
-        let variables = Variables::of(&unit.body, &Vec::from_iter(&data));
+        data.add(&build.units, ());
+        let variables = Variables::of(&unit.body, &data, budget);
         for mut child in build.units.iter().filter(is_kustomization).cloned() {
             variables.fill_object(&mut child.body);
             waiting.push_back(child);
@@ -47,6 +56,5 @@ pub(in crate::deploy::releases) fn follow(
         builds.push((build, unit.body));
     }
     // A ConfigMap may come from a Kustomization that was followed later.
-    let data = Vec::from_iter(&data);
-    builds.into_iter().map(|(build, kustomization)| (build, Variables::of(&kustomization, &data))).collect()
+    builds.into_iter().map(|(build, kustomization)| (build, Variables::of(&kustomization, &data, budget))).collect()
 }

@@ -1,11 +1,13 @@
 //! The `postBuild` substitution of a Flux Kustomization.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use crate::deploy::releases::unit::{Unit, find_data};
+use crate::deploy::releases::limits::Budget;
+use crate::deploy::releases::unit::DataIndex;
 use crate::kube::Str;
 use crate::source::Location;
-use crate::syntax::yaml::{Type, Yaml};
+use crate::syntax::yaml::{Member, Yaml};
 
 const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
@@ -14,25 +16,29 @@ pub(in crate::deploy::releases) struct Variables {
     values: HashMap<Str, Yaml>,
     /// There are no others, so a default holds for what is not among them.
     is_complete: bool,
+    budget: Arc<Budget>,
 }
 
 impl Variables {
     /// Those of a Kustomization. `data` are the ConfigMaps and Secrets that are known.
-    pub(super) fn of(kustomization: &Yaml, data: &[&Unit]) -> Self {
+    pub(super) fn of(kustomization: &Yaml, data: &DataIndex<()>, budget: &Arc<Budget>) -> Self {
         let (mut values, mut is_complete) = (HashMap::new(), true);
         let namespace = kustomization.text_at("metadata.namespace").unwrap_or_default();
         for reference in kustomization.items_at("spec.postBuild.substituteFrom") {
-            let Some(unit) = find_data(data.iter().copied(), reference, namespace) else {
+            let Some((unit, ())) = data.find(reference, namespace, |()| true) else {
                 is_complete = false;
                 continue;
             };
             let members = ["data", "stringData"].iter().filter_map(|key| unit.body.get(key)).flat_map(Yaml::members);
-            values.extend(members.filter_map(|member| Some((member.name.clone(), unit.datum(&member.name)?))));
+            // A secret is never filled in, so no output can show it.
+            let value =
+                |member: &Member| if unit.text("kind") == "Secret" { Yaml::unknown() } else { member.value.clone() };
+            values.extend(members.map(|member| (member.name.clone(), value(member))));
         }
         let inline = kustomization.at("spec.postBuild.substitute").map_or(&[][..], Yaml::members);
         values.extend(inline.iter().map(|member| (member.name.clone(), member.value.clone())));
         let is_on = !values.is_empty() || kustomization.text_at("spec.postBuild.substituteStrategy") == Some("Always");
-        Self { values, is_complete: is_complete && is_on }
+        Self { values, is_complete: is_complete && is_on, budget: budget.clone() }
     }
 
     /// Fills in an object, unless it is exempt. Returns the places of the scalars that have no variable left.
@@ -72,6 +78,7 @@ impl Variables {
             text += before;
             match (value, default) {
                 _ if before.ends_with('$') => text.extend(["{", inside, "}"]),
+                (Some(value), _) if !self.budget.allows(value.text().len()) => return Yaml::unknown().placed(place),
                 (Some(value), _) => text += &value.text().replace('\n', ""),
                 (None, Some(default)) if self.is_complete => text += default,
                 _ => text.extend(["${", inside, "}"]),
@@ -82,10 +89,7 @@ impl Variables {
             rest = after;
         }
         text += rest;
-        let plain = Yaml::plain(&text).placed(place);
-        let is_structure = text.starts_with(['[', '{', '"', '\'']) && scalar.text().starts_with("${");
-        let parsed = if is_structure { plain.documents().pop() } else { None };
-        parsed.filter(|parsed| parsed.ty() != Type::Null).unwrap_or(plain)
+        if scalar.text().starts_with("${") { Yaml::of_printed(&text, place) } else { Yaml::plain(&text).placed(place) }
     }
 }
 

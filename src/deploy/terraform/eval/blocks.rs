@@ -11,7 +11,7 @@ use crate::deploy::terraform::table::TableRow;
 use crate::deploy::terraform::text::Doubt;
 use crate::deploy::terraform::value::{Attempt, Kind, Member, Members, Stop, Value};
 use crate::kube::Str;
-use crate::syntax::hcl::{Attribute, Block, Body};
+use crate::syntax::hcl::{Attribute, Block, Body, Form};
 
 /// How many instances `count` or `for_each` may make of one block, and one root module of all its modules.
 const MAX_INSTANCES: usize = 2000;
@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
         self.memoised(instance, address, |this| {
             let definitions = this.module_of(instance).find(address);
             let first = definitions.first().ok_or_else(|| Stop::unknown(address, "it is not defined"))?;
-            first.body().ok_or_else(|| Stop::unknown(address, "it is not valid HCL"))?;
+            first.body().ok_or_else(|| first.why_unreadable())?;
             let scope = Scope::new(instance, Some(&first.file.source));
             let mut meta = |name| {
                 written(definitions, name)
@@ -188,6 +188,10 @@ impl<'a> Evaluator<'a> {
         }
         let (callee, output) = (self.callee(object)?, format!("output.{name}"));
         Ok(self.memoised(callee, &output, |this| {
+            let sensitive = written(this.module_of(callee).find(&output), "sensitive");
+            if sensitive.is_some_and(|(_, setting)| matches!(setting.value.form, Form::Bool(true))) {
+                return Err(Stop::sensitive(&address));
+            }
             let (block, value) = written(this.module_of(callee).find(&output), "value")
                 .ok_or_else(|| Stop::unknown(&address, "it is not defined"))?;
             this.part(&value.value, &Scope::new(callee, Some(&block.file.source)))

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use globset::GlobBuilder;
-use walkdir::WalkDir;
 
 use super::Evaluator;
 use crate::deploy::terraform::compare;
 use crate::deploy::terraform::scope::Scope;
 use crate::deploy::terraform::text::Text;
 use crate::deploy::terraform::value::{Attempt, MAX_BYTES, Stop, Value};
-use crate::source::{Source, Span, absolute, slashed};
+use crate::source::{FileKind, Source, Span, absolute, slashed};
 
 const MAX_VARIABLES: usize = 1000;
 
@@ -75,10 +74,11 @@ impl Evaluator<'_> {
         };
         let (glob, mut names) = (glob.compile_matcher(), Vec::new());
         let depth = if pattern.contains("**") { usize::MAX } else { pattern.matches('/').count() + 1 };
-        for entry in WalkDir::new(&top).max_depth(depth).into_iter().flatten() {
+        let shelf = &self.library.shelf;
+        for (path, kind) in shelf.files.descendants(&top, depth, |folder| shelf.holds(folder)) {
             self.spend(100)?;
-            let name = entry.path().strip_prefix(&top).unwrap_or(entry.path());
-            if glob.is_match(name) && entry.path().is_file() {
+            let name = path.strip_prefix(&top).unwrap_or(&path);
+            if glob.is_match(name) && kind == FileKind::File && shelf.holds(&path) {
                 names.push(slashed(name).as_str().into());
             }
         }

@@ -43,23 +43,31 @@ impl Evaluator<'_> {
     }
 
     fn local(&mut self, instance: usize, name: &str, address: &str) -> Attempt {
-        let (file, local) =
-            self.module_of(instance).local(name).ok_or_else(|| Stop::unknown(address, "it is not defined"))?;
+        let module = self.module_of(instance);
+        let absence = || module.unreadable_locals().unwrap_or_else(|| Stop::unknown(address, "it is not defined"));
+        let (file, local) = module.local(name).ok_or_else(absence)?;
         self.part(&local.value, &Scope::new(instance, Some(&file.source)))
     }
 
     fn variable(&mut self, instance: usize, name: &str, address: &str) -> Attempt {
         let blocks = self.module_of(instance).find(address);
+        if let Some(block) = blocks.iter().find(|block| block.body().is_none()) {
+            return Err(block.why_unreadable());
+        }
         let setting = |key: &str| {
             let found = blocks.iter().rev().find_map(|block| Some((block.file, block.body()?.get(key)?)));
             found.map(|(file, attribute)| (&attribute.value, Scope::new(instance, Some(&file.source))))
         };
+        let is_on = |key| setting(key).is_some_and(|(expr, _)| matches!(expr.form, Form::Bool(true)));
+        if is_on("sensitive") || is_on("ephemeral") {
+            return Err(Stop::sensitive(address));
+        }
         let given = match self.instances[instance].inputs.clone() {
             Inputs::Unknown => return Err(Stop::unknown(address, "nothing in the scope calls its module")),
             Inputs::Call(call) => self.argument(call, name),
             Inputs::Files(files) => {
                 let mut all = files.into_iter().rev().flat_map(Definition::all_in);
-                all.find(|value| value.item.word(0) == name).map(|value| self.given_value(value, address))
+                all.find(|value| value.item.word(0) == name).map(|value| self.given_value(value))
             }
         };
         let takes_null = !setting("nullable").is_some_and(|(expr, _)| matches!(expr.form, Form::Bool(false)));
@@ -84,10 +92,10 @@ impl Evaluator<'_> {
     }
 
     /// An attribute of a file of values.
-    fn given_value(&mut self, written: Definition, address: &str) -> Value {
+    fn given_value(&mut self, written: Definition) -> Value {
         let attribute = written.body().and_then(|body| body.attributes.first());
         let value = attribute.map(|attribute| self.part(&attribute.value, &Scope::new(0, Some(&written.file.source))));
-        value.unwrap_or_else(|| Err(Stop::unknown(address, "its value is not valid HCL"))).unwrap_or_else(Value::from)
+        value.unwrap_or_else(|| Err(written.why_unreadable())).unwrap_or_else(Value::from)
     }
 
     fn type_of(&mut self, written: &Expr, scope: &Scope) -> Type {
