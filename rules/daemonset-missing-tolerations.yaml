@@ -14,6 +14,8 @@ explanation: |
 
   - Any other: the `critical-taints` setting, by default
     `node-role.kubernetes.io/control-plane:NoSchedule`, unless its affinity rules those nodes out.
+    The default follows the platform that the repository shows: none where a provider runs the
+    control plane or it takes pods, and `master` on OpenShift.
 
   What the DaemonSet controller adds by itself is never asked for. A DaemonSet without a selector or
   an image is taken for a patch and not judged. Adding the tolerations is an unsafe fix.

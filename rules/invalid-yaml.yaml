@@ -6,9 +6,9 @@ summary: A document that cannot be read
 explanation: |
   Broken YAML, a binary file, or input past a limit. The file's other documents are still checked.
 
-  It is an error if you named or piped the file, or if the document looks like a Kubernetes object
-  or mentions tolerations or taints. Another document of such a file is `info`. Any other file that the
-  walk meets need not be valid, and is counted as skipped.
+  It is an error if the document mentions tolerations or taints or is a DaemonSet, or if you named or
+  piped the file. Any other is counted as skipped, and `taintlint inventory` lists it. A document that
+  only template syntax breaks is no error, and neither is JSON that is no manifest.
 bad: |
   apiVersion: v1
   kind: Pod

@@ -1326,7 +1326,7 @@
   workloads:
     - kind: DaemonSet
       name: "*-canary"
-      while: {lokiCanary.kind: DaemonSet}
+      while: {lokiCanary.enabled: true, lokiCanary.kind: DaemonSet}
       tolerations: [{path: lokiCanary.tolerations}]
       node-selector: [{path: lokiCanary.nodeSelector}]
       affinity: [{path: lokiCanary.affinity}]

@@ -689,7 +689,7 @@ function "helm_release" {
     version         = first(config.chart_version, config.source == null ? config.version : null)
     releaseName     = config.name
     targetNamespace = config.namespace
-    values          = helm_values(config.values, [config.set, config.set_list, config.set_sensitive])
+    values          = helm_values(config.values, [config.set, config.set_list, [for secret in all(config.set_sensitive) : { name = secret.name, value = sensitive(true) }]])
     postRenderers   = config.postrender
   })
 }

@@ -10,7 +10,7 @@ use crate::kube::Controller;
 use crate::syntax::yaml::Node;
 
 /// Each component is compared with each list, so a document with more than this is taken for data.
-pub(super) const MAX_COMPONENTS: usize = 1000;
+pub(crate) const MAX_COMPONENTS: usize = 1000;
 
 /// Whether a key of this name makes a component of its map, even with no tolerations.
 pub(super) fn is_selecting(name: &str) -> bool {
@@ -34,6 +34,7 @@ pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Setting
     let (agents, mut maps) = (agents(top, settings, object), Vec::new());
     find(values, top.to_owned(), values.get("global").is_some_and(is_open), &agents, &mut maps);
     if maps.len() > MAX_COMPONENTS {
+        object.has_too_many_components = true;
         return;
     }
     let global = path::join(top, "global");

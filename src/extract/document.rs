@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::manifest::Relevance;
 use super::metadata::{self, group_and_kind};
-use super::names::{SELECTING, is_of_interest, is_relevant, is_relevant_json, may_hold_list, mentions_lists};
+use super::names::{
+    SELECTING, is_of_interest, looks_like_manifest, may_bear_on_placement, may_hold_list, mentions_lists,
+};
 use super::{
     Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, component, json_patch, loose, node_config,
     nodes, operated, path, pod, pool, sweep,
@@ -61,7 +64,7 @@ impl<'a> Reader<'a> {
             Err(error) => return self.note_broken(document, error),
         };
         if let Some(span) = tree.template
-            && is_relevant(document.text)
+            && (looks_like_manifest(document.text) || mentions_lists(document.text))
         {
             self.note_unread(document, span, Obstacle::Template);
         }
@@ -95,17 +98,19 @@ impl<'a> Reader<'a> {
     }
 
     fn note_unread(&mut self, document: &Document, span: Span, obstacle: Obstacle) {
-        // A hook names every JSON file, and many of those are for programs that allow comments.
-        let file = self.manifest.source.file();
-        let matters = if file.is_json() {
-            is_relevant_json(document.text)
-        } else if file.is_template() {
+        let (file, text) = (self.manifest.source.file(), document.text);
+        let relevance = if file.is_template() && !matches!(obstacle, Obstacle::Template) {
             // It may be the template of a script.
-            matches!(obstacle, Obstacle::Template) && is_relevant(document.text)
+            Relevance::None
+        } else if may_bear_on_placement(text) {
+            Relevance::Placement
+        } else if (file.is_json() || file.is_template()) && !looks_like_manifest(text) {
+            // A hook names every JSON file, and many of those are for programs that allow comments.
+            Relevance::None
         } else {
-            file.is_asked_for() || is_relevant(document.text)
+            Relevance::IfNamed
         };
-        self.manifest.unread.push(Unread { span, obstacle, matters, template: self.template.clone() });
+        self.manifest.unread.push(Unread { span, obstacle, relevance, template: self.template.clone() });
     }
 
     /// The same as [`Self::read_parsed`] for the YAML in a string, if that speaks of tolerations, taints or nodes.

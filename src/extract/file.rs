@@ -7,7 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::document::Reader;
-use super::{Manifest, Obstacle, Plan, Unread, interest, is_relevant, may_hold_data, suppression, terraform};
+use super::manifest::Relevance;
+use super::names::may_bear_on_placement;
+use super::platform::control_plane;
+use super::{Manifest, Obstacle, Plan, Unread, interest, may_hold_data, suppression, terraform};
 use crate::config::Settings;
 use crate::source::{Source, Span};
 use crate::syntax::yaml::{self, Document, Tree};
@@ -23,12 +26,15 @@ const MAX_OBJECTS: usize = 200_000;
 pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
     if source.is_binary() {
         let mut manifest = refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), settings);
-        manifest.unread[0].matters = source.file().is_asked_for() || is_relevant(&source.text().replace('\0', ""));
+        if !may_bear_on_placement(&source.text().replace('\0', "")) {
+            manifest.unread[0].relevance = Relevance::IfNamed;
+        }
         return manifest;
     }
     if source.file().is_terraform() {
         let mut manifest = read_comments(source, settings);
         terraform::read(&mut manifest);
+        manifest.control_plane = control_plane(source.text());
         return manifest;
     }
     let objects = AtomicUsize::new(0);
@@ -70,7 +76,12 @@ pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Manife
 
 /// The manifest of a file that holds no text to read.
 pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -> Manifest {
-    let unread = Unread { span: Span::default(), obstacle: Obstacle::File(cause), matters: true, template: None };
+    let unread = Unread {
+        span: Span::default(),
+        obstacle: Obstacle::File(cause),
+        relevance: Relevance::Placement,
+        template: None,
+    };
     Manifest { unread: vec![unread], ..Manifest::empty(source.edited(String::new()), settings) }
 }
 
@@ -80,6 +91,9 @@ fn read_document(document: &Document, manifest: &mut Manifest) {
         return;
     }
     manifest.has_data = manifest.has_data || may_hold_data(document);
+    if !manifest.source.file().is_computed() {
+        manifest.control_plane = manifest.control_plane.max(control_plane(document.text));
+    }
     let settings = &manifest.settings;
     let may_hold_agent = settings.agents.iter().any(|agent| agent.may_be_in(settings.relative(manifest.source.path())));
     if !may_hold_agent && !manifest.source.file().is_computed() && interest::is_dull(document, settings) {

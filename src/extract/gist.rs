@@ -2,24 +2,12 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
-
 use super::Plan;
+use super::names::kinds_in;
 use crate::config::Settings;
 use crate::config::kinds::{self, Row};
 use crate::source::File;
 use crate::syntax::yaml::Document;
-
-/// The value of each key `kind`, or `None` where it takes the parser to tell.
-fn kinds_in(text: &str) -> impl Iterator<Item = Option<&str>> {
-    static KIND: LazyLock<Finder> = LazyLock::new(|| Finder::new("kind"));
-    KIND.find_iter(text.as_bytes()).filter_map(|at| {
-        let behind_key = text[at + "kind".len()..].trim_start_matches(['"', '\'']).trim_ascii_start();
-        let value = behind_key.strip_prefix(':')?.trim_ascii_start().trim_start_matches(['"', '\'']);
-        let word = &value[..value.bytes().take_while(u8::is_ascii_alphanumeric).count()];
-        Some((!value.starts_with(['*', '&', '!', '|', '>', '#'])).then_some(word))
-    })
-}
 
 /// Whether it may be a ConfigMap or a Secret, from which Flux takes values and variables.
 pub(crate) fn may_hold_data(document: &Document) -> bool {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Declared, Object, Plan, Suppression};
 use crate::config::Settings;
+use crate::kube::ControlPlane;
 use crate::source::{Source, Span};
 use crate::syntax::hcl;
 use crate::syntax::yaml::Cause;
@@ -24,6 +25,8 @@ pub(crate) struct Manifest {
     pub comments: Vec<Suppression>,
     /// See [`may_hold_data`](super::may_hold_data).
     pub has_data: bool,
+    /// What it shows of its platform.
+    pub control_plane: Option<ControlPlane>,
     /// The documents that were parsed, or found to be broken.
     pub documents: usize,
     /// CustomResourceDefinitions, which are passed over.
@@ -35,10 +38,30 @@ pub(crate) struct Manifest {
 pub(crate) struct Unread {
     pub span: Span,
     pub obstacle: Obstacle,
-    /// It looks like a Kubernetes object, or mentions tolerations or taints, or is YAML that the user asked for.
-    pub matters: bool,
+    pub relevance: Relevance,
     /// Helm's `# Source:` path.
     pub template: Option<Arc<str>>,
+}
+
+/// Whether it matters that a document cannot be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relevance {
+    /// It is a template of a script, say, or JSON that is no manifest.
+    None,
+    /// Only if the user asks about this very file.
+    IfNamed,
+    /// It mentions taints or tolerations, or is a DaemonSet.
+    Placement,
+}
+
+impl Unread {
+    pub(crate) fn matters(&self, is_named: bool) -> bool {
+        self.relevance == Relevance::Placement || self.relevance == Relevance::IfNamed && is_named
+    }
+
+    pub(crate) fn is_template(&self) -> bool {
+        matches!(self.obstacle, Obstacle::Template)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -66,6 +89,7 @@ impl Manifest {
             plan: None,
             comments: Vec::new(),
             has_data: false,
+            control_plane: None,
             documents: 0,
             definitions: 0,
         }
@@ -78,6 +102,11 @@ impl Manifest {
             && self.comments.is_empty()
             && self.hcl.is_none()
             && self.plan.is_none()
+    }
+
+    /// The documents that could not be read, if that matters.
+    pub(crate) fn relevant_unread(&self) -> impl Iterator<Item = &Unread> {
+        self.unread.iter().filter(|unread| unread.matters(self.source.file().is_asked_for()))
     }
 
     pub(crate) fn language(&self) -> &'static str {
@@ -107,6 +136,7 @@ impl Manifest {
         self.objects.append(&mut other.objects);
         self.unread.append(&mut other.unread);
         self.has_data |= other.has_data;
+        self.control_plane = self.control_plane.max(other.control_plane);
         self.documents += other.documents;
         self.definitions += other.definitions;
     }

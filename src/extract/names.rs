@@ -39,14 +39,25 @@ pub(super) fn may_hold_list(string: &str) -> bool {
     string.contains("olerations")
 }
 
-/// Whether a text that could not be parsed looks like a Kubernetes object, or mentions tolerations or taints.
-pub(crate) fn is_relevant(text: &str) -> bool {
-    text.contains("apiVersion") && text.contains("kind") || mentions_lists(text)
+/// Whether a text that could not be parsed mentions tolerations or taints, or is a DaemonSet.
+pub(super) fn may_bear_on_placement(text: &str) -> bool {
+    mentions_lists(text) || kinds_in(text).any(|kind| kind == Some("DaemonSet"))
 }
 
-/// The same for JSON, where Azure's templates have an `apiVersion` and a `kind` too.
-pub(super) fn is_relevant_json(text: &str) -> bool {
-    text.contains("apiVersion") && !text.contains("\"$schema\"") || mentions_lists(text)
+/// Whether a text that could not be parsed looks like a Kubernetes object. Azure's templates have an `apiVersion` too.
+pub(super) fn looks_like_manifest(text: &str) -> bool {
+    text.contains("apiVersion") && !text.contains("\"$schema\"")
+}
+
+/// The value of each key `kind`, or `None` where it takes the parser to tell.
+pub(super) fn kinds_in(text: &str) -> impl Iterator<Item = Option<&str>> {
+    static KIND: LazyLock<Finder> = LazyLock::new(|| Finder::new("kind"));
+    KIND.find_iter(text.as_bytes()).filter_map(|at| {
+        let behind_key = text[at + "kind".len()..].trim_start_matches(['"', '\'']).trim_ascii_start();
+        let value = behind_key.strip_prefix(':')?.trim_ascii_start().trim_start_matches(['"', '\'']);
+        let word = &value[..value.bytes().take_while(u8::is_ascii_alphanumeric).count()];
+        Some((!value.starts_with(['*', '&', '!', '|', '>', '#'])).then_some(word))
+    })
 }
 
 /// Whether a text has the word toleration or taint on a line that is no comment. A maintainer, a constraint and this

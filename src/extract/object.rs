@@ -35,6 +35,8 @@ pub(crate) struct Object {
     pub workloads: Vec<Workload>,
     /// The parts of values, or of an operator's resource, that become pods.
     pub components: Vec<Workload>,
+    /// It is past the limit, so it has been given none.
+    pub has_too_many_components: bool,
     pub declares: Vec<Declared>,
     /// Set if it has something installed or applied, with all that it says.
     pub deploys: Option<Box<(Deploys, Yaml)>>,
@@ -62,6 +64,7 @@ impl Object {
             hints: Vec::new(),
             workloads: Vec::new(),
             components: Vec::new(),
+            has_too_many_components: false,
             declares: Vec::new(),
             deploys: None,
             alpha_annotations: Vec::new(),
@@ -112,6 +115,7 @@ impl Object {
             && self.strays.is_empty()
             && self.workloads.is_empty()
             && self.components.is_empty()
+            && !self.has_too_many_components
             && self.declares.is_empty()
             && self.deploys.is_none()
             && self.swallowed.is_none()

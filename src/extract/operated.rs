@@ -31,6 +31,7 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
         pods.extend(shared.iter().find(|(map, _)| is_component(*map)).cloned());
     }
     if pods.len().max(holders.len()) > MAX_COMPONENTS {
+        object.has_too_many_components = true;
         return;
     }
     let agents = component::agents("", settings, object);

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use crate::config::{Settings, catalogue};
-use crate::source::File;
+use crate::source::{File, line_start};
+use crate::syntax::yaml::{self, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Plan {
@@ -18,16 +19,29 @@ pub(crate) enum Plan {
 impl Plan {
     /// By its text alone, since it may be a template.
     pub(crate) fn of(file: &File, text: &str, settings: &Settings) -> Option<Self> {
-        static RELEASES: LazyLock<Finder> = LazyLock::new(|| Finder::new("releases:"));
+        static RELEASES: LazyLock<Finder> = LazyLock::new(|| Finder::new("releases"));
         if !file.is_written() {
             None
         } else if file.path.ends_with("Chart.yaml") {
             let (_, listed) = text.split_once("dependencies:")?;
             catalogue::all(&settings.known_charts).any(|row| listed.contains(&row.name)).then_some(Self::Wrapper)
         } else {
+            let has_key = |key: &str| text.match_indices(key).any(|(at, _)| is_key(text, at + key.len()));
+            let starts: Vec<_> =
+                RELEASES.find_iter(text.as_bytes()).filter(|at| is_key(text, at + "releases".len())).collect();
+            if starts.is_empty() || !has_key("chart") && !has_key("inherit") {
+                return None;
+            }
+            // A template cannot be parsed, but has the key at the margin. JSON and flow style have it anywhere.
+            let is_at_margin = |at: &usize| matches!(&text[line_start(text, *at)..*at], "" | "\"" | "'");
             let lists_releases =
-                RELEASES.find_iter(text.as_bytes()).any(|at| at == 0 || text[..at].ends_with(['\n', '\r']));
-            (lists_releases && (text.contains("chart:") || text.contains("inherit:"))).then_some(Self::Helmfile)
+                |tree: Tree| tree.root().is_some_and(|root| root.items_at("releases").next().is_some());
+            (starts.iter().any(is_at_margin) || yaml::trees(text).any(lists_releases)).then_some(Self::Helmfile)
         }
     }
+}
+
+/// Whether the word that ends at `end` is the key of a map.
+fn is_key(text: &str, end: usize) -> bool {
+    text[end..].trim_start_matches(['"', '\'', ' ']).starts_with(':')
 }

@@ -1,9 +1,8 @@
 //! How a pod chooses its nodes.
 
-use super::metadata::labels;
 use crate::kube::{Labels, Relation, Requirement, Selector, Str, Term};
 use crate::source::Span;
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{Node, Pair};
 
 pub(crate) const REQUIRED_AFFINITY: &str = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
 
@@ -19,7 +18,13 @@ pub(super) fn requirement(node: Node, named: fn(&str) -> Option<Relation>) -> Re
 }
 
 pub(super) fn node_selector(map: Option<Node>) -> Vec<Requirement> {
-    labels::<Labels>(map).iter().map(|(key, value)| Requirement::equal(key, value)).collect()
+    let labels: Labels = selected_labels(map).map(|pair| (pair.name().into(), pair.value.text().into())).collect();
+    labels.iter().map(|(key, value)| Requirement::equal(key, value)).collect()
+}
+
+/// A null removes its key: in Helm values, in a patch, and under `kubectl apply`.
+fn selected_labels(map: Option<Node<'_>>) -> impl Iterator<Item = Pair<'_>> {
+    map.into_iter().flat_map(Node::written_pairs).filter(|pair| !pair.value.is_null())
 }
 
 /// The selector of a pod spec, and where it asks for each label.
@@ -32,7 +37,7 @@ pub(super) fn read(pod: Node) -> (Selector, Vec<(Str, Span)>) {
     };
     let selector = Selector { labels: node_selector(plain), terms: required.map(|_| terms().map(term).collect()) };
 
-    let plain_keys = plain.into_iter().flat_map(Node::written_pairs).map(|pair| pair.key);
+    let plain_keys = selected_labels(plain).map(|pair| pair.key);
     let expressions = terms().flat_map(|term| term.items_at("matchExpressions"));
     let keys = plain_keys.chain(expressions.filter_map(|expression| expression.get("key")));
     (selector, keys.map(|key| (key.text().into(), key.span())).collect())

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::manifest::Relevance;
 use super::{Manifest, Obstacle, Unread, mentions_lists};
 use crate::source::{line_end, line_start};
 use crate::syntax::hcl;
@@ -19,7 +20,12 @@ pub(super) fn read(manifest: &mut Manifest) {
             let line = &text[line_start(text, error.span.start as usize)..line_end(text, error.span.start as usize)];
             let is_template = line.contains("{{") || line.contains("{%");
             let obstacle = if is_template { Obstacle::Template } else { Obstacle::Hcl(error.message.clone()) };
-            manifest.unread.push(Unread { span: error.span, obstacle, matters: true, template: None });
+            manifest.unread.push(Unread {
+                span: error.span,
+                obstacle,
+                relevance: Relevance::Placement,
+                template: None,
+            });
         }
     }
     manifest.documents = 1;

@@ -42,6 +42,21 @@ impl Plugin {
     ];
 }
 
+/// What keeps pods off the control plane of a cluster. Of two signs that are as near, the later counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ControlPlane {
+    /// `node-role.kubernetes.io/control-plane`, as kubeadm sets it.
+    #[default]
+    Tainted,
+    /// That or `master`; it is not known which.
+    Either,
+    /// `node-role.kubernetes.io/master`, as on OpenShift.
+    Master,
+    /// Nothing: a provider runs it, or it takes pods.
+    Untainted,
+}
+
 /// A service that runs the control plane, out of the reach of any pod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]

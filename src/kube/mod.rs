@@ -20,7 +20,7 @@ pub(crate) mod update;
 pub(crate) mod validation;
 pub(crate) mod well_known;
 
-pub(crate) use features::{Features, Gate, Platform, Plugin, Version};
+pub(crate) use features::{ControlPlane, Features, Gate, Platform, Plugin, Version};
 pub(crate) use node::{ANY_LABEL, Answer, Node};
 pub(crate) use pod::{Controller, PodSpec, is_extended_resource};
 pub(crate) use requirement::{Labels, Relation, Requirement};

@@ -9,7 +9,7 @@ use crate::kube::admission::Registry;
 use crate::kube::node_set::{NodeSet, Pool};
 use crate::kube::taint_spec::{self, TaintChange};
 use crate::kube::well_known::{self, Nature};
-use crate::kube::{Node, Platform, Str, Taint};
+use crate::kube::{ControlPlane, Node, Platform, Str, Taint};
 use crate::source::Location;
 
 /// How much of a cluster is known.
@@ -34,6 +34,8 @@ pub(crate) struct Cluster {
     pub extent: Extent,
     machines: Arc<Machines>,
     pub registry: Arc<Registry>,
+    /// What the files around the workload show. Its known nodes say more.
+    pub control_plane: ControlPlane,
 }
 
 #[derive(Debug, Default)]
@@ -76,7 +78,7 @@ impl Cluster {
         parts::taint_gpus(&mut kept);
         let machines = Arc::new(Machines::new(kept.iter().map(|one| one.node.clone()).collect(), kept));
         let platform = declared.iter().find_map(|one| one.home()?.platform);
-        Self { name, extent, machines, registry: Arc::new(Registry { platform, ..Registry::default() }) }
+        Self { name, extent, machines, ..Self::unseen(platform) }
     }
 
     /// One of which no node is known.
@@ -146,7 +148,8 @@ impl Cluster {
 
     /// Whether it is known that none of its nodes has `taint`, which is one of a control plane.
     pub(crate) fn hides_control_plane(&self, taint: &Taint) -> bool {
-        (self.is_whole() || self.is_managed()) && self.taints_with(&taint.key).is_empty()
+        (self.is_whole() || self.is_managed() || self.control_plane == ControlPlane::Untainted)
+            && self.taints_with(&taint.key).is_empty()
     }
 
     /// The first place where one of its nodes gets `taint`.

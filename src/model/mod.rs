@@ -10,6 +10,7 @@ mod parts;
 mod region;
 mod repository;
 mod resident;
+mod signs;
 mod site;
 mod succession;
 
@@ -20,4 +21,5 @@ pub(crate) use given::{Given, Givens};
 pub(crate) use region::Roots;
 pub(crate) use repository::{Repository, is_in_scope};
 pub(crate) use resident::Resident;
+pub(crate) use signs::PlatformSigns;
 pub(crate) use succession::{Succession, predecessor};

@@ -8,6 +8,11 @@ use crate::source::{below, shown};
 /// Folders whose subfolders each stand by themselves.
 const SAMPLES: [&str; 8] = ["examples", "example", "samples", "testdata", "tests", "e2e", "fixtures", "docs"];
 
+/// Whether the subfolders of `folder` are inputs of tests, which no cluster gets.
+pub(super) fn is_test_data(folder: &Path) -> bool {
+    folder.ends_with("testdata") || folder.ends_with("fixtures")
+}
+
 /// The folders at which scopes end. With none, all is one region.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roots(pub HashSet<PathBuf>);

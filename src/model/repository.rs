@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::destination::{Choice, Destination, Reason};
 use super::given::{Given, Givens, registered};
+use super::signs::PlatformSigns;
 use super::{Atlas, Cluster, Extent, parts};
 use crate::deploy::releases::Route;
 use crate::extract::{Declared, Manifest};
@@ -19,6 +20,7 @@ pub(crate) struct Repository {
     pub discovered: Option<Arc<Atlas>>,
     /// Clusters that hold for every file of the run, whatever else is given or found.
     pub imposed: Option<Arc<Atlas>>,
+    pub signs: Arc<PlatformSigns>,
     /// The RuntimeClasses and Namespaces of all its files, if each is to see those of the others.
     registry: Option<Arc<Registry>>,
 }
@@ -56,6 +58,8 @@ impl Repository {
             let given = cluster.name.as_ref().and_then(|name| givens.listed.get(name)).unwrap_or(&givens.general);
             let registry = self.registry.clone().unwrap_or_else(|| registered(&given.registry, manifest.declared()));
             *cluster = cluster.with_registry(&registry);
+            let nearest = || is_in_scope(manifest).then(|| self.signs.nearest(route.paths.first()?))?;
+            cluster.control_plane = manifest.control_plane.or_else(nearest).unwrap_or_default();
         }
         destination
     }

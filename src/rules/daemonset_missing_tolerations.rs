@@ -5,7 +5,7 @@ use super::{Finding, Tenant, listing};
 use crate::config::{Rule, Severity};
 use crate::deploy::helm::Chart;
 use crate::extract::Duty;
-use crate::kube::{Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
+use crate::kube::{ControlPlane, Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     let (workload, pod) = (tenant.workload, tenant.pod());
@@ -36,9 +36,11 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
             .critical_taints
             .iter()
             .filter(|taint| !has.tolerates(taint) && !avoids(&pod.selector, taint));
-        let mut taints: Vec<_> = critical.map(|taint| tenant.subject.localised(taint)).collect();
+        let mut taints: Vec<_> = critical.map(|taint| tenant.subject.localised(taint, tenant.cluster)).collect();
         if !tenant.subject.settings.has_own_critical_taints {
-            taints.retain(|taint| !tenant.cluster.hides_control_plane(taint));
+            let may_be_master = tenant.cluster.control_plane == ControlPlane::Either;
+            let has_master = may_be_master && has.tolerates(&Taint::new(keys::MASTER, Effect::NoSchedule));
+            taints.retain(|taint| !has_master && !tenant.cluster.hides_control_plane(taint));
         }
         taints.retain(|taint| {
             !has.tolerates(taint) && !avoids(&pod.selector, taint) && !tenant.subject.forbids(&Toleration::of(taint))

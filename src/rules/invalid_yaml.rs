@@ -2,25 +2,23 @@
 //! our business.
 
 use super::Finding;
-use crate::config::{Rule, Severity};
+use crate::config::Rule;
 use crate::deploy::helm::Breakage;
 use crate::extract::{Manifest, Obstacle};
 use crate::source::Location;
 use crate::syntax::yaml::Cause;
 
 pub(super) fn check(manifest: &Manifest, out: &mut Vec<Finding>) {
-    for unread in &manifest.unread {
+    for unread in manifest.relevant_unread() {
         let label = match unread.obstacle {
             // That is `unresolved-placeholder`.
-            Obstacle::Template if unread.matters => continue,
-            Obstacle::Template => "not filled in",
+            Obstacle::Template => continue,
             Obstacle::Yaml(Cause::Syntax(_)) | Obstacle::Hcl(_) => "reading stopped here",
             Obstacle::Yaml(_) => "past the limit",
             Obstacle::File(_) => "",
         };
         let finding =
             unreadable(manifest.source.at(unread.span), manifest.language(), &unread.obstacle.to_string()).label(label);
-        let finding = if unread.matters { finding } else { finding.at_most(Severity::Info) };
         out.push(Finding { template: unread.template.clone(), ..finding });
     }
 }

@@ -1,12 +1,12 @@
 //! A key or an annotation that has been retired. OpenShift still sets `master`, which this can tell only from a known
-//! node or the object's namespace or group.
+//! node, the object's namespace or group, or a sign in the workspace.
 
 use std::cell::LazyCell;
 
 use super::{Finding, Fix, Subject};
 use crate::config::{Rule, Severity};
 use crate::extract::{List, Role, Slot, Write};
-use crate::kube::{Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
+use crate::kube::{ControlPlane, Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
 use crate::model::Cluster;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
@@ -14,7 +14,9 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
         check_keys(subject, cluster, list, out);
     }
     // A Node's taints are a fact, and so are those of OpenShift's machines.
-    if !subject.is_on_openshift() && subject.object.resource.as_ref().is_none_or(|resource| resource.kind != "Node") {
+    if !subject.is_on_openshift(cluster)
+        && subject.object.resource.as_ref().is_none_or(|resource| resource.kind != "Node")
+    {
         for list in subject.object.lists.iter().filter(|list| list.dialect.role != Role::Tolerations) {
             check_taints(subject, list, out);
         }
@@ -45,13 +47,15 @@ fn check_keys(subject: Subject, cluster: &Cluster, list: &List, out: &mut Vec<Fi
         if old.gone {
             let finding = finding(&format!("tolerates {}, which Kubernetes no longer sets", old.key));
             out.push(finding.help(format!("remove the entry, or use {new}")));
-        } else if !subject.is_on_openshift()
+        } else if !subject.is_on_openshift(cluster)
             && matches!(list.write, Write::Sets | Write::Replaces)
             && !["", entry.text(Slot::Value)].into_iter().any(|value| has.includes(&with(value)))
         {
             let change = subject.appending(list, std::slice::from_ref(&wanted));
             let is_harmless = new == keys::CONTROL_PLANE
-                && (subject.is_on_eks() || cluster.hides_control_plane(&Taint::new(new, Effect::NoSchedule)));
+                && (subject.is_on_eks()
+                    || cluster.control_plane == ControlPlane::Either
+                    || cluster.hides_control_plane(&Taint::new(new, Effect::NoSchedule)));
             out.push(
                 finding(&format!("tolerates {} but not {new}, which has taken its place", old.key))
                     .at_most(if is_harmless { Severity::Info } else { Severity::Warning })

@@ -4,7 +4,7 @@
 use super::tenant::{NEARLY, Reach};
 use super::{Finding, Tenant, listing};
 use crate::config::Rule;
-use crate::kube::{Effect, Relation, Requirement, Str, Taint, Toleration, well_known};
+use crate::kube::{ControlPlane, Effect, Relation, Requirement, Str, Taint, Toleration, keys, well_known};
 
 pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     check_known(tenant, out);
@@ -62,8 +62,10 @@ fn usual_taint<'a>(tenant: &Tenant<'a>) -> Option<(&'a Str, Taint)> {
     let candidate = tenant.candidate()?;
     tenant.workload.selecting.iter().find_map(|(key, _)| {
         let known = well_known::find(key)?;
-        let taint =
-            tenant.subject.localised(&Taint { value: known.labelled.clone()?, ..Taint::new(key, Effect::NoSchedule) });
+        let taint = tenant.subject.localised(
+            &Taint { value: known.labelled.clone()?, ..Taint::new(key, Effect::NoSchedule) },
+            tenant.cluster,
+        );
         let asks = |wanted: &Requirement| {
             wanted.key == *key
                 && (wanted.relation == Relation::In && wanted.values == [taint.value.clone()]
@@ -73,7 +75,9 @@ fn usual_taint<'a>(tenant: &Tenant<'a>) -> Option<(&'a Str, Taint)> {
         let has_key = |own: &Toleration| {
             taint.value.is_empty() && own.key == taint.key && own.effect.is_none_or(|effect| effect == taint.effect)
         };
-        let is_blocked = candidate.is_blocked_by(&taint) && !candidate.pod.tolerations.iter().any(has_key);
+        let is_untainted = key == keys::CONTROL_PLANE && tenant.cluster.control_plane == ControlPlane::Untainted;
+        let is_blocked =
+            !is_untainted && candidate.is_blocked_by(&taint) && !candidate.pod.tolerations.iter().any(has_key);
         (tenant.pod().selector.always(asks) && is_blocked).then_some((key, taint))
     })
 }

@@ -7,7 +7,8 @@ use compact_str::format_compact;
 use super::{Finding, wording};
 use crate::config::{Policy, Rule, Settings, Severity, Trial};
 use crate::extract::{Entry, Field, List, Object, Shape, Slot, Trust};
-use crate::kube::{Resource, Taint, Toleration, keys};
+use crate::kube::{ControlPlane, Resource, Taint, Toleration, keys};
+use crate::model::Cluster;
 use crate::source::Span;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::Change;
@@ -53,11 +54,12 @@ impl<'a> Subject<'a> {
         capped(self.finding(rule, field.value.span, path, predicate), list).culprit(culprit)
     }
 
-    /// Whether its group or its namespace shows that it is for OpenShift.
-    pub(super) fn is_on_openshift(self) -> bool {
-        self.object.resource.as_ref().is_some_and(|resource| {
-            resource.group.ends_with("openshift.io") || resource.namespace_or_default().starts_with("openshift")
-        })
+    /// Whether its workspace, its group or its namespace shows that it is for OpenShift.
+    pub(super) fn is_on_openshift(self, cluster: &Cluster) -> bool {
+        cluster.control_plane == ControlPlane::Master && cluster.taints_with(keys::CONTROL_PLANE).is_empty()
+            || self.object.resource.as_ref().is_some_and(|resource| {
+                resource.group.ends_with("openshift.io") || resource.namespace_or_default().starts_with("openshift")
+            })
     }
 
     /// Whether its labels show that it is one of the add-ons of EKS.
@@ -66,8 +68,9 @@ impl<'a> Subject<'a> {
     }
 
     /// `taint` as its cluster has it. OpenShift's control plane has the `control-plane` label, but the `master` taint.
-    pub(super) fn localised(self, taint: &Taint) -> Taint {
-        let key = if taint.key == keys::CONTROL_PLANE && self.is_on_openshift() { keys::MASTER } else { &taint.key };
+    pub(super) fn localised(self, taint: &Taint, cluster: &Cluster) -> Taint {
+        let key =
+            if taint.key == keys::CONTROL_PLANE && self.is_on_openshift(cluster) { keys::MASTER } else { &taint.key };
         Taint { key: key.into(), ..taint.clone() }
     }
 

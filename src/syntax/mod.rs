@@ -2,5 +2,6 @@
 
 pub(crate) mod hcl;
 mod offset;
+pub(crate) mod secrets;
 pub(crate) mod spelling;
 pub(crate) mod yaml;

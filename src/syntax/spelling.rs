@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::secrets::without_credentials;
+
 /// Longer text is no attempt at any of our names, and comparing it would be slow.
 const MAX_LENGTH: usize = 128;
 
@@ -76,5 +78,9 @@ pub(crate) fn look_up<T: Copy>(what: &str, text: &str, names: &[(&str, T)]) -> R
 
 /// At most `most` characters of `text`.
 pub(crate) fn clip(text: &str, most: usize) -> Cow<'_, str> {
-    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+    let text = without_credentials(text);
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text,
+    }
 }

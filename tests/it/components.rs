@@ -121,3 +121,20 @@ fn what_has_a_shape_of_its_own_is_not_judged() {
     let spec = format!("{SELECTS_GPU}, podSpecPatch: '{{{TOLERATES_GPU}}}', templates: [{{container: {{image: a}}}}]");
     assert_eq!(whole(&resource("argoproj.io/v1alpha1", "Workflow", &spec)), NONE);
 }
+
+#[test]
+fn a_field_that_a_local_chart_reads_is_not_unknown() {
+    let values = "tolerations: [{Key: a, Effect: NoSchedule}]\n";
+    for (template, rules) in
+        [("key: {{ .Key }}\neffect: {{ $one.Effect }}", 0), ("{{ toYaml .Values.tolerations }}", 2)]
+    {
+        let project = Project::new()
+            .with("chart/Chart.yaml", "name: a")
+            .with("chart/values.yaml", values)
+            .with("chart/templates/a.yaml", template)
+            .with("helmfile.yaml", "releases:\n- {name: a, chart: ./chart, values: [prod.yaml]}")
+            .with("prod.yaml", values)
+            .in_git();
+        assert_eq!(project.check("").rules(), vec!["unknown-field"; 2 * rules]);
+    }
+}

@@ -141,23 +141,10 @@ fn chart_templates_and_crds_are_skipped_and_counted() {
 }
 
 #[test]
-fn broken_yaml_is_an_error_only_where_it_matters() {
-    let project = Project::new()
-        .with("other.yaml", "constraints: [")
-        .with("k8s.yaml", format!("apiVersion: v1\nkind: [\n---\n{}", faulty()));
-    let severities = |arguments| {
-        project.check(arguments).json()["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| it["severity"].clone())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(severities(""), ["error", "error"]);
-    assert_eq!(project.check("").json()["summary"]["skipped"], 1);
-    assert_eq!(severities("other.yaml"), ["error"]);
-    let mixed = Project::new().with("a.yaml", "apiVersion: v1\nkind: Service\n---\nconstraints: [");
-    assert_eq!(mixed.check("").json()["findings"][0]["severity"], "info");
+fn a_broken_document_hides_no_other() {
+    let project = Project::new().with("k8s.yaml", format!("apiVersion: v1\nkind: [\n---\n{}", faulty()));
+    assert_eq!(project.check("").rules(), ["invalid-effect"]);
+    assert_eq!(project.check("k8s.yaml").rules(), ["invalid-yaml", "invalid-effect"]);
 }
 
 #[test]
@@ -309,4 +296,23 @@ fn a_definition_hides_no_other_object() {
     }
     let indented = format!("{}\nkind: CustomResourceDefinition\n \"", indent(&(faulty() + "a: \""), 1));
     assert_ne!(lint(&indented), NONE);
+}
+
+#[test]
+fn a_broken_document_that_is_walked_is_an_error_only_if_it_could_bear_on_placement() {
+    let head = |kind: &str| format!("apiVersion: apps/v1\nkind: {kind}\n");
+    for (text, walked, named) in [
+        (head("Service") + "a: [", false, true),
+        (head("DaemonSet") + "a: [", true, true),
+        ("tolerations: [".into(), true, true),
+        (head("DaemonSet") + "a:\n  b: 1\n  <MORE>\nc: 1", false, false),
+        ("tolerations:\n- key: %KEY%\n  value: <VALUE>".into(), false, false),
+        ("tolerations: []\na: [ ${{ values.a }} ]".into(), false, false),
+    ] {
+        let project = Project::new().with("a.yaml", &text);
+        assert_eq!(["", "a.yaml"].map(|paths| project.check(paths).code == 1), [walked, named], "{text}");
+    }
+    let project = Project::new().with("a.yaml", head("Service") + "a: [");
+    assert_eq!(project.check("").json()["summary"]["skipped"], 1);
+    assert_eq!(project.inventory("")["unread"][0]["path"], "a.yaml");
 }

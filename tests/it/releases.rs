@@ -375,3 +375,15 @@ fn helmfile_fills_in_a_list_on_a_line_of_its_own() {
     let project = project.with("a.yaml.gotmpl", "tolerations:\n{{ .Values.all | toYaml | indent 2 }}\n");
     assert_eq!(project.workloads(""), ["logs a"]);
 }
+
+#[test]
+fn a_helmfile_may_be_json_or_in_flow_style() {
+    for (name, state) in [
+        ("helmfile.yaml", "{releases: [{name: logs, chart: fluent/fluent-bit}]}"),
+        ("helmfile.yaml", "\"releases\":\n- {name: logs, \"chart\": fluent/fluent-bit}"),
+        ("helmfile.json", "{\n  \"releases\": [{\"name\": \"logs\", \"chart\": \"fluent/fluent-bit\"}]\n}"),
+    ] {
+        let project = Project::new().with(name, state).with("pool.yaml", gpu_pool()).in_git();
+        assert_eq!(project.check("").rules(), ["daemonset-misses-node"], "{state}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{NONE, Project, SELECTS_GPU, gpu_pool, items, stranded, text, workload};
+use crate::support::{NONE, Project, SELECTS_GPU, gpu_pool, items, node_group, stranded, text, workload};
 
 /// A pool `gpu` of the cluster `shop`, whose taints are the list `taints`, on line 7.
 fn group(meta: &str, taints: &str) -> String {
@@ -356,4 +356,15 @@ fn a_local_chart_brings_its_defaults() {
     assert_eq!(project.check("").rules(), ["selects-untolerated"]);
     project.write("chart/values.yaml", "tolerations: [{operator: Exists}]");
     assert_eq!(project.check("").rules(), NONE);
+}
+
+#[test]
+fn a_comment_in_a_head_or_an_empty_heredoc_hides_nothing() {
+    let faulty = node_group("\"NoSchedule\"");
+    let heredocs = "locals {\n  a = <<EOT\n  EOT\n  e = \"NoSchedule\"\n  b = <<EOT\nb\n  EOT\n}\n";
+    for (text, line) in
+        [(faulty.replace("resource", "resource /* x */"), 8), (heredocs.to_owned() + &node_group("local.e"), 4)]
+    {
+        assert_eq!(Project::new().with("main.tf", text).check("").places(), [format!("main.tf:{line} invalid-effect")]);
+    }
 }

@@ -27,8 +27,8 @@ impl File {
     pub(crate) fn new(source: &Source) -> Self {
         let text = source.text();
         let item = |span: Span| {
-            let head = outline::head(&text[span.range()]);
-            let words = outline::words(head).map(Str::from).collect();
+            let (words, head) = outline::head(&text[span.range()]);
+            let words = words.into_iter().map(Str::from).collect();
             Item { words, head: Span::of(head, text), span, body: OnceLock::new() }
         };
         Self { source: source.clone(), items: outline::items(text).into_iter().map(item).collect() }

@@ -89,10 +89,7 @@ fn attribute(pair: Pair, strings: Strings) -> Result<Attribute, Error> {
 
 fn lowering(string: Node<'_>) -> Lowering<'_> {
     let verbatim = string.span_of(string.text());
-    Lowering {
-        text: string.text(),
-        offset: verbatim.map_or(Offset::Inside(string.span()), |span| Offset::At(span.start)),
-    }
+    Lowering::new(string.text(), verbatim.map_or(Offset::Inside(string.span()), |span| Offset::At(span.start)))
 }
 
 fn expr(node: Node, strings: Strings) -> Result<Expr, Error> {

@@ -5,6 +5,7 @@ mod file;
 mod json;
 mod outline;
 mod parse;
+mod prepare;
 mod template;
 
 pub(crate) use ast::{Attribute, Block, Body, Expr, For, Form, Literal, Operator, Part, Step};

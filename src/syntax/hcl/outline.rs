@@ -13,10 +13,10 @@ enum Context<'t> {
     Heredoc(&'t str),
 }
 
-/// Each item ends at the first line break outside all brackets. One that is not closed takes the rest of the text.
-pub(super) fn items(text: &str) -> Vec<Span> {
-    let (bytes, mut items) = (text.as_bytes(), Vec::new());
-    let (mut at, mut start, mut open) = (0, None, Vec::new());
+/// Calls `visit` for each byte of code but blanks, with its offset and the number of brackets and strings around it. Of
+/// a string or a heredoc it sees the first byte, and the code in its interpolations.
+pub(super) fn for_each_code_byte(text: &str, mut visit: impl FnMut(usize, u8, usize)) {
+    let (bytes, mut at, mut open) = (text.as_bytes(), 0, Vec::new());
     while let Some(&byte) = bytes.get(at) {
         let (here, next) = (at, bytes.get(at + 1).copied().unwrap_or_default());
         at += 1;
@@ -34,44 +34,61 @@ pub(super) fn items(text: &str) -> Vec<Span> {
             continue;
         }
         match (byte, next) {
-            (b' ' | b'\t' | b'\r', _) => continue,
-            (b'#', _) | (b'/', b'/') => {
-                at = line_end(text, here);
-                continue;
-            }
+            (b' ' | b'\t' | b'\r', _) => {}
+            (b'#', _) | (b'/', b'/') => at = line_end(text, here),
             (b'/', b'*') => {
-                at = memmem::find(&bytes[here + 2..], b"*/").map_or(bytes.len(), |distance| here + distance + 4);
-                continue;
+                at = memmem::find(&bytes[here + 2..], b"*/").map_or(bytes.len(), |distance| here + distance + 4)
             }
-            (b'\n', _) => {
-                if open.is_empty() {
-                    items.extend(start.take().map(|start| Span::new(start, at)));
+            (b'}' | b']' | b')', _) => {
+                open.pop();
+                visit(here, byte, open.len());
+            }
+            _ => {
+                visit(here, byte, open.len());
+                match (byte, next) {
+                    (b'"', _) => open.push(Context::Quotes),
+                    (b'{' | b'[' | b'(', _) => open.push(Context::Brackets),
+                    (b'<', b'<') => {
+                        at = line_end(text, here);
+                        open.push(Context::Heredoc(text[here + 2..at].trim_start_matches('-').trim()));
+                    }
+                    _ => {}
                 }
-                continue;
             }
-            (b'"', _) => open.push(Context::Quotes),
-            (b'{' | b'[' | b'(', _) => open.push(Context::Brackets),
-            (b'}' | b']' | b')', _) => _ = open.pop(),
-            (b'<', b'<') => {
-                at = line_end(text, here);
-                open.push(Context::Heredoc(text[here + 2..at].trim_start_matches('-').trim()));
-            }
-            _ => {}
         }
-        start.get_or_insert(here);
     }
+}
+
+/// Each item ends at the first line break outside all brackets. One that is not closed takes the rest of the text.
+pub(super) fn items(text: &str) -> Vec<Span> {
+    let (mut items, mut start) = (Vec::new(), None);
+    for_each_code_byte(text, |at, byte, depth| match (byte, depth) {
+        (b'\n', 0) => items.extend(start.take().map(|start| Span::new(start, at + 1))),
+        _ => _ = start.get_or_insert(at),
+    });
     items.extend(start.map(|start| Span::new(start, text.len())));
     items
 }
 
-/// What stands before an item's `{` or `=`.
-pub(super) fn head(item: &str) -> &str {
-    item.split(['{', '=', '\n']).next().unwrap_or(item).trim_end()
-}
-
-/// Without their quotes.
-pub(super) fn words(head: &str) -> impl Iterator<Item = &str> {
-    head.split([' ', '\t', '"']).filter(|word| !word.is_empty())
+/// The words before an item's `{` or `=`, without their quotes, and the text from the first to the last.
+pub(super) fn head(item: &str) -> (Vec<&str>, &str) {
+    let (mut words, mut rest, mut end) = (Vec::new(), item, 0);
+    loop {
+        rest = rest.trim_start_matches([' ', '\t']);
+        if let Some(comment) = rest.strip_prefix("/*") {
+            rest = comment.split_once("*/").map_or("", |(_, after)| after);
+            continue;
+        }
+        let (word, after) = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"').unwrap_or_default(),
+            None => rest.split_at(rest.find([' ', '\t', '\r', '\n', '"', '{', '=', '/', '#']).unwrap_or(rest.len())),
+        };
+        if word.is_empty() {
+            return (words, &item[..end]);
+        }
+        words.push(word);
+        (rest, end) = (after, item.len() - after.len());
+    }
 }
 
 #[cfg(test)]
@@ -84,5 +101,12 @@ mod tests {
         let text = format!("// c {{\n{first}\n/*\nd {{}}\n*/\ne = [\n1]");
         let found: Vec<_> = items(&text).into_iter().map(|span| &text[span.range()]).collect();
         assert_eq!(found, [first, "e = [\n1]"]);
+    }
+
+    #[test]
+    fn a_comment_in_a_head_is_no_label() {
+        for text in ["a /* x */ \"b\" c {}", "a/* { = \n */b/**/\"c\"{}", "a b \"c\" /* x */ {}"] {
+            assert_eq!(head(text).0, ["a", "b", "c"], "{text}");
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! Runs the parser, and turns its tree into ours.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
-use hcl_edit::Span as _;
 use hcl_edit::expr::{Expression, ForExpr, ObjectKey, TraversalOperator, UnaryOperator};
-use hcl_edit::{parser, structure, template};
+use hcl_edit::{Span as _, parser, structure, template};
 
+use super::prepare::{Prepared, prepare};
 use super::template::{Layout, Token, assemble};
 use super::{Attribute, Block, Body, Expr, For, Form, Literal, Part, Step};
 use crate::kube::Str;
@@ -14,6 +16,8 @@ use crate::syntax::offset::Offset;
 
 /// Each repeated key of an object takes another run of the parser.
 const MAX_REPEATED_KEYS: usize = 100;
+/// As in the parser.
+const MAX_NESTING: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Error {
@@ -21,16 +25,49 @@ pub(crate) struct Error {
     pub span: Span,
 }
 
+impl Error {
+    /// Whether the text may be valid, and only nests deeper than the parser goes.
+    pub(crate) fn is_past_limit(&self) -> bool {
+        ["nested levels", "chained binary operators", "past the limit"].iter().any(|words| self.message.contains(words))
+    }
+}
+
 /// The body of the one block at `span` of `file`, or a body with the one attribute there.
 pub(super) fn item(file: &str, span: Span) -> Result<Body, Error> {
-    let lowering = Lowering { text: &file[span.range()], offset: Offset::At(span.start) };
-    let mut body = lowering.body(&with_repeated_keys(lowering.text).map_err(|error| lowering.error(&error))?);
+    let mut body = body(&file[span.range()], span.start, 0)?;
     Ok(body.blocks.pop().map_or(body, |block| block.body))
+}
+
+/// `text` stands at `offset` of its file, within so many large objects.
+fn body(text: &str, offset: u32, depth: usize) -> Result<Body, Error> {
+    /// Stands before a part of an object, to make an attribute of it.
+    const OPENING: &str = "a={";
+
+    let (Prepared { text: prepared, large_objects }, members) = (prepare(text), RefCell::new(HashMap::new()));
+    let lowering = Lowering { large_objects: Some(&members), ..Lowering::new(text, Offset::At(offset)) };
+    for parts in large_objects {
+        if depth >= MAX_NESTING {
+            let message = format!("objects nest past the limit of {MAX_NESTING} levels");
+            return Err(Error { message, span: lowering.span(Some(parts[0].range())) });
+        }
+        let mut all = Vec::new();
+        for part in &parts {
+            let wrapped = [OPENING, &text[part.range()], "}\n"].concat();
+            let parsed = body(&wrapped, (offset + part.start).saturating_sub(OPENING.len() as u32), depth + 1)?;
+            for attribute in parsed.attributes {
+                if let Form::Object(members) = attribute.value.form {
+                    all.extend(members);
+                }
+            }
+        }
+        members.borrow_mut().insert(parts[0].start as usize - 1, all);
+    }
+    Ok(lowering.body(&with_repeated_keys(&prepared).map_err(|error| lowering.error(&error))?))
 }
 
 /// A whole text as a template, as for `templatefile`.
 pub(crate) fn template(text: &str) -> Result<Vec<Part>, Error> {
-    Lowering { text, offset: Offset::At(0) }.template()
+    Lowering::new(text, Offset::At(0)).template()
 }
 
 /// OpenTofu lets the last of two equal keys count, where the parser refuses. So the parser gets a text in which the
@@ -54,11 +91,19 @@ fn with_repeated_keys(text: &str) -> Result<structure::Body, parser::Error> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Lowering<'t> {
-    pub text: &'t str,
-    pub offset: Offset,
+    text: &'t str,
+    offset: Offset,
+    /// The members of the objects that were parsed in parts, by the position of their opening brace.
+    large_objects: Option<&'t RefCell<HashMap<usize, Members>>>,
 }
 
-impl Lowering<'_> {
+type Members = Vec<(Expr, Expr)>;
+
+impl<'t> Lowering<'t> {
+    pub(super) fn new(text: &'t str, offset: Offset) -> Self {
+        Self { text, offset, large_objects: None }
+    }
+
     pub(super) fn template(self) -> Result<Vec<Part>, Error> {
         let parsed = parser::parse_template(self.text).map_err(|error| self.error(&error))?;
         Ok(self.parts(&parsed, Layout::Lines))
@@ -99,6 +144,10 @@ impl Lowering<'_> {
             Expression::Null(_) => Form::Null,
             Expression::Bool(value) => Form::Bool(*value.value()),
             Expression::Number(number) => Form::Number(number.value().as_f64().unwrap_or_default()),
+            // It is an empty heredoc.
+            Expression::String(_) if expr.span().is_some_and(|range| self.text[range.start..].starts_with("<<")) => {
+                return Expr::text("", span, Span { end: span.start, ..span });
+            }
             Expression::String(text) => {
                 let content = expr.span().map(|range| range.start + 1..range.end - 1);
                 return Expr::text(text.value(), span, self.span(content));
@@ -112,7 +161,10 @@ impl Lowering<'_> {
             }
             Expression::Array(items) => Form::List(items.iter().map(|item| self.expr(item)).collect()),
             Expression::Object(object) => {
-                Form::Object(object.iter().map(|(key, value)| (self.key(key), self.expr(value.expr()))).collect())
+                let large =
+                    self.large_objects.zip(expr.span()).and_then(|(all, span)| all.borrow_mut().remove(&span.start));
+                let members = || object.iter().map(|(key, value)| (self.key(key), self.expr(value.expr()))).collect();
+                Form::Object(large.unwrap_or_else(members))
             }
             Expression::Parenthesis(inner) => return self.expr(inner.inner()),
             Expression::Variable(name) => Form::Variable(name.as_str().into()),

@@ -14,6 +14,13 @@ impl Yaml {
         self.embedded().iter().filter_map(|document| Self::of_document(document, source)).collect()
     }
 
+    /// What YAML reads where a template or a substitution has printed `text` without quotes.
+    pub(crate) fn of_printed(text: &str, place: Option<&Location>) -> Self {
+        let plain = Self::plain(text).placed(place);
+        let parsed = if text.starts_with(['[', '{', '"', '\'']) { plain.documents().pop() } else { None };
+        parsed.filter(|parsed| parsed.ty() != Type::Null).unwrap_or(plain)
+    }
+
     /// The last document of a file that is meant to have one.
     pub(crate) fn read(source: &Source) -> Option<Self> {
         Self::of_file(source).documents().pop()

@@ -4,8 +4,8 @@ use super::{Document, Error, Style, parse};
 use crate::source::{Span, line_end, line_start, trimmed_lines};
 use crate::syntax::offset::Offset;
 
-/// How an action opens and closes: Go and Jinja, ERB, Terraform and the shell.
-const BRACKETS: [(&str, &str); 5] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}"), ("%{", "}")];
+/// How an action opens and closes: GitHub and Backstage, Go and Jinja, ERB, Terraform and the shell.
+const BRACKETS: [(&str, &str); 6] = [("${{", "}}"), ("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}"), ("%{", "}")];
 /// How far back on its line the context of an action is looked for.
 const CONTEXT: usize = 256;
 
@@ -14,9 +14,23 @@ pub(crate) fn has_placeholder(text: &str) -> bool {
     let is_variable =
         |rest: &str| rest.bytes().take_while(|byte| byte.is_ascii_uppercase() || *byte == b'_').count() > 1;
     is_encrypted(text)
+        || tokens(text).next().is_some()
         || text.contains(['{', '<', '$'])
             && (BRACKETS.iter().any(|(opener, _)| text.contains(opener))
                 || text.split('$').skip(1).any(|rest| rest.starts_with('(') || is_variable(rest)))
+}
+
+/// The words that an installer or `sed` replaces: `<NAME>` and `%NAME%`, in upper case.
+fn tokens(text: &str) -> impl Iterator<Item = Span> {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'<', b'%', bytes).filter_map(move |start| {
+        let is_of_name = |byte: &&u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || b"_-".contains(byte);
+        let name = &bytes[start + 1..][..bytes[start + 1..].iter().take_while(is_of_name).count()];
+        let (end, closer) = (start + 1 + name.len(), if bytes[start] == b'<' { b'>' } else { b'%' });
+        // In a URL, `%C3%A9` is no token.
+        let is_name = name.len() > 2 && name[0].is_ascii_uppercase();
+        (is_name && bytes.get(end) == Some(&closer)).then(|| Span::new(start, end + 1))
+    })
 }
 
 /// Whether a scalar is what SOPS leaves of a value.
@@ -40,41 +54,44 @@ impl Action {
     fn may_be_structure(&self, text: &str) -> bool {
         let (own, before) = (&text[self.span.range()], text[self.before.range()].trim_end());
         let is_quoted = ['"', '\''].iter().any(|quote| before.matches(*quote).count() % 2 == 1);
-        let is_variable = own.starts_with("${") && !own.contains('(');
+        let is_variable = own.starts_with("${") && !own.contains('(') || !own.contains(['{', ' ']);
         before.is_empty() && !is_part_of_word(self.span, text)
             || before.ends_with([':', '-', '[', ',']) && !is_quoted && !is_variable
     }
 }
 
 fn is_part_of_word(span: Span, text: &str) -> bool {
-    text[span.end as usize..].starts_with(|next: char| !next.is_whitespace() && !matches!(next, '{' | '%'))
+    text[span.end as usize..].starts_with(|next: char| !next.is_whitespace() && !matches!(next, '{' | '%' | '<'))
 }
 
 /// The actions of a text, in one pass over it.
 fn actions(text: &str) -> Vec<Action> {
     // For each kind of bracket, the next closer. One that is still ahead is not searched for again.
-    let mut closers = [0; BRACKETS.len()];
+    let (mut closers, mut tokens) = ([0; BRACKETS.len()], tokens(text).peekable());
     let (mut found, mut done, mut line) = (Vec::new(), 0, Span::default());
-    for at in memchr::memchr2_iter(b'{', b'%', text.as_bytes()) {
+    for at in memchr::memchr3_iter(b'{', b'%', b'<', text.as_bytes()) {
         let opening = |start: usize| {
             let kind =
                 BRACKETS.iter().position(|(opener, _)| text.as_bytes()[start..].starts_with(opener.as_bytes()))?;
             (start >= done).then_some((start, kind))
         };
-        let Some((start, kind)) = opening(at.saturating_sub(1)).or_else(|| opening(at)) else { continue };
+        let (start, end) = if let Some((start, kind)) = opening(at.saturating_sub(1)).or_else(|| opening(at)) {
+            let (inside, closer) = (start + 2, BRACKETS[kind].1);
+            if closers[kind] < inside {
+                closers[kind] = text[inside..].find(closer).map_or(usize::MAX, |distance| inside + distance);
+            }
+            (start, closers[kind].checked_add(closer.len()))
+        } else {
+            while tokens.next_if(|token| (token.start as usize) < at.max(done)).is_some() {}
+            (at, tokens.next_if(|token| token.start as usize == at).map(|token| token.end as usize))
+        };
+        let Some(end) = end else { continue };
         if start >= line.end as usize {
             line = Span::new(line_start(text, start), line_end(text, start));
         }
-        let (inside, closer) = (start + 2, BRACKETS[kind].1);
-        if closers[kind] < inside {
-            closers[kind] = text[inside..].find(closer).map_or(usize::MAX, |distance| inside + distance);
-        }
-        if closers[kind] == usize::MAX {
-            continue;
-        }
         let from = text.ceil_char_boundary(start.saturating_sub(CONTEXT).max(line.start as usize));
         let before = Span::of(text[from..start].trim_start(), text);
-        let action = Action { span: Span::new(start, closers[kind] + closer.len()), before };
+        let action = Action { span: Span::new(start, end), before };
         // Brackets in two strings on different lines are no pair.
         if action.span.end <= line.end || action.may_be_structure(text) {
             done = action.span.end as usize;
