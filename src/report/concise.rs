@@ -18,6 +18,9 @@ pub(super) fn line(finding: &Finding, screen: Screen) -> String {
         Severity::Warning => "1;33",
         Severity::Info => "1;36",
     };
-    let (path, severity) = (inline(&finding.place.source.file().name()), screen.paint(color, finding.severity.name()));
+    let name = finding.place.source.file().name();
+    // The path stays one that an editor can open, though `::` would start a workflow command.
+    let name = if name.starts_with("::") { format!("./{name}") } else { name };
+    let (path, severity) = (inline(&name), screen.paint(color, finding.severity.name()));
     format!("{path}:{}:{}: {severity} {}: {}", start.line, start.column, finding.rule, inline(&full_message(finding)))
 }

@@ -1,5 +1,6 @@
 //! Findings with their source lines, drawn by miette.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -10,12 +11,13 @@ use miette::{
 };
 use rayon::prelude::*;
 
-use super::excerpt::Excerpt;
+use super::excerpt::{Excerpt, field_around};
 use super::{Screen, inline, multiline};
 use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::rules::{Finding, Related};
-use crate::source::{Location, line_end, line_start};
+use crate::source::{Location, Source, Span, line_end, line_start};
+use crate::syntax::secrets::{looks_secret, may_hold_secrets};
 use crate::syntax::spelling::clip;
 
 /// Findings are drawn in parallel, this many at a time, so that the drawn text of all is never held at once.
@@ -27,9 +29,15 @@ pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> i
     let theme = if screen.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme).with_links(false).with_break_words(false);
     let handler = handler.with_wrap_lines(screen.is_terminal).with_width(screen.width);
+    let places = outcome
+        .findings
+        .iter()
+        .flat_map(|finding| finding.related.iter().map(|related| &related.place).chain([&finding.place]));
+    let mut confidential: HashSet<_> = places.map(|place| &place.source).collect();
+    confidential.retain(|source| may_hold_secrets(source));
     let draw = |finding| {
         let mut text = String::new();
-        handler.render_report(&mut text, &Drawn::new(finding)).map(|()| text).map_err(io::Error::other)
+        handler.render_report(&mut text, &Drawn::new(finding, &confidential)).map(|()| text).map_err(io::Error::other)
     };
     for batch in outcome.findings.chunks(BATCH) {
         let drawn: Vec<_> =
@@ -46,13 +54,21 @@ struct Drawn<'a> {
     finding: &'a Finding,
     /// `None` for a file that has no text to show.
     excerpt: Option<Excerpt>,
+    /// The files in which any line may be a secret.
+    confidential: &'a HashSet<&'a Source>,
 }
 
 impl<'a> Drawn<'a> {
-    fn new(finding: &'a Finding) -> Self {
+    fn new(finding: &'a Finding, confidential: &'a HashSet<&'a Source>) -> Self {
         let others: Vec<_> = finding.related.iter().map(|related| &related.place).collect();
-        let has_text = !finding.place.source.text().is_empty();
-        Self { finding, excerpt: has_text.then(|| Excerpt::new(&finding.place, &others)) }
+        let (place, is_confidential) = (&finding.place, confidential.contains(&finding.place.source));
+        let lists =
+            finding.object.iter().filter(|object| object.source == place.source).flat_map(|object| &object.lists);
+        let list = lists.map(|list| list.key.to(list.whole.span)).find(|list| list.contains(place.span));
+        // A finding about no field is about a line that cannot be read, and that may be any line.
+        let is_withheld = finding.field.is_none() && (is_confidential || looks_secret(line_at(place)));
+        let has_text = !place.source.text().is_empty() && !is_withheld;
+        Self { finding, excerpt: has_text.then(|| Excerpt::new(place, &others, list, is_confidential)), confidential }
     }
 
     fn name(&self) -> String {
@@ -66,17 +82,26 @@ impl<'a> Drawn<'a> {
 }
 
 /// The line of a place in another file, which has no excerpt of its own.
-fn first_line(place: &Location) -> String {
-    let (text, at) = (place.source.text(), place.span.start as usize);
-    let line = &text[line_start(text, at)..line_end(text, at)];
+fn first_line(place: &Location, is_confidential: bool) -> String {
+    let (text, line) = (place.source.text(), line_at(place));
     // Of a long line, such as minified JSON, only the place itself is of interest.
-    let shown = if line.len() > MAX_LINE { place.text() } else { line };
+    let is_cut = line.len() > MAX_LINE || is_confidential || looks_secret(line);
+    let shown = if is_cut { &text[field_around(place.span, Span::of(line, text), text).range()] } else { line };
     clip(shown.trim(), MAX_LINE).to_string()
+}
+
+fn line_at(place: &Location) -> &str {
+    let (text, at) = (place.source.text(), place.span.start as usize);
+    &text[line_start(text, at)..line_end(text, at)]
 }
 
 impl fmt::Display for Drawn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = if self.excerpt.is_some() { String::new() } else { format!("{}: ", self.name()) };
+        let path = match &self.excerpt {
+            Some(_) => String::new(),
+            None if self.finding.place.source.text().is_empty() => format!("{}: ", self.name()),
+            None => format!("{}: ", inline(&self.finding.place.to_string())),
+        };
         write!(f, "{}: {path}{}", self.finding.rule, inline(&self.finding.message))
     }
 }
@@ -101,7 +126,11 @@ impl miette::Diagnostic for Drawn<'_> {
             lines.push(if place.source == finding.place.source {
                 format!("see line {}: {label}", place.region().start.line)
             } else {
-                format!("see {}: {label}\n  {}", inline(&place.to_string()), inline(&first_line(place)))
+                format!(
+                    "see {}: {label}\n  {}",
+                    inline(&place.to_string()),
+                    inline(&first_line(place, self.confidential.contains(&place.source)))
+                )
             });
         }
         lines

@@ -4,13 +4,19 @@ use std::path::{Component, Path};
 
 use super::{Screen, multiline};
 use crate::source::{self, Arrival, Source};
+use crate::syntax::secrets::{looks_secret, may_hold_secrets};
 
 pub(crate) fn unified(old: &Source, new: &Source, screen: Screen) -> String {
     let name = header_name(name_of(old));
     // To `patch`, a byte order mark is a part of the first line.
+    let may_hold_secrets = may_hold_secrets(old);
     let [old, new] =
         [old, new].map(|source| String::from_utf8(source.to_bytes()).unwrap_or_else(|_| source.text().into()));
-    let diff = similar::TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string();
+    let lines = similar::TextDiff::from_lines(&old, &new);
+    let with_context = |radius| lines.unified_diff().context_radius(radius).header(&name, &name).to_string();
+    let usual = with_context(3);
+    let shows_secret = may_hold_secrets || usual.lines().any(|line| line.starts_with(' ') && looks_secret(line));
+    let diff = if shows_secret { with_context(0) } else { usual };
     // A patch must keep every byte, so it is made safe only where a terminal would obey some.
     if screen.is_terminal { multiline(&diff.replace("\r\n", "\n").replace('\r', "\n")) } else { diff }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::kube::Resource;
 use crate::model::Resident;
 use crate::source::Location;
+use crate::syntax::secrets::without_credentials;
 
 /// The JSON of `place` and `evict`.
 #[derive(serde::Serialize)]
@@ -14,8 +15,25 @@ pub(super) struct Workloads<W> {
 }
 
 pub(super) fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
+    serde_json::to_writer_pretty(WithoutCredentials(out), value)?;
     writeln!(out)
+}
+
+/// serde_json writes the text between two escapes in one piece, so a URL arrives whole.
+struct WithoutCredentials<'w>(&'w mut dyn Write);
+
+impl Write for WithoutCredentials<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match bytes.contains(&b'@').then(|| str::from_utf8(bytes)) {
+            Some(Ok(text)) => self.0.write_all(without_credentials(text).as_bytes())?,
+            _ => self.0.write_all(bytes)?,
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// A JSON array whose items are made as they are written.

@@ -1,5 +1,7 @@
 //! Users' text as it is safe to show.
 
+use crate::syntax::secrets::without_credentials;
+
 /// A character as it is safe to send to a terminal: one that would be obeyed, or would reorder the line, is shown.
 pub(super) fn printable(character: char) -> char {
     match character {
@@ -12,13 +14,20 @@ pub(super) fn printable(character: char) -> char {
     }
 }
 
-/// Text on one line, with nothing in it that a terminal would obey.
+/// Text on one line, with no password in a URL, and nothing in it that a terminal or a CI runner would obey.
 pub(crate) fn inline(text: &str) -> String {
-    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
-        text.to_owned()
-    } else {
-        text.chars().map(printable).collect()
-    }
+    let text = without_credentials(text);
+    let is_plain = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    let text = if is_plain { text.into_owned() } else { text.chars().map(printable).collect() };
+    if text.contains("::") || text.contains("##") { without_commands(&text) } else { text }
+}
+
+/// GitHub obeys `::error::` at the start of a line, which is where wrapping may put any word. It obeys `##[error]`
+/// anywhere, as Azure Pipelines does `##vso[`.
+fn without_commands(text: &str) -> String {
+    let words = text.split_inclusive(char::is_whitespace);
+    let words = words.map(|word| word.strip_prefix("::").map_or(word.into(), |rest| format!("\u{2236}:{rest}")));
+    words.collect::<String>().replace("##[", "#\u{ff03}[").replace("##vso[", "#\u{ff03}vso[")
 }
 
 /// The same, but for its line breaks.

@@ -1,7 +1,7 @@
 //! `--render` and `--probe` with the real Helm. `.ci/run` runs these once with Helm 3 and once with Helm 4.
 
 use crate::rules::page;
-use crate::support::{NONE, Project, finish, indent, text, workload};
+use crate::support::{NONE, Project, finish, indent, repo, text, workload};
 
 /// How a correct chart passes `.Values.KEY` to a pod. It takes lines 10 to 13 of [`deployment`].
 fn passing(key: &str) -> String {
@@ -350,4 +350,17 @@ fn what_a_user_sets_must_arrive() {
     project.write("other/templates/a.yaml", deployment("a", &passing("tolerations")));
     project.write("prod.yaml", "tolerations: [{key: a}]\nnone: {tolerations: [{key: a}]}");
     assert_eq!(project.check("chart other -f prod.yaml").places(), ["prod.yaml:2 dropped-tolerations"]);
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn the_values_of_a_listed_chart_are_shown_by_their_relative_path() {
+    let project = Project::copy_of(&repo("fixtures/chart"))
+        .with(".taintlint.yaml", "charts: [{path: shop, values: [envs/a.yaml]}]")
+        .with("envs/a.yaml", "tolerations: [{key: a, effect: Never}]")
+        .in_git();
+    let places = project.check("--probe shop").places();
+    assert!(places.contains(&"envs/a.yaml:1 invalid-effect".to_owned()), "{places:?}");
+    let from_below = project.shell("cd shop && \"$0\" check --probe --format concise");
+    assert!(from_below.stdout.contains("a.yaml:1:"), "{from_below:?}");
 }

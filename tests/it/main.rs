@@ -13,6 +13,8 @@ mod config;
 mod control_plane;
 mod custom_resources;
 mod diff;
+#[cfg(unix)]
+mod diff_base;
 mod docs;
 mod fixes;
 mod formats;
@@ -24,11 +26,15 @@ mod kind_table;
 mod kustomize;
 mod layout;
 #[cfg(unix)]
+mod leaks;
+mod limits;
+#[cfg(unix)]
 mod lost_files;
 mod lsp;
 mod lsp_repository;
 mod oracle;
 mod places;
+mod platforms;
 mod pools;
 mod releases;
 mod rendered_releases;
@@ -36,6 +42,8 @@ mod repository;
 mod review;
 mod robustness;
 mod rules;
+#[cfg(unix)]
+mod safe_fixes;
 mod suppression;
 mod terraform;
 mod terraform_pools;
