@@ -33,7 +33,7 @@ def run(program: str, *arguments: str, folder: Path) -> None:
 def build_wheel(target: str, folder: Path) -> Path:
     # Zig links against an old glibc, so that the program runs on any Linux since 2014.
     portable = ["--zig", "--compatibility=manylinux2014"] if "linux" in target else []
-    run("maturin", "build", "--release", f"--target={target}", f"--out={folder}", *portable, folder=ROOT)
+    run("maturin", "build", "--profile=dist", f"--target={target}", f"--out={folder}", *portable, folder=ROOT)
     (wheel,) = folder.glob("*.whl")
     return wheel
 
