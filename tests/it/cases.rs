@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::support::{Project, finish, items, read, repo, text};
@@ -27,6 +27,10 @@ fn fault(side: &Path, case: &Value) -> Option<String> {
     } else {
         output.code == 1 && findings.iter().any(|finding| items(&case["at"]).iter().any(|place| is_at(finding, place)))
     };
+    let recorded = &case["findings"][side.file_name().unwrap().to_str().unwrap()];
+    if is_right && json!(output.places()) != *recorded {
+        return Some(format!("{}: found {:?}, not {recorded}", side.display(), output.places()));
+    }
     (!is_right).then(|| format!("{}: {}\n{output:?}", side.display(), case["why"]))
 }
 

@@ -88,3 +88,12 @@ fn a_baseline_holds_for_piped_input() {
     project.pipe("check - --write-baseline baseline.json", faulty());
     assert_eq!(project.pipe("check - --baseline baseline.json --format json", faulty()).rules(), NONE);
 }
+
+#[test]
+fn a_stored_configuration_baseline_and_terraform_comments_still_hold() {
+    let project = Project::copy_of(&repo("fixtures/stored/2019c78"));
+    let output = project.check("");
+    assert_eq!((output.code, output.places()), (0, Vec::new()), "{output:?}");
+    let summary = &output.json()["summary"];
+    assert_eq!([&summary["suppressed"], &summary["baselined"]], [4, 9]);
+}
