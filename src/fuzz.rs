@@ -8,15 +8,16 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::analysis::check::check_text;
-use crate::analysis::inventory::Inventory;
-use crate::analysis::{Outcome, Snapshot, fix};
-use crate::deploy::terraform::generate;
+use crate::build::terraform::generate;
+use crate::commands::check::check_text;
+use crate::commands::fix;
+use crate::commands::inventory::Inventory;
 use crate::kube::taint_spec::TaintChange;
 use crate::report::{self, Format, Screen};
 use crate::rules::{Finding, Safety};
 use crate::source::{Arrival, File, Source, line_end, line_start};
 use crate::syntax::yaml;
+use crate::workspace::{Outcome, PathSelection, Snapshot};
 
 // Text to put in, with `¦` between the pieces.
 const SYNTAX: &str = "\n¦\n  ¦\r\n¦\r¦\t¦ ¦: ¦:¦- ¦-¦, ¦[¦]¦{¦}¦[]¦{}¦\"¦'¦\\¦ #¦#¦ |\n¦ >-\n¦ |+\n¦\n\n¦\n      ¦\n---\n¦\n...\n\
@@ -83,12 +84,28 @@ fn fuzz(seeds: &[String], tokens: &[&str], target: impl Fn(&str) -> bool) {
     assert!(telling > runs / 100);
 }
 
+const NAME: &str = "/none/fuzzed";
+
 fn snapshot(text: &str) -> Snapshot {
-    Snapshot::of_text(&Source::new(File::new(Path::new(""), Arrival::Named), text.to_owned()), Default::default())
+    Snapshot::of_text(&Source::new(File::new(Path::new(NAME), Arrival::Named), text.to_owned()), Default::default())
+}
+
+fn check(snapshot: &Snapshot) -> Outcome {
+    snapshot.check(&selection(snapshot))
+}
+
+fn selection(snapshot: &Snapshot) -> PathSelection {
+    PathSelection::of_files(snapshot.all_facts().map(|facts| facts.source.path()))
+}
+
+/// The text after its fixes, if it has any.
+fn fixed(snapshot: &Snapshot, least: Safety) -> Option<String> {
+    let recheck = |texts: &[&Source]| check(&Snapshot::of_text(texts[0], Default::default())).findings;
+    Some(fix::fix(snapshot, &check(snapshot).findings, least, &recheck).pop()?.new.ok()?.text().to_owned())
 }
 
 fn check_and_draw(text: &str) -> Outcome {
-    let outcome = snapshot(text).check();
+    let outcome = check(&snapshot(text));
     report::write(Format::Human, &outcome, &[], Screen::default(), &mut Vec::new()).unwrap();
     outcome
 }
@@ -121,8 +138,8 @@ fn shortcuts() {
         let told = |finding: &Finding| (finding.rule, finding.severity, finding.place.region().start.line);
         let snapshot = snapshot(text);
         // An object with no finding of its own may bear on those of other files.
-        let objects: usize = snapshot.manifests().map(|manifest| manifest.objects.len()).sum();
-        (snapshot.check().findings.iter().map(told).collect::<Vec<_>>(), objects)
+        let objects: usize = snapshot.all_facts().map(|facts| facts.objects.len()).sum();
+        (check(&snapshot).findings.iter().map(told).collect::<Vec<_>>(), objects)
     };
     fuzz(&seeds(), &[FAULTS, SYNTAX, PARTS], |text| {
         let text = text.replace('\r', "");
@@ -149,13 +166,15 @@ fn terraform() {
     let files = files.filter(|file| file.path().extension().is_some_and(|ending| ending == "tf"));
     seeds.extend(files.map(|file| std::fs::read_to_string(file.path()).unwrap()));
     fuzz(&seeds, &[HCL], |text| {
-        let snapshot =
-            Snapshot::of_module(&Source::new(File::new(Path::new("/none/main.tf"), Arrival::Named), text.to_owned()));
-        let outcome = snapshot.check();
-        report::write(Format::Human, &outcome, &[], Screen::default(), &mut Vec::new()).unwrap();
-        fix::fix(&snapshot, &outcome.findings, Safety::Unsafe);
-        assert!(snapshot.reads_its_own_streams());
-        !Inventory::of(&snapshot).clusters.is_empty()
+        let snapshot = Snapshot::of_text(
+            &Source::new(File::new(Path::new("/none/main.tf"), Arrival::Named), text.to_owned()),
+            Default::default(),
+        );
+        report::write(Format::Human, &check(&snapshot), &[], Screen::default(), &mut Vec::new()).unwrap();
+        fixed(&snapshot, Safety::Unsafe);
+        // All that the evaluator has written is valid YAML.
+        assert!(snapshot.outputs().flat_map(|one| &one.facts().unread).all(|unread| unread.is_template()));
+        !Inventory::of(&snapshot, &selection(&snapshot)).clusters.is_empty()
     });
 }
 
@@ -177,10 +196,7 @@ fn suppressions() {
 
 #[test]
 fn fixer() {
-    let fix = |text: &str, least| {
-        let snapshot = snapshot(text);
-        Some(fix::fix(&snapshot, &snapshot.check().findings, least).pop()?.new.ok()?.text().to_owned())
-    };
+    let fix = |text: &str, least| fixed(&snapshot(text), least);
     fuzz(&seeds(), &[FAULTS, FAULTS, SYNTAX], |text| {
         if let Some(safe) = fix(text, Safety::Safe) {
             assert!(check_text(&safe).len() < check_text(text).len(), "{safe:?}");

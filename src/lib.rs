@@ -24,21 +24,23 @@ macro_rules! embedded {
     };
 }
 
-mod analysis;
+mod build;
 mod cli;
+mod clusters;
+mod commands;
 mod config;
-mod deploy;
 mod extract;
 #[cfg(test)]
 mod fuzz;
+mod ide;
 mod kube;
 mod lsp;
-mod model;
 mod report;
 mod rules;
 mod source;
 mod syntax;
 mod triage;
+mod workspace;
 
 /// One fault in a text. The fields are those of the same names in the JSON output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +75,7 @@ pub fn check(text: &str) -> Vec<Finding> {
             column: start.column,
         }
     };
-    analysis::check::check_text(text).into_iter().map(public).collect()
+    commands::check::check_text(text).into_iter().map(public).collect()
 }
 
 /// Runs the `taintlint` command with the arguments of this process, and returns its exit code.

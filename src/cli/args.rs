@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::build::RenderOptions;
 use crate::config::{self, LoadRestrictor, Rule};
-use crate::deploy::RenderOptions;
 use crate::kube::taint_spec::TaintChange;
 use crate::kube::{Gate, Plugin, Version};
 use crate::report::Format;

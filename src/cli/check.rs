@@ -1,17 +1,18 @@
 //! `check`.
 
+use crate::commands::check;
 use std::path::{Path, PathBuf};
 
 use super::args::{Check, Global};
 use super::present::{self, CLEAN, FINDINGS};
 use super::{overwrite, requests};
-use crate::analysis::{Outcome, Request, Workspace, check};
 use crate::config::{Flags, RenderMode};
 use crate::report::patch;
 use crate::report::summary::counted;
 use crate::rules::Safety;
 use crate::source::{self, Failure, Source};
 use crate::triage::Baseline;
+use crate::workspace::{Outcome, Request, Workspace};
 
 pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
     let is_only_stdin = args.stdin_filename.is_some() && args.paths == [PathBuf::from(".")];
@@ -28,7 +29,12 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
         no_baseline: args.write_baseline.is_some(),
         ..requests::flags(args.surroundings, args.rules)
     };
-    let workspace = &mut requests::workspace(args.rendering.over(flags), global);
+    let workspace = &requests::workspace(args.rendering.over(flags), args.fix || args.diff, global);
+    if let Some(name) =
+        request.walk.stdin_name.as_ref().filter(|_| request.paths.iter().any(|path| source::is_stdin(path)))
+    {
+        workspace.files.pipe_into(name);
+    }
     let least = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
 
     let (mut outcome, code);
@@ -42,7 +48,7 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
         global.spare_inputs(workspace)?;
         code = write_patch(&changes, &mut outcome, global)?;
     } else if args.fix {
-        outcome = check::mend(&request, workspace, least, &global.progress());
+        outcome = check::apply_fixes(&request, workspace, least, &global.progress());
         global.spare_inputs(workspace)?;
         code = present::findings(&outcome, &[], piped_text(&request, workspace).as_deref(), &args.reporting, global)?;
     } else {
@@ -50,7 +56,11 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
         global.spare_inputs(workspace)?;
         code = present::findings(&outcome, &[], None, &args.reporting, global)?;
     }
-    if outcome.summary.templates > 0 && workspace.flags.render_mode == RenderMode::Off {
+    // With nothing to read, a fault in the configuration or the flags would otherwise pass.
+    if outcome.summary.files == 0 && outcome.failures.is_empty() {
+        outcome.failures.extend(request.paths.first().and_then(|path| workspace.configurations.of_path(path).err()));
+    }
+    if outcome.summary.templates > 0 && workspace.flags().render_mode == RenderMode::Off {
         outcome.notes.push("chart templates are checked only when they are rendered: use --render".into());
     }
     if args.unsafe_fixes && !args.fix && !args.diff {

@@ -12,9 +12,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::Global;
 use super::overwrite;
-use crate::analysis::{Progress, Workspace};
+use crate::build::Progress;
 use crate::report::{Screen, inline};
 use crate::source::Failure;
+use crate::workspace::Workspace;
 
 /// In columns, where the output goes to no terminal.
 const USUAL_WIDTH: usize = 100;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::args::{DescribeChart, Global};
 use super::present::CLEAN;
+use crate::build::helm::{ChartFolder, describe};
+use crate::build::{RenderOptions, Renderer};
 use crate::config::catalogue::KnownChart;
 use crate::config::{Config, Flags, Settings};
-use crate::deploy::helm::{ChartFolder, describe};
-use crate::deploy::{RenderOptions, Renderer};
 use crate::kube::Features;
 use crate::report;
 use crate::source::{Failure, Files, absolute};

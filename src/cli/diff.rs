@@ -2,24 +2,25 @@
 
 use super::args::{Diff, Global};
 use super::{present, requests};
-use crate::analysis::Simulation;
-use crate::analysis::diff::{self, Comparison};
+use crate::commands::Simulation;
+use crate::commands::diff::{self, Comparison};
 use crate::report::Format;
 use crate::source::Failure;
 
 pub(super) fn run(args: Diff, global: &Global) -> Result<u8, Failure> {
     let workspace =
-        &mut requests::workspace(args.rendering.over(requests::flags(args.surroundings, args.rules)), global);
+        &requests::workspace(args.rendering.over(requests::flags(args.surroundings, args.rules)), false, global);
     let paths = if args.paths.is_empty() && args.base.is_some() { vec![".".into()] } else { args.paths };
     let request = requests::request(paths, args.files, &args.rendering, global)?;
-    let Comparison { mut outcome, new } = match (&args.base, &request.paths[..]) {
+    let Comparison { mut outcome, new, selection } = match (&args.base, &request.paths[..]) {
         (Some(revision), _) => diff::with_base(revision, &request, workspace, &global.progress())?,
         (None, [old, new]) => diff::of_paths([old, new], &request, workspace, &global.progress())?,
         (None, _) => return Err(Failure("give two paths, OLD and NEW, or --base REV".into())),
     };
     global.spare_inputs(workspace)?;
     present::note_templates(&mut outcome);
-    let stages = if args.reporting.format == Format::Html { Simulation::of_scope(&new).stages } else { Vec::new() };
+    let stages =
+        if args.reporting.format == Format::Html { Simulation::of_scope(&new, &selection).stages } else { Vec::new() };
     let code = present::findings(&outcome, &stages, None, &args.reporting, global)?;
     Ok(present::conclude(outcome, code, global))
 }

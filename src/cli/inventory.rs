@@ -3,20 +3,23 @@
 use super::args::{self, Global, RuleChoice, Table};
 use super::present::{self, CLEAN};
 use super::requests;
-use crate::analysis::Snapshot;
-use crate::analysis::inventory::Inventory;
+use crate::commands::inventory::Inventory;
 use crate::report;
 use crate::source::Failure;
+use crate::workspace::PathSelection;
 
 pub(super) fn run(args: args::Inventory, global: &Global) -> Result<u8, Failure> {
-    let workspace = &mut requests::workspace(
+    let workspace = &requests::workspace(
         args.rendering.over(requests::flags(args.surroundings, RuleChoice::default())),
+        false,
         global,
     );
     let request = requests::request(args.paths, args.files, &args.rendering, global)?;
-    let snapshot = Snapshot::load(&request, workspace, &global.progress());
+    workspace.configurations.of_path(&request.paths[0])?;
+    let (snapshot, selection) =
+        (workspace.load(&request, &global.progress()), PathSelection::of(&request, &workspace.files));
     global.spare_inputs(workspace)?;
-    let inventory = Inventory::of(&snapshot);
+    let inventory = Inventory::of(&snapshot, &selection);
     let outcome = inventory.outcome();
     global.results(|screen, out| match args.format {
         Table::Human => report::inventory::text(&inventory, &outcome, screen, out),

@@ -4,10 +4,11 @@ use std::io::{self, IsTerminal, Write};
 
 use super::args::{FailOn, Global, Reporting};
 use super::console;
-use crate::analysis::{Outcome, Stage};
+use crate::commands::ClusterWorkloads;
 use crate::config::Severity;
 use crate::report::{self, Format, summary};
 use crate::source::Failure;
+use crate::workspace::Outcome;
 
 pub(super) const CLEAN: u8 = 0;
 pub(super) const FINDINGS: u8 = 1;
@@ -16,7 +17,7 @@ pub(super) const FAILED: u8 = 2;
 /// Writes the findings and the summary: as the results, or to standard error if `piped` is to be the result.
 pub(super) fn findings(
     outcome: &Outcome,
-    stages: &[Stage],
+    stages: &[ClusterWorkloads],
     piped: Option<&[u8]>,
     reporting: &Reporting,
     global: &Global,

@@ -1,14 +1,14 @@
-//! From the arguments that commands share to what the analysis takes.
+//! From the arguments that commands share to what a workspace takes.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::args::{FileChoice, Global, Helm, Rendering, RuleChoice, Surroundings};
-use crate::analysis::{Request, Workspace};
+use crate::build::RenderOptions;
 use crate::config::{Flags, RenderMode};
-use crate::deploy::RenderOptions;
 use crate::kube::Features;
 use crate::source::{Failure, Files, Walk};
+use crate::workspace::{Request, Workspace};
 
 pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, baseline }: RuleChoice) -> Flags {
     let Surroundings {
@@ -35,8 +35,9 @@ pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, bas
     }
 }
 
-pub(super) fn workspace(flags: Flags, global: &Global) -> Workspace {
-    Workspace::new(flags, if global.output.is_some() { Files::watched() } else { Files::default() })
+/// With `changes_files`, it is loaded again after they have changed.
+pub(super) fn workspace(flags: Flags, changes_files: bool, global: &Global) -> Workspace {
+    Workspace::new(flags, if changes_files || global.output.is_some() { Files::watched() } else { Files::default() })
 }
 
 pub(super) fn request(

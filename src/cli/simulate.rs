@@ -5,10 +5,11 @@ use globset::{GlobBuilder, GlobSet};
 use super::args::{Evict, Global, Matrix, Place, Question, RuleChoice, Simulate, Table};
 use super::present::{self, CLEAN};
 use super::requests;
-use crate::analysis::{self, Outcome, Outlook, Request, Simulation, Snapshot};
+use crate::commands::{Simulation, together};
 use crate::kube::Resource;
 use crate::report::{html, markdown, placement, placement_json, timeline};
 use crate::source::Failure;
+use crate::workspace::{Outcome, PathSelection, Request};
 
 pub(super) fn place(Place { format, simulate }: Place, global: &Global) -> Result<u8, Failure> {
     run(simulate, global, |mut simulation, question, caveats| {
@@ -24,11 +25,11 @@ pub(super) fn place(Place { format, simulate }: Place, global: &Global) -> Resul
 
 pub(super) fn evict(Evict { format, simulate }: Evict, global: &Global) -> Result<u8, Failure> {
     run(simulate, global, |simulation, question, _| {
-        let fates = analysis::evict::fates(&simulation, &question.taint, &question.node)?;
+        let eviction_results = crate::commands::evict::eviction_results(&simulation, &question.taint, &question.node)?;
         global.results(|screen, out| match format {
-            Table::Human if question.node.is_empty() => timeline::table(&fates, screen, out),
-            Table::Human => timeline::plan(&fates, screen, out),
-            Table::Json => timeline::json(&fates, out),
+            Table::Human if question.node.is_empty() => timeline::table(&eviction_results, screen, out),
+            Table::Human => timeline::plan(&eviction_results, screen, out),
+            Table::Json => timeline::json(&eviction_results, out),
         })
     })
 }
@@ -39,17 +40,18 @@ fn run(
     global: &Global,
     answer: impl FnOnce(Simulation, &Question, &Outcome) -> Result<(), Failure>,
 ) -> Result<u8, Failure> {
-    let workspace = &mut requests::workspace(
+    let workspace = &requests::workspace(
         args.rendering.over(requests::flags(args.surroundings, RuleChoice::default())),
+        false,
         global,
     );
-    workspace.of_path(&args.paths[0])?;
-    let wanted = args.question.filter()?;
-    let outlook = Outlook::Together(args.paths[0].clone());
-    let request = Request { outlook, ..requests::request(args.paths, args.files, &args.rendering, global)? };
-    let snapshot = Snapshot::load(&request, workspace, &global.progress());
+    let (setup, wanted) = (workspace.configurations.of_path(&args.paths[0])?, args.question.filter()?);
+    let configured_by = Some(args.paths[0].clone());
+    let request = Request { configured_by, ..requests::request(args.paths, args.files, &args.rendering, global)? };
+    let selection = PathSelection::of(&request, &workspace.files);
+    let snapshot = together(workspace.load(&request, &global.progress()), &selection, &setup, request.paths.len() > 1);
     global.spare_inputs(workspace)?;
-    let mut simulation = Simulation::new(&snapshot);
+    let mut simulation = Simulation::new(&snapshot, &selection);
     let is_emptied = wanted.is_some_and(|wanted| simulation.narrow(wanted) == 0);
     let mut outcome = simulation.caveats(is_emptied);
     present::note_templates(&mut outcome);

@@ -54,19 +54,19 @@ pub(crate) struct KnownWorkload {
     pub defaults: BTreeMap<String, Value>,
     /// The values that give it tolerations.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub tolerations: Vec<Inlet>,
+    pub tolerations: Vec<ValuePath>,
     /// The values that give it a `nodeSelector`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub node_selector: Vec<Inlet>,
+    pub node_selector: Vec<ValuePath>,
     /// The values that give it an `affinity`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub affinity: Vec<Inlet>,
+    pub affinity: Vec<ValuePath>,
 }
 
 /// A value that reaches a workload.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Inlet {
+pub(crate) struct ValuePath {
     /// Where it stands in the values.
     pub path: String,
     /// It counts only if none of those before it is set.
@@ -103,7 +103,7 @@ impl KnownChart {
 
     /// The paths of the tolerations that reach its workloads, some more than once.
     pub(crate) fn lists(&self) -> impl Iterator<Item = &str> {
-        self.workloads.iter().flat_map(|workload| &workload.tolerations).map(|inlet| inlet.path.as_str())
+        self.workloads.iter().flat_map(|workload| &workload.tolerations).map(|value_path| value_path.path.as_str())
     }
 }
 
@@ -111,6 +111,6 @@ impl KnownWorkload {
     /// The lists to point a user at. One that arrives only because a template pastes a map of extras is not.
     pub(crate) fn proper_lists(&self) -> impl Iterator<Item = &str> {
         let is_pasted = |path: &str| path.rsplit('.').skip(1).any(|key| key.to_lowercase().contains("extra"));
-        self.tolerations.iter().map(|inlet| inlet.path.as_str()).filter(move |path| !is_pasted(path))
+        self.tolerations.iter().map(|value_path| value_path.path.as_str()).filter(move |path| !is_pasted(path))
     }
 }

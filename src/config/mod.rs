@@ -16,4 +16,4 @@ pub(crate) use parse::{gate, plugin};
 pub(crate) use policy::Policy;
 pub(crate) use rule::{Blame, Judges, Needs, Rule, Severity};
 pub(crate) use selection::{Selection, Trial};
-pub(crate) use settings::{Flags, GivenCluster, RenderMode, Settings};
+pub(crate) use settings::{Flags, GivenCluster, ListedCluster, RenderMode, Settings};

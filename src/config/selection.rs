@@ -35,6 +35,8 @@ impl Names {
 pub(crate) struct Trial<'a> {
     /// Relative to the configuration file.
     pub path: &'a Path,
+    /// The same for the kustomization of the overlay that builds it.
+    pub overlay: Option<&'a Path>,
     pub resource: Option<&'a Resource>,
     /// Those of a workload, and those of its pods.
     pub labels: &'a [Box<[(Str, Str)]>],
@@ -63,9 +65,9 @@ macro_rules! selection {
         }
 
         impl $name {
-            pub(crate) fn matches(&self, Trial { path, resource, labels }: Trial) -> bool {
+            pub(crate) fn matches(&self, Trial { path, overlay, resource, labels }: Trial) -> bool {
                 let has_label = |wanted| labels.iter().flatten().any(|(key, value)| (key, value) == wanted);
-                (self.paths.is_empty() || self.paths.matches(path, false))
+                (self.paths.is_empty() || overlay.into_iter().chain([path]).any(|path| self.paths.matches(path, false)))
                     && self.kinds.allow(resource.map(|resource| resource.kind.as_str()))
                     && self.names.allow(resource.and_then(|resource| resource.name.as_deref()))
                     && self.namespaces.allow(resource.map(Resource::namespace_or_default))

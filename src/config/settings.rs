@@ -183,9 +183,9 @@ impl Settings {
         self.root.starts_with(path)
     }
 
-    /// The entries of `clusters:` that the file at an absolute `path` goes to.
-    pub(crate) fn clusters_of(&self, path: &Path) -> impl Iterator<Item = &ListedCluster> {
-        self.clusters.iter().filter(move |entry| entry.paths.matches(self.relative(path), false))
+    /// Whether the file or folder at an absolute `path` goes to one of its `clusters`.
+    pub(crate) fn lists(&self, entry: &ListedCluster, path: &Path, is_folder: bool) -> bool {
+        entry.paths.matches(self.relative(path), is_folder)
     }
 
     pub(crate) fn is_enabled(&self, rule: Rule) -> bool {

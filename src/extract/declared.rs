@@ -1,6 +1,7 @@
 //! What an object adds to a cluster.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::kube::admission::{Namespace, RuntimeClass};
@@ -42,7 +43,7 @@ pub(crate) struct DeclaredNode {
 pub(crate) type Link = (Str, Str);
 
 /// A cluster as such. The pools that name it are all that it has, unless there is a doubt.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct DeclaredCluster {
     pub home: Home,
     /// Another name, such as its label in Terraform.
@@ -60,7 +61,29 @@ pub(crate) struct Home {
     pub platform: Option<Platform>,
 }
 
+impl Home {
+    /// The instances of a Terraform module have one path, and differ in what they are shown as.
+    pub(crate) fn file_and_instance(&self) -> (&Path, &Path) {
+        (self.stream.path(), &self.stream.file().shown)
+    }
+}
+
 impl Declared {
+    /// The same, as if `stream` declared it.
+    pub(crate) fn declared_by(&self, stream: &Source) -> Self {
+        let moved = |home: &Home| Home { stream: stream.clone(), ..home.clone() };
+        match self {
+            Self::Node(node) if node.home.stream != *stream => {
+                Self::Node(Arc::new(DeclaredNode { home: moved(&node.home), ..DeclaredNode::clone(node) }))
+            }
+            Self::Cluster(cluster) => Self::Cluster(Arc::new(DeclaredCluster {
+                home: moved(&cluster.home),
+                ..DeclaredCluster::clone(cluster)
+            })),
+            other => other.clone(),
+        }
+    }
+
     /// `None` for what is no node, pool or cluster.
     pub(crate) fn home(&self) -> Option<&Home> {
         match self {

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::manifest::Relevance;
+use super::facts::Relevance;
 use super::metadata::{self, group_and_kind};
 use super::names::{
     SELECTING, is_of_interest, looks_like_manifest, may_bear_on_placement, may_hold_list, mentions_lists,
 };
 use super::{
-    Dialect, List, Manifest, Object, Obstacle, Suppression, Target, Unread, component, json_patch, loose, node_config,
+    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, component, json_patch, loose, node_config,
     nodes, operated, path, pod, pool, sweep,
 };
 use crate::config::kinds::{self, Row};
@@ -34,7 +34,7 @@ const MAX_EMBEDDING: usize = 4;
 
 /// The state of reading one document into a manifest.
 pub(super) struct Reader<'a> {
-    manifest: &'a mut Manifest,
+    facts: &'a mut Facts,
     /// Helm's `# Source:` path.
     template: Option<Arc<str>>,
     /// What the patch that is being read is applied to.
@@ -47,9 +47,9 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(manifest: &'a mut Manifest, template: Option<&str>) -> Self {
+    pub(super) fn new(facts: &'a mut Facts, template: Option<&str>) -> Self {
         let template = template.map(Arc::from);
-        Self { manifest, template, target: None, needs_sweep: false, needs_strings: false, embedding: 0 }
+        Self { facts, template, target: None, needs_sweep: false, needs_strings: false, embedding: 0 }
     }
 
     /// Hands the roots of a document to `read`, or notes why it has none.
@@ -88,8 +88,8 @@ impl<'a> Reader<'a> {
         if could_be_template && let Some(action) = template::blame(document, error) {
             self.note_unread(document, action, Obstacle::Template);
             if self.target.is_none() && mentions_lists(document.text) {
-                let mut object = Object::new(&self.manifest.source);
-                loose::read_template(document, "", &self.manifest.settings, &mut object);
+                let mut object = Object::new(&self.facts.source);
+                loose::read_template(document, "", &self.facts.settings, &mut object);
                 self.keep(object);
             }
         } else {
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     fn note_unread(&mut self, document: &Document, span: Span, obstacle: Obstacle) {
-        let (file, text) = (self.manifest.source.file(), document.text);
+        let (file, text) = (self.facts.source.file(), document.text);
         let relevance = if file.is_template() && !matches!(obstacle, Obstacle::Template) {
             // It may be the template of a script.
             Relevance::None
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
         } else {
             Relevance::IfNamed
         };
-        self.manifest.unread.push(Unread { span, obstacle, relevance, template: self.template.clone() });
+        self.facts.unread.push(Unread { span, obstacle, relevance, template: self.template.clone() });
     }
 
     /// The same as [`Self::read_parsed`] for the YAML in a string, if that speaks of tolerations, taints or nodes.
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
             }
             return;
         }
-        let settings = self.manifest.settings.clone();
+        let settings = self.facts.settings.clone();
         let (rows, is_built_in) = kinds::rows(&settings.kinds, group, kind);
         let mut object = self.new_object(root);
         object.resource = identity.map(|(group, kind)| metadata::resource(root, group, kind));
@@ -195,7 +195,7 @@ impl<'a> Reader<'a> {
 
     /// The taints in values, and the YAML in those strings that no row has `taken`.
     fn read_loose(&self, root: Node, taken: HashSet<Span>, object: &mut Object) {
-        let settings = &self.manifest.settings;
+        let settings = &self.facts.settings;
         if self.needs_sweep && object.resource.is_some() {
             for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {
                 loose::read_taints(values, &path, settings, object);
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
             ignores: metadata::annotation(root, IGNORE_ANNOTATION)
                 .map(|value| Box::new(Suppression::of_annotation(value))),
             target: self.target.clone().map(Box::new),
-            ..Object::new(&self.manifest.source)
+            ..Object::new(&self.facts.source)
         }
     }
 
@@ -226,13 +226,13 @@ impl<'a> Reader<'a> {
         if !object.is_empty() {
             object.lists.shrink_to_fit();
             object.workloads.shrink_to_fit();
-            self.manifest.objects.push(Arc::new(object));
+            self.facts.objects.push(Arc::new(object));
         }
     }
 
     /// The lists that `row` leads to.
     fn read_lists(&self, root: Node, row: &Row, object: &mut Object) {
-        for (pattern, dialect) in Dialect::all_of(row, &self.manifest.settings) {
+        for (pattern, dialect) in Dialect::all_of(row, &self.facts.settings) {
             for hit in path::entries(root, &pattern) {
                 // A directive belongs in a patch. Kustomize leaves one in a list as it is, and there it is refused.
                 let lacks_images = hit.map.items_at("containers").all(|container| container.get("image").is_none());
@@ -250,10 +250,10 @@ impl<'a> Reader<'a> {
         for (string, path) in at(&row.values) {
             taken.push(string.span());
             self.read_embedded(string, |reader, values| {
-                sweep::lenient(values, &path, &reader.manifest.settings, object);
-                loose::read_taints(values, &path, &reader.manifest.settings, object);
+                sweep::lenient(values, &path, &reader.facts.settings, object);
+                loose::read_taints(values, &path, &reader.facts.settings, object);
                 if object.deploys.is_none() {
-                    component::read(values, &path, false, &reader.manifest.settings, object);
+                    component::read(values, &path, false, &reader.facts.settings, object);
                 }
             });
         }
@@ -276,8 +276,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_json_patch(&mut self, operations: Node) {
-        let rows = json_patch::rows_for(self.target.as_ref(), &self.manifest.settings);
-        let read = |operation| json_patch::read_operation(operation, &rows, &self.manifest.settings);
+        let rows = json_patch::rows_for(self.target.as_ref(), &self.facts.settings);
+        let read = |operation| json_patch::read_operation(operation, &rows, &self.facts.settings);
         let lists = operations.items().filter_map(read);
         self.keep(Object { lists: lists.collect(), ..self.new_object(operations) });
     }

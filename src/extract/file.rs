@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::document::Reader;
-use super::manifest::Relevance;
+use super::facts::Relevance;
 use super::names::may_bear_on_placement;
 use super::platform::control_plane;
-use super::{Manifest, Obstacle, Plan, Unread, interest, may_hold_data, suppression, terraform};
+use super::{Facts, Obstacle, Plan, Unread, interest, may_hold_data, suppression, terraform};
 use crate::config::Settings;
 use crate::source::{Source, Span};
 use crate::syntax::yaml::{self, Document, Tree};
@@ -23,41 +23,41 @@ const DEFINITION: &str = "CustomResourceDefinition";
 /// GiB.
 const MAX_OBJECTS: usize = 200_000;
 
-pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
+pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
     if source.is_binary() {
-        let mut manifest = refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), settings);
+        let mut facts = refuse(source, "the file is binary, or UTF-16 without a byte order mark".into(), settings);
         if !may_bear_on_placement(&source.text().replace('\0', "")) {
-            manifest.unread[0].relevance = Relevance::IfNamed;
+            facts.unread[0].relevance = Relevance::IfNamed;
         }
-        return manifest;
+        return facts;
     }
     if source.file().is_terraform() {
-        let mut manifest = read_comments(source, settings);
-        terraform::read(&mut manifest);
-        manifest.control_plane = control_plane(source.text());
-        return manifest;
+        let mut facts = read_comments(source, settings);
+        terraform::read(&mut facts);
+        facts.control_plane = control_plane(source.text());
+        return facts;
     }
     let objects = AtomicUsize::new(0);
     let read_batch = |documents: &[Document]| {
-        let mut manifest = Manifest::empty(source.clone(), settings);
+        let mut facts = Facts::empty(source.clone(), settings);
         if objects.load(Relaxed) <= MAX_OBJECTS {
             for document in documents {
-                read_document(document, &mut manifest);
+                read_document(document, &mut facts);
             }
-            objects.fetch_add(manifest.objects.len() + manifest.unread.len(), Relaxed);
+            objects.fetch_add(facts.objects.len() + facts.unread.len(), Relaxed);
         }
-        manifest
+        facts
     };
-    let (documents, mut manifest) = (yaml::split(source.text()), read_comments(source, settings));
+    let (documents, mut facts) = (yaml::split(source.text()), read_comments(source, settings));
     if documents.len() <= OBJECTS_PER_TASK {
-        manifest.append(read_batch(&documents));
+        facts.append(read_batch(&documents));
     } else {
         for part in documents.par_chunks(OBJECTS_PER_TASK).map(read_batch).collect::<Vec<_>>() {
-            manifest.append(part);
+            facts.append(part);
         }
     }
-    if manifest.definitions == 0 {
-        manifest.plan = Plan::of(source.file(), source.text(), settings);
+    if facts.definitions == 0 {
+        facts.plan = Plan::of(source.file(), source.text(), settings);
     }
     if objects.into_inner() > MAX_OBJECTS {
         return refuse(
@@ -66,38 +66,38 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Manifest {
             settings,
         );
     }
-    manifest
+    facts
 }
 
 /// Only the ignore comments, for a chart's template.
-pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Manifest {
-    Manifest { comments: suppression::comments(source), ..Manifest::empty(source.clone(), settings) }
+pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Facts {
+    Facts { comments: suppression::comments(source), ..Facts::empty(source.clone(), settings) }
 }
 
 /// The manifest of a file that holds no text to read.
-pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -> Manifest {
+pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -> Facts {
     let unread = Unread {
         span: Span::default(),
         obstacle: Obstacle::File(cause),
         relevance: Relevance::Placement,
         template: None,
     };
-    Manifest { unread: vec![unread], ..Manifest::empty(source.edited(String::new()), settings) }
+    Facts { unread: vec![unread], ..Facts::empty(source.edited(String::new()), settings) }
 }
 
-fn read_document(document: &Document, manifest: &mut Manifest) {
+fn read_document(document: &Document, facts: &mut Facts) {
     if document.is_only(DEFINITION) {
-        manifest.definitions += 1;
+        facts.definitions += 1;
         return;
     }
-    manifest.has_data = manifest.has_data || may_hold_data(document);
-    if !manifest.source.file().is_computed() {
-        manifest.control_plane = manifest.control_plane.max(control_plane(document.text));
+    facts.has_data = facts.has_data || may_hold_data(document);
+    if !facts.source.file().is_computed() {
+        facts.control_plane = facts.control_plane.max(control_plane(document.text));
     }
-    let settings = &manifest.settings;
-    let may_hold_agent = settings.agents.iter().any(|agent| agent.may_be_in(settings.relative(manifest.source.path())));
-    if !may_hold_agent && !manifest.source.file().is_computed() && interest::is_dull(document, settings) {
-        manifest.documents += 1;
+    let settings = &facts.settings;
+    let may_hold_agent = settings.agents.iter().any(|agent| agent.may_be_in(settings.relative(facts.source.path())));
+    if !may_hold_agent && !facts.source.file().is_computed() && interest::can_skip(document, settings) {
+        facts.documents += 1;
         return;
     }
     let parsed = interest::pruned(document, settings).map_or_else(|| yaml::parse(document), Ok);
@@ -105,15 +105,15 @@ fn read_document(document: &Document, manifest: &mut Manifest) {
         && let Some(objects) = document.json_objects()
     {
         for object in &objects {
-            read_document(object, manifest);
+            read_document(object, facts);
         }
         return;
     }
     let kinds = parsed.iter().flat_map(Tree::roots).map(|root| root.text_at("kind"));
     if kinds.eq([Some(DEFINITION)]) {
-        manifest.definitions += 1;
+        facts.definitions += 1;
     } else {
-        manifest.documents += 1;
+        facts.documents += 1;
     }
-    Reader::new(manifest, document.helm_source()).read_parsed(document, &parsed, Reader::read_root);
+    Reader::new(facts, document.helm_source()).read_parsed(document, &parsed, Reader::read_root);
 }

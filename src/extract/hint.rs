@@ -3,7 +3,7 @@
 use crate::kube::{Str, Taint};
 use crate::source::Span;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Hint {
     pub span: Span,
     pub path: String,
@@ -12,7 +12,7 @@ pub(crate) struct Hint {
     pub claim: Claim,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Claim {
     /// The autoscaler cannot parse it. This is the form that it takes.
     Unreadable(&'static str),

@@ -14,7 +14,7 @@ use crate::config::kinds::{self, Row};
 use crate::syntax::yaml::{self, Document, Pruning, Tree};
 
 /// Whether a document is valid, and reading it would give nothing.
-pub(super) fn is_dull(document: &Document, settings: &Settings) -> bool {
+pub(super) fn can_skip(document: &Document, settings: &Settings) -> bool {
     let text = document.text;
     let rows = |group, kind| kinds::rows(&settings.kinds, group, kind).0;
     // The sweep leaves a schema alone.

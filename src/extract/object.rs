@@ -8,11 +8,11 @@ use super::{Datum, Declared, Entry, Hint, IgnoredTaints, List, Stray, Suppressio
 use crate::config::kinds::Deploys;
 use crate::config::{Settings, Trial};
 use crate::kube::{Resource, Str};
-use crate::source::{Source, Span};
+use crate::source::{Location, Source, Span};
 use crate::syntax::yaml::Yaml;
 
 /// Every span in it is one of [`Self::source`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Object {
     pub source: Source,
     /// `None` for a document that is no Kubernetes object, such as Helm values.
@@ -44,6 +44,8 @@ pub(crate) struct Object {
     pub alpha_annotations: Vec<Datum>,
     /// Set if it is a patch that stands in a kustomization.
     pub target: Option<Box<Target>>,
+    /// The kustomization of the overlay that has built it.
+    pub overlay: Option<Source>,
 }
 
 impl Object {
@@ -69,7 +71,13 @@ impl Object {
             deploys: None,
             alpha_annotations: Vec::new(),
             target: None,
+            overlay: None,
         }
+    }
+
+    /// All of it, which also tells it from every other object.
+    pub(crate) fn place(&self) -> Location {
+        self.source.at(self.span)
     }
 
     /// Every entry, with its list.
@@ -102,7 +110,13 @@ impl Object {
 
     /// What a selection is tried on.
     pub(crate) fn trial<'a>(&'a self, settings: &Settings) -> Trial<'a> {
-        Trial { path: settings.relative(self.source.path()), resource: self.resource.as_ref(), labels: self.labels() }
+        let overlay = self.overlay.as_ref().map(|kustomization| settings.relative(kustomization.path()));
+        Trial {
+            overlay,
+            path: settings.relative(self.source.path()),
+            resource: self.resource.as_ref(),
+            labels: self.labels(),
+        }
     }
 
     /// The keys of its lists and dead ends, which a later search must not take again.

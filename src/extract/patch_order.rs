@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{List, Manifest, Object, Target, Write};
+use super::{Facts, List, Object, Target, Write};
 use crate::source::Span;
 
 /// A list's kustomization and path, and what its target asks for.
@@ -10,9 +10,9 @@ type Key<'a> = (Span, &'a str, [Option<&'a str>; 6]);
 
 /// Each list of tolerations in an inline patch that takes the place of earlier ones, with those in their order. Two
 /// patches are sure to meet if the target of one asks for nothing that the other's does not.
-pub(crate) fn overwritten(manifest: &Manifest) -> Vec<(usize, &List, Vec<&List>)> {
+pub(crate) fn overwritten(facts: &Facts) -> Vec<(usize, &List, Vec<&List>)> {
     let target_of = |object: &Object| object.target.as_ref().map(|target| target.or_own(object.resource.as_ref()));
-    let targets: Vec<Option<Target>> = manifest.objects.iter().map(|object| target_of(object)).collect();
+    let targets: Vec<Option<Target>> = facts.objects.iter().map(|object| target_of(object)).collect();
     // The earlier lists; one that has been replaced is taken out.
     let mut standing: Vec<Option<&List>> = Vec::new();
     // Their positions by their own targets, and by every target that is as wide as theirs or wider.
@@ -20,7 +20,7 @@ pub(crate) fn overwritten(manifest: &Manifest) -> Vec<(usize, &List, Vec<&List>)
     let mut found = Vec::new();
     for (position, target) in targets.iter().enumerate() {
         let Some(target) = target else { continue };
-        for list in manifest.objects[position].pod_lists() {
+        for list in facts.objects[position].pod_lists() {
             let key = |conditions| (target.owner, list.path.as_str(), conditions);
             let (own, wider) = (key(target.conditions()), widenings(target.conditions()));
             if list.write != Write::Adds {

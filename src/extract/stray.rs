@@ -5,7 +5,7 @@ use crate::config::kinds::DeadEnd;
 use crate::kube::Toleration;
 
 /// A key that is not what, or not where, it should be.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Stray {
     pub name: Datum,
     pub path: String,
@@ -16,7 +16,7 @@ pub(crate) struct Stray {
     pub meant: Vec<Toleration>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum StrayKind {
     /// The right name at the wrong depth; this is the right path.
     Misplaced(String),
@@ -33,7 +33,7 @@ pub(crate) enum StrayKind {
 }
 
 /// Taints at a place from where they never reach a node.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct IgnoredTaints {
     pub name: Datum,
     pub path: String,

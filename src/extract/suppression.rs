@@ -23,7 +23,7 @@ pub(crate) enum Cover {
     Object(Span),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Suppression {
     pub span: Span,
     pub cover: Cover,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::manifest::Relevance;
-use super::{Manifest, Obstacle, Unread, mentions_lists};
+use super::facts::Relevance;
+use super::{Facts, Obstacle, Unread, mentions_lists};
 use crate::source::{line_end, line_start};
 use crate::syntax::hcl;
 
-pub(super) fn read(manifest: &mut Manifest) {
-    let (source, text) = (&manifest.source, manifest.source.text());
+pub(super) fn read(facts: &mut Facts) {
+    let (source, text) = (&facts.source, facts.source.text());
     let file = if source.file().is_json() {
         hcl::File::of_json(source, source.file().holds_variables())
     } else {
@@ -20,14 +20,9 @@ pub(super) fn read(manifest: &mut Manifest) {
             let line = &text[line_start(text, error.span.start as usize)..line_end(text, error.span.start as usize)];
             let is_template = line.contains("{{") || line.contains("{%");
             let obstacle = if is_template { Obstacle::Template } else { Obstacle::Hcl(error.message.clone()) };
-            manifest.unread.push(Unread {
-                span: error.span,
-                obstacle,
-                relevance: Relevance::Placement,
-                template: None,
-            });
+            facts.unread.push(Unread { span: error.span, obstacle, relevance: Relevance::Placement, template: None });
         }
     }
-    manifest.documents = 1;
-    manifest.hcl = Some(Arc::new(file));
+    facts.documents = 1;
+    facts.hcl = Some(Arc::new(file));
 }

@@ -41,7 +41,7 @@ pub(crate) enum Shape {
     Values,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Workload {
     pub shape: Shape,
     /// Where to point for it, if not at the kind of its object.
@@ -67,6 +67,8 @@ pub(crate) struct Workload {
     pub has_open_selector: bool,
     /// It is a patch, so what it leaves out proves nothing.
     pub is_patch: bool,
+    /// It is known only by what is laid over a base that is elsewhere, and that base may have tolerations too.
+    pub has_unknown_defaults: bool,
     pub duty: Option<Duty>,
     pub priority_class: Str,
     /// It is a Pod that a controller made.
@@ -94,7 +96,7 @@ impl Workload {
     }
 
     /// Its tolerations are not known.
-    pub(super) fn may_tolerate_anything(&mut self) {
+    pub(crate) fn may_tolerate_anything(&mut self) {
         self.widest = Some(vec![Toleration::of_key("")]);
     }
 

@@ -4,7 +4,7 @@ use lsp_types::{self as lsp, CodeActionKind};
 
 use super::client::FIX_ALL;
 use super::view::View;
-use crate::analysis::fix;
+use crate::commands::fix;
 use crate::extract::Suppression;
 use crate::rules::{Finding, Safety};
 use crate::source::{Span, trimmed_lines};
@@ -25,7 +25,7 @@ pub(super) fn at(view: &View, range: lsp::Range, only: &[CodeActionKind]) -> Vec
             own.start.line <= range.end.line && range.start.line <= own.end.line
         };
         let here: Vec<_> = findings.iter().filter(is_here).take(MAX_FINDINGS).collect();
-        for propose in [mending, ignoring] {
+        for propose in [fixing, ignoring] {
             let proposals = here.iter().filter_map(|finding| propose(view, finding)).collect();
             actions.extend(sound(view, proposals).into_iter().map(|proposal| proposal.into_action(view)));
         }
@@ -73,7 +73,7 @@ impl Proposal<'_> {
 fn sound<'a>(view: &View, mut proposals: Vec<Proposal<'a>>) -> Vec<Proposal<'a>> {
     const FEW: usize = 4;
     let hold =
-        |edits: &[Edit]| fix::reads_alike(view.manifest, &view.manifest.source.edited(edit::apply(view.text(), edits)));
+        |edits: &[Edit]| fix::reads_alike(view.facts, &view.facts.source.edited(edit::apply(view.text(), edits)));
     if proposals.len() <= FEW {
         proposals.retain(|proposal| hold(std::slice::from_ref(&proposal.edit)));
         return proposals;
@@ -87,7 +87,7 @@ fn sound<'a>(view: &View, mut proposals: Vec<Proposal<'a>>) -> Vec<Proposal<'a>>
     sound(view, proposals)
 }
 
-fn mending<'a>(_: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
+fn fixing<'a>(_: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
     let (fix, edit) = finding.edit()?;
     let is_safe = fix.safety == Safety::Safe;
     let title = if is_safe { fix.title.clone() } else { format!("{} (unsafe)", fix.title) };
@@ -96,7 +96,7 @@ fn mending<'a>(_: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
 
 fn ignoring<'a>(view: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
     // JSON has no comments.
-    if view.manifest.source.file().is_json() || finding.rule.page().no_comment {
+    if view.facts.source.file().is_json() || finding.rule.page().no_comment {
         return None;
     }
     let edit = edit::above_line(view.text(), finding.place.span.start as usize, &Suppression::comment(finding.rule));
@@ -104,7 +104,7 @@ fn ignoring<'a>(view: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
 }
 
 fn fixing_all(view: &View, findings: &[Finding]) -> Option<lsp::CodeAction> {
-    let fixed = fix::fix(view.snapshot, findings, Safety::Safe).pop()?.new.ok()?;
+    let fixed = (view.fix)(findings)?;
     Some(action(view, "Apply all safe taintlint fixes".into(), FIX_ALL, &changed_lines(view.text(), fixed.text())))
 }
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use lsp_types::{self as lsp, CompletionItemKind as Kind};
 
 use super::view::View;
+use crate::clusters::Cluster;
 use crate::extract::{Dialect, Role, Trust, is_list_name};
 use crate::kube::well_known;
-use crate::model::Cluster;
 use crate::source::{Span, line_start};
 use crate::syntax::yaml::edit::{self, Edit};
 
@@ -17,7 +17,7 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionIte
     if line.contains('#') {
         return Vec::new();
     }
-    let is_terraform = view.manifest.source.file().is_terraform();
+    let is_terraform = view.facts.source.file().is_terraform();
     // Terraform may hold YAML too.
     let is_hcl = is_terraform && line.contains('=');
     let list = if is_hcl { enclosing_block(&text[..offset]) } else { enclosing_list(&text[..offset], line) };
@@ -49,10 +49,10 @@ pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionIte
         }
     };
 
-    let mut lists = view.manifest.objects.iter().flat_map(|object| &object.lists);
+    let mut lists = view.facts.objects.iter().flat_map(|object| &object.lists);
     let written = lists.find(|list| list_key.contains(list.key));
-    let dialect = written.map_or(Dialect::new(role, Trust::Exact, &view.manifest.settings), |list| list.dialect);
-    let clusters = view.snapshot.own_clusters();
+    let dialect = written.map_or(Dialect::new(role, Trust::Exact, &view.facts.settings), |list| list.dialect);
+    let clusters = view.snapshot.clusters_of_file(&view.facts.source);
     let known = clusters.iter().flat_map(Cluster::taints);
     let described = |choices: BTreeMap<&str, &str>| -> Vec<_> {
         choices.into_iter().map(|(label, about)| item(label, Kind::VALUE, Some(about))).collect()

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use lsp_types as lsp;
 
 use super::view::View;
-use crate::analysis::Stage;
-use crate::analysis::live::Mention;
-use crate::analysis::place::{Fit, rows};
+use crate::clusters::Cluster;
+use crate::commands::ClusterWorkloads;
+use crate::commands::place::Fit;
+use crate::commands::place::rows;
 use crate::extract::{Entry, List, Object, Role, Slot};
+use crate::ide::Mention;
 use crate::kube::eviction::{Decider, Timers};
 use crate::kube::placement::Refusal;
 use crate::kube::{Effect, Operator, Taint, Toleration, well_known};
-use crate::model::Cluster;
 use crate::report::inline;
 use crate::rules::{duration, listing};
 
@@ -20,7 +21,7 @@ use crate::rules::{duration, listing};
 const MAX_PLACEMENTS: usize = 12;
 
 pub(super) fn at(view: &View, position: lsp::Position) -> Option<lsp::Hover> {
-    let (source, offset) = (&view.manifest.source, view.offset_in_content(position));
+    let (source, offset) = (&view.facts.source, view.offset_in_content(position));
     let mentions = view.snapshot.mentions_at(source, offset);
     let mut paragraphs =
         mentions.first().map(|first| entry(first, &view.snapshot.clusters_at(&mentions))).unwrap_or_default();
@@ -48,11 +49,12 @@ fn entry(&Mention { object, list, entry, .. }: &Mention, clusters: &[Cluster]) -
 }
 
 /// One paragraph for each workload, and for each cluster where it fares differently.
-fn placements(stages: &[Stage]) -> Vec<String> {
+fn placements(stages: &[ClusterWorkloads]) -> Vec<String> {
     let mut clusters_by_account: Vec<(String, Vec<String>)> = Vec::new();
     for stage in stages {
         for row in rows(stage) {
-            let (resident, pools) = (row.placement.resident(), row.fits.iter().zip(&stage.cluster.nodes().pools));
+            let (workload_ref, pools) =
+                (row.placement.workload_ref(), row.fits.iter().zip(&stage.cluster.nodes().pools));
             let named = |is_meant: fn(&Fit) -> bool| {
                 listing(pools.clone().filter(|(fit, _)| is_meant(fit)).map(|(_, pool)| code(&pool.name)))
             };
@@ -60,7 +62,7 @@ fn placements(stages: &[Stage]) -> Vec<String> {
                 named(|fit| fit.fitting > 0),
                 named(|fit| fit.fitting == 0 && matches!(fit.refusal, Some(Refusal::Taint(_)))),
             );
-            let name = code(resident.component().map_or_else(|| resident.identity().to_string(), String::from));
+            let name = code(workload_ref.component().map_or_else(|| workload_ref.identity().to_string(), String::from));
             let mut account = format!("{name} runs on {}", if open.is_empty() { "no known pool" } else { &open });
             if !closed.is_empty() {
                 account += &format!("; a taint keeps it off {closed}");
@@ -99,7 +101,8 @@ fn toleration(own: &Toleration, at: (&Object, &List, &Entry), clusters: &[Cluste
         _ => format!("the value `{}`", own.value),
     };
     let effect = own.effect.map_or("any effect".into(), |effect| format!("the effect `{effect}`"));
-    let mut paragraphs = vec![format!("Tolerates every taint with {key}, {value} and {effect}."), fate(own, at)];
+    let mut paragraphs =
+        vec![format!("Tolerates every taint with {key}, {value} and {effect}."), eviction_result(own, at)];
     if at.1.dialect.is_for_pods() && !clusters.is_empty() {
         let pools = clusters.iter().flat_map(|cluster| &cluster.nodes().pools);
         let opened = pools
@@ -114,7 +117,7 @@ fn toleration(own: &Toleration, at: (&Object, &List, &Entry), clusters: &[Cluste
     paragraphs
 }
 
-fn fate(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> String {
+fn eviction_result(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> String {
     if own.effect.is_some_and(|effect| effect != Effect::NoExecute) {
         return "Such a taint never evicts a running pod.".into();
     }

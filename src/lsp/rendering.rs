@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::SyncSender;
 
 use super::transport::Event;
-use crate::analysis::live::rendered_findings;
 use crate::config::{Flags, Needs};
+use crate::ide::rendered_findings;
 use crate::rules::Finding;
 use crate::source::{Arrival, Source};
 

@@ -30,6 +30,8 @@ const POLL: Duration = Duration::from_secs(1);
 /// Where looking takes long, the wait is this many times as long.
 const POLL_FACTOR: u32 = 30;
 
+const PANICKED: &str = "taintlint has failed on this, which is a fault of its own; its standard error says where";
+
 /// Serves until the client leaves, and returns the exit code that the protocol asks for.
 pub(crate) fn serve(flags: Flags) -> u8 {
     let (sender, events) = mpsc::sync_channel(0);
@@ -63,6 +65,10 @@ fn initialize(events: &Receiver<Event>) -> Option<(Client, Vec<PathBuf>)> {
     }
 }
 
+fn log(message: String) {
+    notify::<notice::LogMessage>(lsp::LogMessageParams { typ: lsp::MessageType::WARNING, message });
+}
+
 fn file_at(uri: &Value) -> Option<PathBuf> {
     path_of(&Url::parse(uri.as_str()?).ok()?)
 }
@@ -87,26 +93,41 @@ impl Server {
                 Ok(Event::Message(Message::Notification(exit))) if exit.method == notice::Exit::METHOD => break,
                 Ok(Event::End) | Err(RecvTimeoutError::Disconnected) => break,
                 Ok(Event::Refusal(refusal)) => transport::send_refusal(&refusal),
-                Ok(Event::Message(Message::Request(request))) => send(self.answer(request)),
+                Ok(Event::Message(Message::Request(request))) => {
+                    let id = request.id.clone();
+                    let failed = || Response::new_err(id, ErrorCode::InternalError as i32, PANICKED.into());
+                    send(self.surviving(|server| server.answer(request)).unwrap_or_else(failed));
+                }
                 _ if self.is_shut_down => {}
-                Ok(Event::Message(Message::Notification(notification))) => {
-                    if let Err(error) = self.take(notification) {
-                        notify::<notice::LogMessage>(lsp::LogMessageParams {
-                            typ: lsp::MessageType::WARNING,
-                            message: error.to_string(),
-                        });
+                event => {
+                    if self.surviving(|server| server.handle(event.ok())).is_none() {
+                        log(PANICKED.into());
                     }
                 }
-                Ok(Event::Message(Message::Response(_))) => {}
-                Ok(Event::Rendered(root, outcome)) => self.session.take_rendered(root, *outcome),
-                Err(RecvTimeoutError::Timeout) if self.session.is_behind => self.session.catch_up(),
-                Err(RecvTimeoutError::Timeout) => {}
             }
             if !self.is_shut_down && Instant::now() >= self.next_poll {
-                self.poll();
+                self.next_poll = Instant::now() + POLL;
+                self.surviving(Self::poll);
             }
         }
         self.is_shut_down
+    }
+
+    /// `None` if `work` panics. What it had cached is complete or absent, so the server can go on.
+    fn surviving<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(self))).ok()
+    }
+
+    /// What needs no answer. `None` is a pause.
+    fn handle(&mut self, event: Option<Event>) {
+        match event {
+            Some(Event::Message(Message::Notification(notification))) => {
+                self.take(notification).unwrap_or_else(|error| log(error.to_string()));
+            }
+            Some(Event::Rendered(root, outcome)) => self.session.take_rendered(root, *outcome),
+            None if self.session.is_behind => self.session.catch_up(),
+            _ => {}
+        }
     }
 
     fn poll(&mut self) {

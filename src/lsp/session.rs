@@ -1,6 +1,6 @@
 //! Keeps the client's diagnostics up to date with the buffers, the disk and what is rendered.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use lsp_types::notification::ShowMessage;
@@ -13,8 +13,11 @@ use super::rendering::BackgroundRendering;
 use super::transport::notify;
 use super::uri::uri_of;
 use super::view::View;
-use crate::analysis::Outcome;
 use crate::rules::Finding;
+use crate::workspace::{Outcome, PathSelection, leads_to};
+
+/// With more open buffers than this, the others hear of a change in one only at the next pause.
+const FEW_BUFFERS: usize = 20;
 
 pub(super) struct Session {
     pub client: Client,
@@ -32,9 +35,15 @@ impl Session {
         for message in self.project.complaints.drain(..) {
             notify::<ShowMessage>(lsp::ShowMessageParams { typ: lsp::MessageType::ERROR, message });
         }
-        let snapshot = snapshot?;
-        let manifest = snapshot.manifests().next()?;
-        Some(look(&View { uri, snapshot: &snapshot, manifest, client: self.client }))
+        let (live, source) = snapshot?;
+        let fix = &|findings: &[Finding]| self.project.live.fix(&live, &source, findings)?.new.ok();
+        Some(look(&View {
+            uri,
+            snapshot: &live.snapshot,
+            fix,
+            facts: &live.snapshot.facts_of(&source),
+            client: self.client,
+        }))
     }
 
     /// Those of a buffer, and its version if the client takes that.
@@ -59,26 +68,37 @@ impl Session {
 
     /// For the open buffers whose diagnostics have changed.
     pub(super) fn publish_changes(&mut self) {
+        self.is_behind = true;
+        if self.project.buffers.len() <= FEW_BUFFERS {
+            self.publish_buffers();
+        }
+    }
+
+    fn publish_buffers(&mut self) {
         for uri in Vec::from_iter(self.project.buffers.keys().cloned()) {
             let (diagnostics, version) = self.diagnostics(&uri);
             self.published.send_if_new(uri, diagnostics, version);
         }
-        self.is_behind = true;
     }
 
     /// What waits for a pause in typing. Rendering and open pools bring findings in files that are not open.
     pub(super) fn catch_up(&mut self) {
-        if self.project.settle() {
-            self.publish_changes();
+        self.is_behind = false;
+        if self.project.buffers.len() > FEW_BUFFERS {
+            self.publish_buffers();
         }
         let open: HashSet<_> = self.project.buffers.values().map(|buffer| buffer.source.path().to_owned()).collect();
         let mut elsewhere: BTreeMap<_, Vec<_>> =
             self.published.files().into_iter().map(|uri| (uri, Vec::new())).collect();
         elsewhere.retain(|uri, _| !self.project.buffers.contains_key(uri));
-        let mut findings = Vec::new();
-        for uri in Vec::from_iter(self.project.buffers.keys().cloned()) {
-            let snapshot = self.project.root_of(&uri).and_then(|_| self.project.snapshot(&uri));
-            findings.extend(snapshot.iter().filter(|own| own.declares_pools()).flat_map(|own| own.check().findings));
+        let (mut findings, selection) = (Vec::new(), PathSelection::of_files(open.iter().map(PathBuf::as_path)));
+        let uris = Vec::from_iter(self.project.buffers.keys().cloned());
+        for root in uris.iter().filter_map(|uri| self.project.root_of(uri)).collect::<BTreeSet<_>>() {
+            let snapshot = self.project.live.load(&root, &root).snapshot;
+            if snapshot.declares_pools(&selection) {
+                findings
+                    .extend(snapshot.findings(&selection).into_iter().filter(|finding| leads_to(finding, &selection)));
+            }
         }
         for finding in findings.iter().chain(self.rendering.findings()) {
             let path = finding.place.source.path();
@@ -92,7 +112,6 @@ impl Session {
         for (uri, diagnostics) in elsewhere {
             self.published.send_if_new(uri, diagnostics, None);
         }
-        self.is_behind = false;
     }
 
     /// The root of the scope of a buffer, if its configuration asks for rendering.

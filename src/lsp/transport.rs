@@ -7,7 +7,7 @@ use std::sync::mpsc::SyncSender;
 use lsp_server::{ErrorCode, Message, Notification};
 use serde_json::{Value, json};
 
-use crate::analysis::Outcome;
+use crate::workspace::Outcome;
 
 /// What the server waits for.
 pub(super) enum Event {

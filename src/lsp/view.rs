@@ -3,35 +3,34 @@
 use lsp_types as lsp;
 
 use super::client::Client;
-use crate::analysis::Snapshot;
-use crate::extract::Manifest;
+use crate::extract::Facts;
 use crate::rules::Finding;
-use crate::source::{Span, line_start};
+use crate::source::{Source, Span, line_start};
 use crate::syntax::yaml::edit::Edit;
+use crate::workspace::{PathSelection, Snapshot};
 
 pub(super) struct View<'a> {
     pub uri: &'a lsp::Url,
-    /// The buffer is its only input.
     pub snapshot: &'a Snapshot,
+    /// What the safe fixes of some of its findings make of the buffer.
+    pub fix: &'a dyn Fn(&[Finding]) -> Option<Source>,
     /// What the buffer says.
-    pub manifest: &'a Manifest,
+    pub facts: &'a Facts,
     pub client: Client,
 }
 
 impl<'a> View<'a> {
     pub(super) fn text(&self) -> &'a str {
-        self.manifest.source.text()
+        self.facts.source.text()
     }
 
     /// Those that stand in the buffer.
     pub(super) fn findings(&self) -> Vec<Finding> {
-        let mut findings = self.snapshot.check_inputs().findings;
-        findings.retain(|finding| finding.place.source == self.manifest.source);
-        findings
+        self.snapshot.findings(&PathSelection::within(self.facts.source.path()))
     }
 
     pub(super) fn offset(&self, at: lsp::Position) -> usize {
-        self.manifest.source.lines().offset(at.line, at.character, self.client.unit)
+        self.facts.source.lines().offset(at.line, at.character, self.client.unit)
     }
 
     /// On the indentation or the dash, what starts on the line is meant.
@@ -41,7 +40,7 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn range(&self, span: Span) -> lsp::Range {
-        self.client.range(&self.manifest.source.at(span))
+        self.client.range(&self.facts.source.at(span))
     }
 
     pub(super) fn edit(&self, edit: &Edit) -> lsp::TextEdit {

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::{Screen, full_message, inline};
-use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::rules::Finding;
+use crate::workspace::Outcome;
 
 pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     outcome.findings.iter().try_for_each(|finding| writeln!(out, "{}", line(finding, screen)))

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Screen, concise, github, gitlab, html, human, json, junit, markdown, moves, sarif};
-use crate::analysis::{Outcome, Stage};
+use crate::commands::ClusterWorkloads;
+use crate::workspace::Outcome;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -32,7 +33,7 @@ pub(crate) enum Format {
 pub(crate) fn write(
     format: Format,
     outcome: &Outcome,
-    stages: &[Stage],
+    stages: &[ClusterWorkloads],
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::{inline, message_and_help, repository_path};
-use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::source::Region;
+use crate::workspace::Outcome;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     for finding in &outcome.findings {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::{Streamed, fingerprint, full_message, repository_path, write_json};
-use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::rules::Finding;
+use crate::workspace::Outcome;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let issue = |(finding, fingerprint): (&Finding, String)| {

@@ -13,12 +13,12 @@ use rayon::prelude::*;
 
 use super::excerpt::{Excerpt, field_around};
 use super::{Screen, inline, multiline};
-use crate::analysis::Outcome;
 use crate::config::Severity;
 use crate::rules::{Finding, Related};
 use crate::source::{Location, Source, Span, line_end, line_start};
 use crate::syntax::secrets::{looks_secret, may_hold_secrets};
 use crate::syntax::spelling::clip;
+use crate::workspace::Outcome;
 
 /// Findings are drawn in parallel, this many at a time, so that the drawn text of all is never held at once.
 const BATCH: usize = 1024;

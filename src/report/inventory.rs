@@ -1,20 +1,20 @@
 //! The output of `taintlint inventory`.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::phrases::workload_name;
 use super::stream::{Naming, write_json};
-use super::summary::{census, counted};
+use super::summary::{counted, counts};
 use super::text::{Screen, inline};
-use crate::analysis::inventory::{Household, Inventory};
-use crate::analysis::{Outcome, Passed};
-use crate::deploy::releases::Seen;
+use crate::build::Fidelity;
+use crate::clusters::{Choice, Cluster, Extent, Reason};
+use crate::commands::inventory::{BuildWorkloads, Inventory};
 use crate::kube::node_set::Pool;
 use crate::kube::{Labels, Str};
-use crate::model::{Choice, Cluster, Extent, Reason};
+use crate::workspace::{Outcome, Skipped};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -22,7 +22,7 @@ struct Report<'a> {
     clusters: Vec<ClusterEntry<'a>>,
     releases: Vec<Release<'a>>,
     workloads: Vec<Workload<'a>>,
-    unread: Vec<&'a Passed>,
+    unread: Vec<&'a Skipped>,
 }
 
 #[derive(Serialize)]
@@ -54,7 +54,7 @@ struct Release<'a> {
     line: u32,
     clusters: Vec<Str>,
     /// What its workloads are known from.
-    seen: Seen,
+    seen: Fidelity,
     /// What of its values is not known.
     unknown: BTreeSet<&'a str>,
     /// The command that fetches its chart, for `--chart-dir`.
@@ -101,10 +101,10 @@ fn pool_entry<'a>(pool: &'a Pool, cluster: &'a Cluster) -> PoolEntry<'a> {
 /// One that goes to several clusters, or has several streams, is listed once.
 fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
     let mut all = BTreeMap::new();
-    for file in &inventory.files {
-        let Some((release, seen)) = file.release else { continue };
+    for file in &inventory.builds {
+        let Some((release, head, seen)) = file.release else { continue };
         let (name, chart) = (release.name(), release.chart.name.as_str());
-        let (path, line) = (release.head.source.file().name(), release.head.region().start.line);
+        let (path, line) = (head.source.file().name(), head.region().start.line);
         let new = Release {
             name,
             chart,
@@ -129,16 +129,16 @@ fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
         }
         own.seen = own.seen.max(seen);
         own.unknown.extend(release.values.gaps.iter().map(String::as_str));
-        own.pull.take_if(|_| seen == Seen::Rendered);
+        own.pull.take_if(|_| seen == Fidelity::Rendered);
     }
     all.into_values().collect()
 }
 
 fn release_row(release: &Release) -> [String; 3] {
     let seen = match release.seen {
-        Seen::Values => "by its values alone",
-        Seen::Catalogue => "by the catalogue",
-        Seen::Rendered => "rendered",
+        Fidelity::Values | Fidelity::Evaluated => "by its values alone",
+        Fidelity::Catalogue => "by the catalogue",
+        Fidelity::Rendered => "rendered",
     };
     let facts = [format!("chart {}, {seen}", release.chart)]
         .into_iter()
@@ -163,19 +163,36 @@ fn titles<'c>(clusters: impl Iterator<Item = &'c Cluster>) -> Vec<Str> {
     clusters.filter_map(Cluster::title).filter(|title| seen.insert(title.clone())).collect()
 }
 
-fn unread(outcome: &Outcome) -> Vec<&Passed> {
+fn unread(outcome: &Outcome) -> Vec<&Skipped> {
     outcome.unread.iter().chain(&outcome.passed).collect()
 }
 
 pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let mut workloads = Vec::new();
-    for file in &inventory.files {
+    let (mut workloads, mut of_overlays) = (Vec::<Workload>::new(), HashMap::new());
+    for file in &inventory.builds {
         let (clusters, sure) =
             (titles(file.clusters()), file.destination.iter().all(|choice| choice.clusters.len() == 1));
         let reason = file.destination.first().map(|choice| choice.reason);
-        for &resident in &file.residents {
-            let tolerations = resident.workload.spec.tolerations.iter().map(ToString::to_string).collect();
-            workloads.push(Workload { naming: resident.into(), clusters: clusters.clone(), sure, reason, tolerations });
+        for &workload_ref in &file.workloads {
+            let tolerations: Vec<_> = workload_ref.workload.spec.tolerations.iter().map(ToString::to_string).collect();
+            // What several overlays leave the same is listed once, with all their clusters.
+            if sure && !clusters.is_empty() && file.is_overlay {
+                let key = (workload_ref.head(), workload_ref.identity(), workload_ref.component(), tolerations.clone());
+                let at = *of_overlays.entry(key).or_insert(workloads.len());
+                if let Some(same) = workloads.get_mut(at) {
+                    let others: Vec<_> =
+                        clusters.iter().filter(|name| !same.clusters.contains(name)).cloned().collect();
+                    same.clusters.extend(others);
+                    continue;
+                }
+            }
+            workloads.push(Workload {
+                naming: workload_ref.into(),
+                clusters: clusters.clone(),
+                sure,
+                reason,
+                tolerations,
+            });
         }
     }
     let clusters = inventory.clusters.iter().map(cluster_entry).collect();
@@ -194,13 +211,13 @@ pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out
         writeln!(out)
     };
     for cluster in inventory.clusters.iter().map(cluster_entry) {
-        let extent = cluster.doubt.map_or("whole".into(), |doubt| format!("a part, since {doubt}"));
+        let extent = cluster.doubt.map_or("whole".into(), |doubt| format!("may have more nodes, since {doubt}"));
         let heading = format!("Cluster {}: {extent}", cluster.name.unwrap_or_default());
         section(heading, cluster.pools.iter().map(pool_row).collect())?;
     }
     let mut by_destination: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for file in &inventory.files {
-        let rows = file.residents.iter().map(|one| [workload_name(*one), one.head().to_string(), String::new()]);
+    for file in &inventory.builds {
+        let rows = file.workloads.iter().map(|one| [workload_name(*one), one.head().to_string(), String::new()]);
         by_destination.entry(format!("Workloads {}", whither(file))).or_default().extend(rows);
     }
     let releases = releases(inventory);
@@ -227,7 +244,7 @@ pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out
         out,
         "Read {}; found {}.",
         counted(outcome.summary.files, "file"),
-        census(outcome.census.unwrap_or_default())
+        counts(outcome.counts.unwrap_or_default())
     )
 }
 
@@ -239,7 +256,7 @@ fn pool_row(pool: &PoolEntry) -> [String; 3] {
     [pool.name.into(), format!("{}:{}", pool.path, pool.line), facts]
 }
 
-fn whither(file: &Household) -> String {
+fn whither(file: &BuildWorkloads) -> String {
     let phrase = |choice: &Choice| {
         let names = titles(choice.clusters.iter()).join(", ");
         let place = if choice.clusters.len() > 1 { format!("in one of {names}") } else { format!("in {names}") };
@@ -250,7 +267,7 @@ fn whither(file: &Household) -> String {
             Reason::SameStream => format!("{place}, which is declared with them"),
             Reason::FluxEntry => format!("{place}, whose Flux entry folder leads to them"),
             Reason::Name => format!("{place}, by the name in their path"),
-            Reason::Nearness => format!("{place}, by nearness"),
+            Reason::Nearness => format!("{place}, whose pools are in the nearest folder"),
             Reason::NoPools => "in no known cluster".into(),
         }
     };

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Streamed, moves, write_json};
-use crate::analysis::{Census, Outcome};
 use crate::config::Severity;
 use crate::kube::Resource;
 use crate::rules::{Finding, Safety};
 use crate::source::Region;
+use crate::workspace::{Counts, Outcome};
 
 #[derive(Serialize)]
 struct Report<'a, F> {
@@ -118,7 +118,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
 }
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let (counts, Census { clusters, pools, workloads }) = (&outcome.summary, outcome.census.unwrap_or_default());
+    let (counts, Counts { clusters, pools, workloads }) = (&outcome.summary, outcome.counts.unwrap_or_default());
     let summary = Summary {
         files: counts.files,
         documents: counts.documents,

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Screen, concise, inline, multiline};
-use crate::analysis::Outcome;
 use crate::rules::Finding;
+use crate::workspace::Outcome;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new("taintlint");

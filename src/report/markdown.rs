@@ -5,9 +5,10 @@ use std::io::{self, Write};
 
 use super::summary::{self, counted};
 use super::{full_message, inline, moves, standing, workload_name};
-use crate::analysis::{Moved, Outcome, Stage};
+use crate::commands::ClusterWorkloads;
 use crate::source::Location;
 use crate::syntax::spelling::clip;
+use crate::workspace::{Moved, Outcome};
 
 /// In bytes. GitHub takes 65,536 characters, and the last line needs some.
 const MAX_LENGTH: usize = 65_000;
@@ -102,21 +103,21 @@ pub(super) fn findings(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()>
 }
 
 /// The problems of all clusters come before the other workloads of any.
-pub(crate) fn placements(stages: &[Stage], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn placements(stages: &[ClusterWorkloads], out: &mut dyn Write) -> io::Result<()> {
     let (mut comment, clusters) = (Comment::default(), Vec::from_iter(standing::in_use(stages)));
     comment.add("## taintlint place", 0);
     for are_problems in [true, false] {
         for (cluster, rows) in &clusters {
-            let mut chosen = rows.iter().filter(|row| row.plight.is_problem() == are_problems).peekable();
+            let mut chosen = rows.iter().filter(|row| row.status.is_problem() == are_problems).peekable();
             if chosen.peek().is_some() {
                 let (title, what) = (plain(&standing::title(cluster)), if are_problems { ": problems" } else { "" });
                 comment.add(&format!("\n### {title}{what}\n\n| Workload | File | Placement |\n|---|---|---|"), 0);
             }
             for row in chosen {
-                let (resident, account) = (row.placement.resident(), standing::account(row, cluster));
+                let (workload_ref, account) = (row.placement.workload_ref(), standing::account(row, cluster));
                 let shown = if are_problems { &account[..] } else { &account[..1] };
-                let (name, account) = (plain(&workload_name(resident)), plain(&shown.join("; ")));
-                comment.add(&format!("| {name} | {} | {account} |", place(&resident.head())), 1);
+                let (name, account) = (plain(&workload_name(workload_ref)), plain(&shown.join("; ")));
+                comment.add(&format!("| {name} | {} | {account} |", place(&workload_ref.head())), 1);
             }
         }
     }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::phrases::name_of;
 use super::stream::Naming;
 use super::{Screen, inline};
-use crate::analysis::{Moved, Outcome};
 use crate::rules::{Move, Way, duration, listing};
+use crate::workspace::{Moved, Outcome};
 
 /// How many workloads the terminal shows for one move.
 const SHOWN: usize = 10;
@@ -27,7 +27,7 @@ pub(super) fn harmless<'o>(outcome: &'o Outcome) -> Vec<(String, Vec<&'o Moved>)
             groups.entry(heading).or_default().push(moved);
         }
     }
-    let has_several = outcome.census.is_some_and(|census| census.clusters > 1);
+    let has_several = outcome.counts.is_some_and(|counts| counts.clusters > 1);
     let in_clusters = |(heading, mut workloads): (String, Vec<&'o Moved>)| {
         let clusters: BTreeSet<_> = workloads.iter().flat_map(|moved| &moved.cluster).filter(|_| has_several).collect();
         workloads.sort_by_cached_key(|moved| (moved.head.source.file().name(), moved.head.span, name(moved)));

@@ -1,8 +1,8 @@
 //! What several formats say in the same way.
 
 use super::{inline, multiline};
+use crate::clusters::WorkloadRef;
 use crate::kube::Resource;
-use crate::model::Resident;
 use crate::rules::Finding;
 use crate::source::{self, Source};
 
@@ -26,8 +26,8 @@ pub(super) fn repository_path(source: &Source) -> String {
 }
 
 /// `Kind/name`, after its namespace if it names one, and before its component if it is one.
-pub(super) fn workload_name(resident: Resident) -> String {
-    name_of(&resident.identity(), resident.component())
+pub(super) fn workload_name(workload_ref: WorkloadRef) -> String {
+    name_of(&workload_ref.identity(), workload_ref.component())
 }
 
 pub(super) fn name_of(resource: &Resource, component: Option<&str>) -> String {

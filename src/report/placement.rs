@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::{Screen, inline, padded, standing, width, workload_name};
-use crate::analysis::Stage;
-use crate::analysis::place::{PlacementRow, Plight};
+use crate::clusters::Cluster;
+use crate::commands::ClusterWorkloads;
+use crate::commands::place::{PlacementRow, PlacementStatus};
 use crate::kube::placement::Refusal;
-use crate::model::Cluster;
 
-pub(crate) fn write(stages: &[Stage], screen: Screen, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(stages: &[ClusterWorkloads], screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     for (at, (cluster, rows)) in standing::in_use(stages).enumerate() {
         if stages.len() > 1 {
             let title = screen.wrap(&inline(&standing::title(cluster)), "");
@@ -39,7 +39,7 @@ impl<'c> Table<'c> {
         let headings = ["WORKLOAD".into()].into_iter().chain(pools).chain(["FILE".into()]);
         table.add(headings.map(|heading| ("1", heading)).collect(), columns)?;
         for row in rows {
-            let mut line = vec![("0", workload_name(row.placement.resident()))];
+            let mut line = vec![("0", workload_name(row.placement.workload_ref()))];
             for fit in &row.fits {
                 let color = if fit.fitting == 0 {
                     "31"
@@ -51,7 +51,7 @@ impl<'c> Table<'c> {
                 let note = fit.refusal.map(|refusal| format!(" [{}]", table.number_of(refusal))).unwrap_or_default();
                 line.push((color, standing::answer(fit) + &note));
             }
-            line.push(("2", inline(&row.placement.resident().head().to_string())));
+            line.push(("2", inline(&row.placement.workload_ref().head().to_string())));
             table.add(line, columns)?;
         }
         Some(table)
@@ -94,10 +94,10 @@ impl<'c> Table<'c> {
 
 fn list(rows: &[PlacementRow], cluster: &Cluster, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     for (at, group) in standing::alike(rows).into_iter().enumerate() {
-        let style = match group[0].plight {
-            Plight::Stranded => "1;31",
-            Plight::Gap => "1;33",
-            Plight::Elsewhere | Plight::Placed => "1",
+        let style = match group[0].status {
+            PlacementStatus::Stranded => "1;31",
+            PlacementStatus::Gap => "1;33",
+            PlacementStatus::Elsewhere | PlacementStatus::Placed => "1",
         };
         let account = standing::account(group[0], cluster);
         writeln!(
@@ -109,7 +109,7 @@ fn list(rows: &[PlacementRow], cluster: &Cluster, screen: Screen, out: &mut dyn 
         for reason in &account[1..] {
             writeln!(out, "{}", screen.paint("2", &screen.wrap(&inline(reason), "  ")))?;
         }
-        standing::write_workloads(group.iter().map(|row| row.placement.resident()), screen, out)?;
+        standing::write_workloads(group.iter().map(|row| row.placement.workload_ref()), screen, out)?;
     }
     Ok(())
 }

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::stream::{Naming, Workloads};
 use super::{Streamed, write_json};
-use crate::analysis::Stage;
-use crate::analysis::place::{Placement, placements};
+use crate::clusters::Cluster;
+use crate::commands::ClusterWorkloads;
+use crate::commands::place::Placement;
+use crate::commands::place::placements;
 use crate::kube::{self, Str};
-use crate::model::Cluster;
 
 #[derive(Serialize)]
 struct Workload<'a> {
@@ -52,7 +53,7 @@ struct Blocked<'a> {
     reason: String,
 }
 
-pub(crate) fn write(stages: &[Stage], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(stages: &[ClusterWorkloads], out: &mut dyn Write) -> io::Result<()> {
     let all: Vec<_> = stages.iter().map(|stage| (&stage.cluster, placements(stage))).collect();
     let workloads =
         || all.iter().flat_map(|(cluster, placements)| placements.iter().map(|placement| workload(placement, cluster)));
@@ -61,7 +62,7 @@ pub(crate) fn write(stages: &[Stage], out: &mut dyn Write) -> io::Result<()> {
 
 fn workload<'c>(placement: &'c Placement<'c>, cluster: &'c Cluster) -> Workload<'c> {
     let mut workload = Workload {
-        naming: placement.resident().into(),
+        naming: placement.workload_ref().into(),
         cluster: cluster.title(),
         nodes: Vec::new(),
         blocked: Vec::new(),

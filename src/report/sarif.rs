@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Streamed, fingerprint, message_and_help, repository_path, rule_pages, write_json};
-use crate::analysis::Outcome;
 use crate::config::{Rule, Severity};
 use crate::rules::{Finding, Safety};
 use crate::source::{Location, Region};
+use crate::workspace::Outcome;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');

@@ -5,18 +5,19 @@ use std::io::{self, Write};
 
 use super::summary::counted;
 use super::{Screen, inline, padded, width, workload_name};
-use crate::analysis::Stage;
-use crate::analysis::place::{Fit, PlacementRow, Plight, rows};
+use crate::clusters::{Cluster, WorkloadRef};
+use crate::commands::ClusterWorkloads;
+use crate::commands::place::rows;
+use crate::commands::place::{Fit, PlacementRow, PlacementStatus};
 use crate::kube::node_set::{NodeSet, Pool};
 use crate::kube::placement::Refusal;
-use crate::model::{Cluster, Resident};
 use crate::rules::listing;
 
 /// How many reasons are given for the pools that a workload without problems does not run on.
 const FEW_REASONS: usize = 3;
 
 /// The clusters that have workloads, or the only one.
-pub(super) fn in_use<'s>(stages: &'s [Stage]) -> impl Iterator<Item = (&'s Cluster, Vec<PlacementRow<'s>>)> {
+pub(super) fn in_use<'s>(stages: &'s [ClusterWorkloads]) -> impl Iterator<Item = (&'s Cluster, Vec<PlacementRow<'s>>)> {
     stages.iter().map(|stage| (&stage.cluster, rows(stage))).filter(|(_, rows)| !rows.is_empty() || stages.len() == 1)
 }
 
@@ -32,14 +33,14 @@ pub(super) fn pool_name(pool: &Pool, known: &NodeSet) -> String {
     }
 }
 
-pub(super) fn plight(plight: Plight, cluster: &Cluster) -> &'static str {
-    match plight {
-        Plight::Stranded if cluster.is_whole() => "Can run nowhere",
-        Plight::Stranded => "Can run on no known pool",
-        Plight::Gap => "Agent with gaps",
-        Plight::Elsewhere if cluster.has_nodes() => "Selects no known pool",
-        Plight::Elsewhere => "No pool is known",
-        Plight::Placed => "Runs",
+pub(super) fn status(status: PlacementStatus, cluster: &Cluster) -> &'static str {
+    match status {
+        PlacementStatus::Stranded if cluster.is_whole() => "Can run nowhere",
+        PlacementStatus::Stranded => "Can run on no known pool",
+        PlacementStatus::Gap => "Agent with gaps",
+        PlacementStatus::Elsewhere if cluster.has_nodes() => "Selects no known pool",
+        PlacementStatus::Elsewhere => "No pool is known",
+        PlacementStatus::Placed => "Runs",
     }
 }
 
@@ -57,7 +58,7 @@ pub(super) fn answer(fit: &Fit) -> String {
 pub(super) fn alike<'r, 's>(rows: &'r [PlacementRow<'s>]) -> Vec<Vec<&'r PlacementRow<'s>>> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::new());
     for row in rows {
-        let at = *positions.entry((row.plight, &row.fits)).or_insert(groups.len());
+        let at = *positions.entry((row.status, &row.fits)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
         groups[at].push(row);
     }
@@ -81,13 +82,19 @@ pub(super) fn account(row: &PlacementRow, cluster: &Cluster) -> Vec<String> {
         }
     }
     closed.sort_by_key(|(refusal, _)| refusal.is_by_selector());
-    let mut lines = vec![match row.plight {
-        Plight::Placed if closed.is_empty() && open.len() > FEW_REASONS => format!("Runs on all {} pools", open.len()),
-        Plight::Placed => format!("Runs on {}", open.join(", ")),
-        Plight::Gap => format!("{}; runs on {}", plight(row.plight, cluster), listing(open)),
-        other => plight(other, cluster).into(),
+    let mut lines = vec![match row.status {
+        PlacementStatus::Placed if closed.is_empty() && open.len() > FEW_REASONS => {
+            format!("Runs on all {} pools", open.len())
+        }
+        PlacementStatus::Placed => format!("Runs on {}", open.join(", ")),
+        PlacementStatus::Gap => format!("{}; runs on {}", status(row.status, cluster), listing(open)),
+        other => status(other, cluster).into(),
     }];
-    let shown = if row.plight == Plight::Placed && closed.len() > FEW_REASONS + 1 { FEW_REASONS } else { closed.len() };
+    let shown = if row.status == PlacementStatus::Placed && closed.len() > FEW_REASONS + 1 {
+        FEW_REASONS
+    } else {
+        closed.len()
+    };
     lines.extend(closed[..shown].iter().map(|(refusal, pools)| format!("not on {}: {refusal}", listing(pools))));
     let others: usize = closed[shown..].iter().map(|(_, pools)| pools.len()).sum();
     lines.extend((others > 0).then(|| format!("not on {}, for other reasons", counted(others, "more pool"))));
@@ -96,11 +103,11 @@ pub(super) fn account(row: &PlacementRow, cluster: &Cluster) -> Vec<String> {
 
 /// One line each, with its file. Where that is too long the file has the next line, and may lose its first folders.
 pub(super) fn write_workloads<'r>(
-    residents: impl Iterator<Item = Resident<'r>>,
+    workloads: impl Iterator<Item = WorkloadRef<'r>>,
     screen: Screen,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let workloads: Vec<_> = residents.map(|one| (workload_name(one), inline(&one.head().to_string()))).collect();
+    let workloads: Vec<_> = workloads.map(|one| (workload_name(one), inline(&one.head().to_string()))).collect();
     let longest = workloads.iter().map(|(name, _)| width(name)).max().unwrap_or(0);
     for (name, file) in workloads {
         let lines = [format!("  - {}  {file}", padded(&name, longest)), format!("  - {name}  {file}")];

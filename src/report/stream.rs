@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::clusters::WorkloadRef;
 use crate::kube::Resource;
-use crate::model::Resident;
 use crate::source::Location;
 use crate::syntax::secrets::without_credentials;
 
@@ -61,8 +61,8 @@ impl<'a> Naming<'a> {
     }
 }
 
-impl<'a> From<Resident<'a>> for Naming<'a> {
-    fn from(resident: Resident<'a>) -> Self {
-        Self::new(&resident.identity(), resident.component(), &resident.head())
+impl<'a> From<WorkloadRef<'a>> for Naming<'a> {
+    fn from(workload_ref: WorkloadRef<'a>) -> Self {
+        Self::new(&workload_ref.identity(), workload_ref.component(), &workload_ref.head())
     }
 }

@@ -1,8 +1,8 @@
 //! The closing lines: what was found, checked and skipped.
 
-use crate::analysis::{Census, Outcome};
 use crate::config::Severity;
 use crate::rules::Safety;
+use crate::workspace::{Counts, Outcome};
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 {
@@ -20,7 +20,7 @@ fn non_zero(counts: &[(usize, &str)], word: impl Fn(usize, &str) -> String) -> O
     (!parts.is_empty()).then(|| parts.join(", "))
 }
 
-pub(super) fn census(Census { clusters, pools, workloads }: Census) -> String {
+pub(super) fn counts(Counts { clusters, pools, workloads }: Counts) -> String {
     let nodes = match pools {
         0 => "no pools".into(),
         _ => format!("{} in {}", counted(pools, "pool"), counted(clusters, "cluster")),
@@ -54,7 +54,7 @@ pub(crate) fn line(outcome: &Outcome) -> String {
     ];
     let parts = [
         Some(format!("{found} in {} ({})", counted(summary.files, "file"), counted(summary.documents, "document"))),
-        outcome.census.map(|judged| format!("judged {}", census(judged))),
+        outcome.counts.map(|judged| format!("judged {}", counts(judged))),
         non_zero(&[(outcome.unread_files(), "file")], counted)
             .map(|files| format!("could not read {files} with taints or tolerations (see `taintlint inventory`)")),
         non_zero(&skipped, counted).map(|skipped| format!("skipped {skipped}")),

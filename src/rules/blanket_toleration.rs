@@ -1,18 +1,18 @@
 //! A pod that can move, yet tolerates the taints that are there to move it. Naming such a taint shows intent, so that
 //! is only advice.
 
-use super::{Finding, Tenant};
+use super::{Finding, WorkloadContext};
 use crate::config::{Rule, Severity};
 use crate::kube::admission::Origin;
 use crate::kube::{Controller, Effect, Taint, eviction, keys};
 
-pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
-    let (workload, pod) = (tenant.workload, tenant.pod());
+pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
+    let (workload, pod) = (context.workload, context.pod());
     // This is what kubeadm's static pods look like before a kubelet reads them.
     let looks_static =
         pod.controller == Controller::Pod && pod.host_network && workload.priority_class == "system-node-critical";
     let can_move = !pod.is_daemon() && !pod.is_bound() && !looks_static && !workload.has_open_selector;
-    if !can_move || tenant.is_of_unknown_kind() || workload.owner.is_some() || pod.tolerations.is_empty() {
+    if !can_move || context.is_of_unknown_kind() || workload.owner.is_some() || pod.tolerations.is_empty() {
         return;
     }
     let cordon = Taint::new(keys::UNSCHEDULABLE, Effect::NoSchedule);
@@ -36,8 +36,8 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
     };
     let is_named = |at: &usize| !pod.tolerations[*at].key.is_empty();
     let Some(at) = returns.into_iter().chain(stays).min_by_key(is_named) else { return };
-    if let Some(entry) = tenant.entry(Origin::Written(at)) {
-        let finding = tenant.subject.on_entry(Rule::BlanketToleration, entry, fault).help(help);
+    if let Some(entry) = context.entry(Origin::Written(at)) {
+        let finding = context.subject.on_entry(Rule::BlanketToleration, entry, fault).help(help);
         out.push(if is_named(&at) {
             finding.label("tolerated by name").help("remove the entry unless this is intended").at_most(Severity::Info)
         } else {

@@ -1,14 +1,14 @@
 //! A DaemonSet that lacks the tolerations that its class needs. It cannot know which taints a cluster has; the rules
 //! about known nodes do.
 
-use super::{Finding, Tenant, listing};
+use super::{Finding, WorkloadContext, listing};
+use crate::build::helm::Chart;
 use crate::config::{Rule, Severity};
-use crate::deploy::helm::Chart;
 use crate::extract::Duty;
 use crate::kube::{ControlPlane, Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
 
-pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
-    let (workload, pod) = (tenant.workload, tenant.pod());
+pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
+    let (workload, pod) = (context.workload, context.pod());
     if !pod.is_daemon() || pod.selector.is_aimed() || pod.is_bound() || workload.has_open_selector {
         return;
     }
@@ -20,7 +20,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
             (workload.priority_class == "system-node-critical").then_some(("is system-node-critical", "run without it"))
         }
     };
-    let Some(candidate) = tenant.candidate() else { return };
+    let Some(candidate) = context.candidate() else { return };
     let submitted = admission::submitted(candidate.pod).list;
     let has = TolerationSet::new(&submitted);
     let (missing, fault): (Vec<_>, _) = if let Some((class, harm)) = essential {
@@ -30,20 +30,20 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
             format!("{class} but does not tolerate every {} taint, so such tainted nodes {harm}", listing(&effects));
         (effects.into_iter().map(|effect| Toleration::exists("", effect)).collect(), fault)
     } else {
-        let critical = tenant
+        let critical = context
             .subject
             .settings
             .critical_taints
             .iter()
             .filter(|taint| !has.tolerates(taint) && !avoids(&pod.selector, taint));
-        let mut taints: Vec<_> = critical.map(|taint| tenant.subject.localised(taint, tenant.cluster)).collect();
-        if !tenant.subject.settings.has_own_critical_taints {
-            let may_be_master = tenant.cluster.control_plane == ControlPlane::Either;
+        let mut taints: Vec<_> = critical.map(|taint| context.subject.localised(taint, context.cluster)).collect();
+        if !context.subject.settings.has_own_critical_taints {
+            let may_be_master = context.cluster.control_plane == ControlPlane::Either;
             let has_master = may_be_master && has.tolerates(&Taint::new(keys::MASTER, Effect::NoSchedule));
-            taints.retain(|taint| !has_master && !tenant.cluster.hides_control_plane(taint));
+            taints.retain(|taint| !has_master && !context.cluster.hides_control_plane(taint));
         }
         taints.retain(|taint| {
-            !has.tolerates(taint) && !avoids(&pod.selector, taint) && !tenant.subject.forbids(&Toleration::of(taint))
+            !has.tolerates(taint) && !avoids(&pod.selector, taint) && !context.subject.forbids(&Toleration::of(taint))
         });
         let fault = format!(
             "is meant for every node (no selector narrows it) but does not tolerate {}, so those nodes run without it",
@@ -52,7 +52,7 @@ pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
         (taints.iter().map(Toleration::of).collect(), fault)
     };
     if !missing.is_empty() {
-        out.push(tenant.lacking(Rule::DaemonSetMissingTolerations, missing, &fault));
+        out.push(context.lacking(Rule::DaemonSetMissingTolerations, missing, &fault));
     }
 }
 

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::{Finding, listing};
+use crate::build::UnreadList;
+use crate::build::helm::{Chart, Probe};
 use crate::config::{Rule, Severity};
-use crate::deploy::helm::{Chart, Probe};
-use crate::deploy::releases::LostList;
 use crate::extract::Object;
 use crate::kube::TolerationSet;
 use crate::source::Source;
@@ -31,7 +31,7 @@ pub(crate) fn check(chart: &Chart, probe: &Probe, all: &[Probe]) -> Option<Findi
 }
 
 /// The same by the chart catalogue.
-pub(crate) fn check_known(lost: &LostList) -> Finding {
+pub(crate) fn check_known(lost: &UnreadList) -> Finding {
     let reads = match &lost.meant[..] {
         [] => "reads no tolerations".into(),
         meant => format!("reads {}", listing(meant.iter().map(|path| format!("`{path}`")))),

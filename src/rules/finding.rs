@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::config::{Judges, Needs, Rule, Severity};
-use crate::extract::{Manifest, Object};
+use crate::extract::{Facts, Object};
 use crate::kube::{Resource, Str, Toleration};
-use crate::source::{Location, Span};
+use crate::source::{Location, Source, Span};
 use crate::syntax::yaml::edit::{Change, Edit};
 
 /// How far a fix can be trusted.
@@ -56,11 +56,13 @@ pub(crate) struct Remedy {
     pub tolerations: Vec<Toleration>,
 }
 
-/// Where in the output of Helm or Kustomize a fault was found.
+/// Where in the output of a build a fault was found.
 #[derive(Clone, Debug)]
 pub(crate) struct Sighting {
-    pub output: Arc<Manifest>,
+    pub output: Arc<Facts>,
     pub object: Option<Arc<Object>>,
+    /// What its fix would replace there, if that is a copy of what the fix replaces in the file.
+    pub copy: Option<Location>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,8 +88,10 @@ pub(crate) struct Finding {
     pub remedy: Option<Box<Remedy>>,
     /// The object that is written at `place`.
     pub object: Option<Arc<Object>>,
-    /// Set if it was traced to `place` from rendered output.
+    /// Set if it was moved to `place` from the output of a build.
     pub sighting: Option<Sighting>,
+    /// The kustomizations of the overlays that have it.
+    pub overlays: Vec<Source>,
     /// Helm's `# Source:` path.
     pub template: Option<Arc<str>>,
 }
@@ -111,6 +115,7 @@ impl Finding {
             remedy: None,
             object: None,
             sighting: None,
+            overlays: Vec::new(),
             template: None,
         }
     }

@@ -4,13 +4,13 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::{Finding, Tenant, listing};
+use super::{Finding, WorkloadContext, listing};
+use crate::build::helm::{Chart, Probe};
+use crate::clusters::{Cluster, WorkloadRef};
 use crate::config::{Rule, Severity};
-use crate::deploy::helm::{Chart, Probe};
-use crate::extract::{Manifest, Object, Shape, Workload};
+use crate::extract::{Facts, Object, Shape, Workload};
 use crate::kube::well_known::{self};
 use crate::kube::{Controller, Effect, Taint, Toleration, TolerationSet};
-use crate::model::{Cluster, Resident};
 
 const HARM: &str = "where the nodes are tainted, the release waits for it until it times out";
 
@@ -29,20 +29,20 @@ fn kin(object: &Object) -> [Kin<'_>; 2] {
 
 /// What the lasting workloads of a stream have in common, found when a hook first asks.
 pub(super) struct Peers<'a> {
-    manifest: &'a Manifest,
+    facts: &'a Facts,
     /// With the first of the workloads.
-    common: OnceLock<HashMap<Kin<'a>, (Vec<Toleration>, Resident<'a>)>>,
+    common: OnceLock<HashMap<Kin<'a>, (Vec<Toleration>, WorkloadRef<'a>)>>,
 }
 
 impl<'a> Peers<'a> {
-    pub(super) fn new(manifest: &'a Manifest) -> Self {
-        Self { manifest, common: OnceLock::new() }
+    pub(super) fn new(facts: &'a Facts) -> Self {
+        Self { facts, common: OnceLock::new() }
     }
 
-    fn of<'s>(&'s self, hook: &'s Object) -> Option<&'s (Vec<Toleration>, Resident<'s>)> {
+    fn of<'s>(&'s self, hook: &'s Object) -> Option<&'s (Vec<Toleration>, WorkloadRef<'s>)> {
         let common: &HashMap<Kin<'s>, _> = self.common.get_or_init(|| {
             let mut common = HashMap::new();
-            for peer in Resident::all_in(self.manifest).filter(|peer| is_lasting(peer.workload)) {
+            for peer in WorkloadRef::all_in(self.facts).filter(|peer| is_lasting(peer.workload)) {
                 let own = &peer.workload.spec.tolerations;
                 let has = TolerationSet::new(own);
                 for kin in kin(peer.object) {
@@ -74,7 +74,7 @@ fn opens_pool(toleration: &Toleration) -> bool {
         && !well_known::nature(&toleration.key).is_passing()
 }
 
-pub(super) fn check(hook: &Tenant, peers: &Peers, out: &mut Vec<Finding>) {
+pub(super) fn check(hook: &WorkloadContext, peers: &Peers, out: &mut Vec<Finding>) {
     if !is_blocking_hook(hook.workload) {
         return;
     }
@@ -95,30 +95,30 @@ pub(super) fn check(hook: &Tenant, peers: &Peers, out: &mut Vec<Finding>) {
 /// findings of its output.
 pub(crate) fn check_probes(chart: &Chart, probes: &[Probe], example: &Probe, known: &[Finding]) -> Vec<Finding> {
     let (output, any_taint) = (&chart.output, Taint::new("taintlint/any", Effect::NoSchedule));
-    let is_reported = |one: Resident| {
+    let is_reported = |one: WorkloadRef| {
         known.iter().any(|finding| {
             finding.rule == Rule::InconsistentTolerations && finding.resource() == one.object.resource.as_ref()
         })
     };
-    let is_left_out = |one: &Resident| {
+    let is_left_out = |one: &WorkloadRef| {
         one.workload.shape == Shape::Pod
             && !one.workload.spec.tolerations.iter().any(|own| own.tolerates(&any_taint))
             // A probe that failed might have reached it.
             && !probes.iter().any(|probe| probe.reaches(one.object) || probe.output.is_err())
             && !is_reported(*one)
     };
-    let left_out: Vec<_> = Resident::whole_in(output).filter(is_left_out).collect();
+    let left_out: Vec<_> = WorkloadRef::whole_in(output).filter(is_left_out).collect();
     let sure = chart.out_of_reach(left_out.iter().map(|one| &**one.object).collect(), probes);
     let name = example.setting.name();
-    let finding = |one: Resident| {
+    let finding = |one: WorkloadRef| {
         let (what, harm) = match one.workload {
             workload if workload.is_test => ("a test", "where the nodes are tainted, `helm test` cannot run"),
             workload if is_blocking_hook(workload) => ("a hook", HARM),
             _ => ("a workload", "it cannot be put on tainted nodes"),
         };
         let fault = format!("is {what} that no tolerations value reaches, though `{name}` reaches the rest; {harm}");
-        let finding =
-            Tenant::new(one, &output.settings, &Cluster::default()).finding(Rule::InconsistentTolerations, &fault);
+        let finding = WorkloadContext::new(one, &output.settings, &Cluster::default())
+            .finding(Rule::InconsistentTolerations, &fault);
         let finding = finding.label("left out").help(format!("give it `{name}` too, or a value of its own"));
         finding.at_most(if one.workload.is_test { Severity::Info } else { Severity::Warning })
     };

@@ -2,14 +2,14 @@
 //! our business.
 
 use super::Finding;
+use crate::build::helm::Breakage;
 use crate::config::Rule;
-use crate::deploy::helm::Breakage;
-use crate::extract::{Manifest, Obstacle};
+use crate::extract::{Facts, Obstacle};
 use crate::source::Location;
 use crate::syntax::yaml::Cause;
 
-pub(super) fn check(manifest: &Manifest, out: &mut Vec<Finding>) {
-    for unread in manifest.relevant_unread() {
+pub(super) fn check(facts: &Facts, is_named: bool, out: &mut Vec<Finding>) {
+    for unread in facts.relevant_unread(is_named) {
         let label = match unread.obstacle {
             // That is `unresolved-placeholder`.
             Obstacle::Template => continue,
@@ -18,7 +18,7 @@ pub(super) fn check(manifest: &Manifest, out: &mut Vec<Finding>) {
             Obstacle::File(_) => "",
         };
         let finding =
-            unreadable(manifest.source.at(unread.span), manifest.language(), &unread.obstacle.to_string()).label(label);
+            unreadable(facts.source.at(unread.span), facts.language(), &unread.obstacle.to_string()).label(label);
         out.push(Finding { template: unread.template.clone(), ..finding });
     }
 }

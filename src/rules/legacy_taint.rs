@@ -4,10 +4,10 @@
 use std::cell::LazyCell;
 
 use super::{Finding, Fix, Subject};
+use crate::clusters::Cluster;
 use crate::config::{Rule, Severity};
 use crate::extract::{List, Role, Slot, Write};
 use crate::kube::{ControlPlane, Effect, Operator, Taint, Toleration, TolerationSet, keys, well_known};
-use crate::model::Cluster;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
     for list in subject.object.pod_lists() {

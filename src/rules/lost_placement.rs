@@ -3,17 +3,17 @@
 
 use super::daemonset_misses_node::{belongs_on, is_agent};
 use super::shift::{Move, Shift, Way};
-use super::{Finding, Tenant, duration, listing};
+use super::{Finding, WorkloadContext, duration, listing};
 use crate::config::{Rule, Severity};
 use crate::kube::{Taint, Toleration};
 use crate::syntax::yaml::edit;
 
-pub(super) fn check(shift: &Shift, tenant: &Tenant) -> Vec<Finding> {
-    if tenant.pod().is_daemon() {
-        let gaps = shift.moves.iter().filter(|one| is_gap(one, tenant));
-        gaps.map(|gap| finding(tenant, &[gap], &of_agent(gap))).collect()
+pub(super) fn check(shift: &Shift, context: &WorkloadContext) -> Vec<Finding> {
+    if context.pod().is_daemon() {
+        let gaps = shift.moves.iter().filter(|one| is_gap(one, context));
+        gaps.map(|gap| finding(context, &[gap], &of_agent(gap))).collect()
     } else {
-        Vec::from_iter(check_movable(shift, tenant))
+        Vec::from_iter(check_movable(shift, context))
     }
 }
 
@@ -21,11 +21,11 @@ fn blockers(one: &Move) -> &[Taint] {
     if let Way::Blocked(taints) | Way::Missed(taints) = &one.way { taints } else { &[] }
 }
 
-fn is_gap(one: &Move, tenant: &Tenant) -> bool {
+fn is_gap(one: &Move, context: &WorkloadContext) -> bool {
     let has_lost_it = one.is_loss() || one.evicted_after.is_some();
     !matches!(one.way, Way::Gained | Way::Gone)
         && one.is_sure
-        && (has_lost_it || is_agent(tenant) && belongs_on(tenant, &one.sample.node, &Vec::from_iter(blockers(one))))
+        && (has_lost_it || is_agent(context) && belongs_on(context, &one.sample.node, &Vec::from_iter(blockers(one))))
 }
 
 fn of_agent(gap: &Move) -> String {
@@ -36,12 +36,12 @@ fn of_agent(gap: &Move) -> String {
     }
 }
 
-fn check_movable(shift: &Shift, tenant: &Tenant) -> Option<Finding> {
+fn check_movable(shift: &Shift, context: &WorkloadContext) -> Option<Finding> {
     let mut harms: Vec<_> =
         shift.moves.iter().filter(|one| one.evicted_after.is_some() || shift.is_stranded && one.is_loss()).collect();
     harms.sort_by_key(|one| (one.evicted_after.unwrap_or(i64::MAX), !one.is_sure));
     let (worst, targets) = (harms.first()?, listing(harms.iter().map(|one| one.target())));
-    let nowhere = if tenant.cluster.is_whole() { "anywhere" } else { "on any known pool" };
+    let nowhere = if context.cluster.is_whole() { "anywhere" } else { "on any known pool" };
     let fault = match (worst.evicted_after, shift.is_stranded) {
         (Some(after), true) => {
             format!(
@@ -58,19 +58,19 @@ fn check_movable(shift: &Shift, tenant: &Tenant) -> Option<Finding> {
     };
 
     let is_meant_for_it =
-        tenant.pod().is_aimed() && harms.iter().any(|one| one.is_sure) || matches!(worst.way, Way::Timed(_));
-    let is_sure = is_meant_for_it || shift.is_stranded && tenant.cluster.is_whole();
-    Some(finding(tenant, &harms, &fault).at_most(if is_sure { Severity::Warning } else { Severity::Info }))
+        context.pod().is_aimed() && harms.iter().any(|one| one.is_sure) || matches!(worst.way, Way::Timed(_));
+    let is_sure = is_meant_for_it || shift.is_stranded && context.cluster.is_whole();
+    Some(finding(context, &harms, &fault).at_most(if is_sure { Severity::Warning } else { Severity::Info }))
 }
 
 /// It stands on the changed line of the first of `harms`.
-fn finding(tenant: &Tenant, harms: &[&Move], fault: &str) -> Finding {
-    let (first, head) = (harms[0], tenant.resident().head());
+fn finding(context: &WorkloadContext, harms: &[&Move], fault: &str) -> Finding {
+    let (first, head) = (harms[0], context.workload_ref().head());
     let missing: Vec<_> = blockers(first).iter().map(Toleration::of).collect();
     let mut finding = Finding {
         place: first.place.clone(),
-        cluster: tenant.cluster.name.clone(),
-        ..tenant.finding(Rule::LostPlacement, fault)
+        cluster: context.cluster.name.clone(),
+        ..context.finding(Rule::LostPlacement, fault)
     };
     let pools = harms
         .iter()
@@ -81,8 +81,8 @@ fn finding(tenant: &Tenant, harms: &[&Move], fault: &str) -> Finding {
     for (place, label) in others.filter(|(place, _)| *place != first.place) {
         finding = finding.related_at(place, label);
     }
-    if tenant.subject.object.resource.is_none() {
-        finding.message = format!("in {}, {}", tenant.subject.object.source.file().name(), finding.message);
+    if context.subject.object.resource.is_none() {
+        finding.message = format!("in {}, {}", context.subject.object.source.file().name(), finding.message);
     }
     finding = finding
         .label(if first.way == Way::Gone { "needs that pool" } else { "the change" })
@@ -95,5 +95,5 @@ fn finding(tenant: &Tenant, harms: &[&Move], fault: &str) -> Finding {
         "before this change, add to the workload's tolerations:\n{}",
         edit::block_items(&items, 2, 2).join("\n")
     );
-    finding.help(help).remedy(tenant.workload.list_path(), missing)
+    finding.help(help).remedy(context.workload.list_path(), missing)
 }

@@ -1,32 +1,32 @@
 //! A workload that stops tolerating a taint. That is no loss if the taint has gone, and only advice if it is not known.
 
 use super::shift::Shift;
-use super::{Finding, Tenant, listing};
+use super::{Finding, WorkloadContext, listing};
+use crate::clusters::Cluster;
 use crate::config::{Rule, Severity};
 use crate::kube::placement::Candidate;
 use crate::kube::well_known::{self};
 use crate::kube::{Toleration, TolerationSet};
-use crate::model::Cluster;
 
-pub(super) fn check(was: &Tenant, tenant: &Tenant, shift: &Shift) -> Option<Finding> {
-    let (old, workload) = (was.workload, tenant.workload);
+pub(super) fn check(was: &WorkloadContext, context: &WorkloadContext, shift: &Shift) -> Option<Finding> {
+    let (old, workload) = (was.workload, context.workload);
     // A patch that has no list leaves that of its base as it is.
     if workload.is_patch && workload.list.is_none() {
         return None;
     }
     let pod = workload.widest_spec();
     let (before, after) =
-        (Candidate::new(&old.spec, tenant.admit(&old.spec)), Candidate::new(&pod, tenant.admit(&pod)));
+        (Candidate::new(&old.spec, context.admit(&old.spec)), Candidate::new(&pod, context.admit(&pod)));
     let has = TolerationSet::new(&after.admitted.tolerations.list);
     let mut lost: Vec<_> = old.spec.tolerations.iter().filter(|toleration| !has.includes(toleration)).collect();
-    let is_idle = |toleration: &&Toleration| matches_nothing(toleration, tenant.cluster);
+    let is_idle = |toleration: &&Toleration| matches_nothing(toleration, context.cluster);
     lost.retain(|toleration| {
-        !is_idle(toleration) || !tenant.cluster.is_whole() && matches_nothing(toleration, was.cluster)
+        !is_idle(toleration) || !context.cluster.is_whole() && matches_nothing(toleration, was.cluster)
     });
     if lost.is_empty() {
         return None;
     }
-    let known = tenant.cluster.nodes();
+    let known = context.cluster.nodes();
     let mut nodes = Vec::new();
     for group in known.groups(&before).iter() {
         let taints = &known.pools[group.pool].taints;
@@ -43,7 +43,7 @@ pub(super) fn check(was: &Tenant, tenant: &Tenant, shift: &Shift) -> Option<Find
     let harm =
         if nodes.is_empty() { String::new() } else { format!(", so it can no longer run on {}", listing(nodes)) };
     let more = if shift.is_stranded { "; it has no other known pool" } else { "" };
-    let finding = tenant.finding(Rule::LostToleration, &format!("stops tolerating {}{harm}{more}", listing(&lost)));
+    let finding = context.finding(Rule::LostToleration, &format!("stops tolerating {}{harm}{more}", listing(&lost)));
     Some(
         finding
             .label("narrower than before")

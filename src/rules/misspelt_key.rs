@@ -2,10 +2,10 @@
 //! in a toleration.
 
 use super::{Finding, Safety, Subject, near_miss, quote};
+use crate::clusters::Cluster;
 use crate::config::Rule;
 use crate::extract::{Role, Slot, StrayKind};
 use crate::kube::Toleration;
-use crate::model::Cluster;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
     for (list, entry) in subject.object.entries().filter(|(_, entry)| entry.draft.key_error().is_none()) {

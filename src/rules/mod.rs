@@ -1,10 +1,10 @@
 //! One small file a rule, over a file's facts or over a cluster. No text, no I/O.
 
+mod context;
 mod finding;
 mod near_miss;
 mod run;
 mod subject;
-mod tenant;
 mod wording;
 
 mod autoscaler_hint;
@@ -51,11 +51,11 @@ mod unused_suppression;
 mod values_shape;
 mod wrong_type;
 
+use context::WorkloadContext;
 pub(crate) use finding::{Finding, Fix, Related, Safety, Sighting};
-pub(crate) use run::{Completeness, Update, check_in, check_update, check_written, is_refused};
+pub(crate) use run::{Update, check_in, check_issue, check_keys, check_update, check_written, is_refused};
 pub(crate) use shift::{Move, Way};
 pub(crate) use subject::Subject;
-use tenant::Tenant;
 pub(crate) use unused_suppression::{Evidence, check as check_suppressions};
 use wording::quote;
 pub(crate) use wording::{duration, listing};

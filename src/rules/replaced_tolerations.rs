@@ -1,27 +1,31 @@
-//! A list that replaces another and loses entries. Within one file it sees only the patches of a kustomization;
-//! `--render` shows it bases and charts too.
+//! A list that replaces another and loses entries. It sees the patches and bases of an overlay, and with `--render`
+//! the layers of a chart's values.
 
+use super::finding::Sighting;
 use super::{Finding, Fix, Subject, listing};
-use crate::config::{Rule, Settings};
-use crate::deploy::Replacement;
-use crate::extract::{List, Manifest, Write, overwritten};
+use crate::build::ReplacedList;
+use crate::config::Rule;
+use crate::extract::{Facts, List, Write, overwritten};
 use crate::kube::{Toleration, TolerationSet};
 use crate::syntax::yaml::Type;
 
 /// Compares the patches that stand in one kustomization.
-pub(super) fn check_patches(manifest: &Manifest, out: &mut Vec<Finding>) {
-    for (position, list, replaced) in overwritten(manifest) {
-        let subject = Subject { object: &manifest.objects[position], settings: &manifest.settings };
+pub(super) fn check_patches(facts: &Facts, out: &mut Vec<Finding>) {
+    for (position, list, replaced) in overwritten(facts) {
+        let subject = Subject { object: &facts.objects[position], settings: &facts.settings };
         let old: Vec<_> = replaced.iter().flat_map(|list| list.valid()).collect();
         let finding = losing(subject, list, &old, "an earlier patch");
         out.extend(finding.map(|finding| finding.related(replaced.last().map(|list| list.key), "replaced")));
     }
 }
 
-/// Judges what rendering has shown to take the place of another list.
-pub(crate) fn check(replacement: &Replacement, settings: &Settings) -> Option<Finding> {
-    let Replacement { object, list, old, whose, .. } = replacement;
-    losing(Subject { object, settings }, &object.lists[*list], old, whose)
+/// Judges a list that a build has put in the place of another.
+pub(crate) fn check(ReplacedList { facts, object, list, old, whose, rendered }: &ReplacedList) -> Option<Finding> {
+    let finding = losing(Subject { object, settings: &facts.settings }, &object.lists[*list], old, whose)?;
+    Some(Finding {
+        sighting: Some(Sighting { output: facts.clone(), object: rendered.clone(), copy: None }),
+        ..finding
+    })
 }
 
 /// A finding if `list` replaces `old`, the tolerations of `whose`, without saying so, and some are lost.

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use super::inconsistent_tolerations::Peers;
 use super::shift::Shift;
-use super::{Finding, Subject, Tenant};
+use super::{Finding, Subject, WorkloadContext};
+use crate::build::Issue;
+use crate::clusters::{Cluster, Succession, WorkloadRef};
 use crate::config::{Settings, Severity};
-use crate::extract::{Manifest, OBJECTS_PER_TASK, Object};
-use crate::model::{Cluster, Resident, Succession};
+use crate::extract::{Facts, OBJECTS_PER_TASK, Object};
 
 /// The rules that mirror the API server's validation.
 const VALIDATION: &[fn(Subject, &mut Vec<Finding>)] = &[
@@ -43,7 +44,7 @@ const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] =
     &[super::misspelt_key::check, super::legacy_taint::check, super::never_matches::check];
 
 /// The rules that need all of a workload, since they judge what it leaves out too.
-const ON_WORKLOAD: &[fn(&Tenant, &mut Vec<Finding>)] = &[
+const ON_WORKLOAD: &[fn(&WorkloadContext, &mut Vec<Finding>)] = &[
     super::not_whitelisted::check,
     super::policy::check_required,
     super::blanket_toleration::check,
@@ -57,77 +58,78 @@ const ON_WORKLOAD: &[fn(&Tenant, &mut Vec<Finding>)] = &[
     super::toleration_without_selector::check,
 ];
 
-/// Whether a file's objects reach the cluster as they are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Completeness {
-    Complete,
-    /// It goes into something that is judged whole, so what it leaves out proves nothing.
-    Partial,
-    /// Its workloads are judged in what is made of it, which knows more about them.
-    Superseded,
-}
-
-/// The findings in one file or stream that hold in any cluster, before triage.
-pub(crate) fn check_written(manifest: &Manifest) -> Vec<Finding> {
-    let mut findings = for_each_object(manifest, |subject, found| {
+/// The findings in one file or output that hold in any cluster, before triage. If it `is_named`, any document of it
+/// must be valid.
+pub(crate) fn check_written(facts: &Facts, is_named: bool) -> Vec<Finding> {
+    let mut findings = for_each_object(facts, |subject, found| {
         for check in VALIDATION.iter().chain(ON_OBJECT) {
             check(subject, found);
         }
     });
-    super::invalid_yaml::check(manifest, &mut findings);
-    super::unresolved_placeholder::check_documents(manifest, &mut findings);
-    super::replaced_tolerations::check_patches(manifest, &mut findings);
-    findings.retain(|finding| manifest.settings.is_enabled(finding.rule));
+    super::invalid_yaml::check(facts, is_named, &mut findings);
+    super::unresolved_placeholder::check_documents(facts, is_named, &mut findings);
+    super::replaced_tolerations::check_patches(facts, &mut findings);
+    findings.retain(|finding| facts.settings.is_enabled(finding.rule));
     findings
 }
 
-/// Those that depend on the cluster.
-pub(crate) fn check_in(
-    manifest: &Manifest,
-    cluster: &Cluster,
-    completeness_of: &(dyn Fn(&Object) -> Completeness + Sync),
-) -> Vec<Finding> {
-    let peers = Peers::new(manifest);
-    let mut findings = for_each_object(manifest, |subject, found| {
-        let completeness = completeness_of(subject.object);
-        for check in ON_KEYS {
-            check(subject, cluster, found);
+/// How the keys of an object are spelt, which the taints of its cluster bear on. It need not reach that cluster.
+pub(crate) fn check_keys(subject: Subject, cluster: &Cluster) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    ON_KEYS.iter().for_each(|check| check(subject, cluster, &mut findings));
+    findings
+}
+
+/// The findings of the output of a build in one cluster.
+pub(crate) fn check_in(output: &Facts, cluster: &Cluster) -> Vec<Finding> {
+    let peers = Peers::new(output);
+    let mut findings = for_each_object(output, |subject, found| {
+        // What declares a release is judged in the build of that release.
+        if subject.object.deploys.is_some() {
+            return;
         }
-        if completeness != Completeness::Superseded {
-            super::unmatched_toleration::check(subject, cluster, found);
-        }
-        for resident in Resident::all_of(subject.object) {
-            let tenant = Tenant::new(resident, subject.settings, cluster);
-            super::policy::check_forbidden(&tenant, found);
-            if completeness == Completeness::Complete && !tenant.workload.is_patch {
-                for check in ON_WORKLOAD {
-                    check(&tenant, found);
-                }
-                super::inconsistent_tolerations::check(&tenant, &peers, found);
+        found.extend(check_keys(subject, cluster));
+        super::unmatched_toleration::check(subject, cluster, found);
+        for workload in WorkloadRef::all_of(subject.object) {
+            let context = WorkloadContext::new(workload, subject.settings, cluster);
+            super::policy::check_forbidden(&context, found);
+            if !context.workload.is_patch {
+                ON_WORKLOAD.iter().for_each(|check| check(&context, found));
+                super::inconsistent_tolerations::check(&context, &peers, found);
             }
         }
     });
-    findings.retain(|finding| manifest.settings.is_enabled(finding.rule));
+    findings.retain(|finding| output.settings.is_enabled(finding.rule));
     findings
 }
 
-fn for_each_object(manifest: &Manifest, check: impl Fn(Subject, &mut Vec<Finding>) + Sync) -> Vec<Finding> {
+/// What the tool of a build has noticed.
+pub(crate) fn check_issue(issue: &Issue) -> Option<Finding> {
+    match issue {
+        Issue::UnreadList(list) => Some(super::dropped_tolerations::check_known(list)),
+        Issue::UnappliedPatch(patch) => Some(super::unapplied_patch::check(patch)),
+        Issue::ReplacedList(replacement) => super::replaced_tolerations::check(replacement),
+        Issue::BrokenYaml(place, cause) => Some(super::invalid_yaml::check_string(place.clone(), cause)),
+    }
+}
+
+fn for_each_object(facts: &Facts, check: impl Fn(Subject, &mut Vec<Finding>) + Sync) -> Vec<Finding> {
     let check_object = |object: &Arc<Object>| {
         let mut found = Vec::new();
-        check(Subject { object, settings: &manifest.settings }, &mut found);
+        check(Subject { object, settings: &facts.settings }, &mut found);
         found
     };
-    if manifest.objects.len() <= OBJECTS_PER_TASK {
-        manifest.objects.iter().flat_map(check_object).collect()
+    if facts.objects.len() <= OBJECTS_PER_TASK {
+        facts.objects.iter().flat_map(check_object).collect()
     } else {
-        manifest.objects.par_iter().with_min_len(OBJECTS_PER_TASK).flat_map_iter(check_object).collect()
+        facts.objects.par_iter().with_min_len(OBJECTS_PER_TASK).flat_map_iter(check_object).collect()
     }
 }
 
 /// A workload in a cluster, before and after a change.
 pub(crate) struct Update<'a> {
-    pub old: (Resident<'a>, &'a Cluster),
-    pub new: (Resident<'a>, &'a Cluster),
+    pub old: (WorkloadRef<'a>, &'a Cluster),
+    pub new: (WorkloadRef<'a>, &'a Cluster),
     /// `None` unless both are whole workloads, as they reach the cluster.
     pub succession: Option<&'a Succession>,
     pub settings: &'a Settings,
@@ -135,7 +137,7 @@ pub(crate) struct Update<'a> {
 
 /// What is wrong with it, and where the workload moves. An update that is refused loses no toleration.
 pub(crate) fn check_update(Update { old, new, succession, settings }: Update) -> (Vec<Finding>, Shift) {
-    let (old, new) = (Tenant::new(old.0, settings, old.1), Tenant::new(new.0, settings, new.1));
+    let (old, new) = (WorkloadContext::new(old.0, settings, old.1), WorkloadContext::new(new.0, settings, new.1));
     let shift = succession.map(|succession| Shift::of(&old, &new, succession)).unwrap_or_default();
     let refused =
         super::forbidden_update::check(old.workload, &new).filter(|finding| settings.is_enabled(finding.rule));

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Tenant, listing};
+use super::{WorkloadContext, listing};
+use crate::clusters::{Cluster, Succession};
 use crate::extract::DeclaredNode;
 use crate::kube::placement::Candidate;
 use crate::kube::{Answer, Node, Str, Taint, eviction, well_known};
-use crate::model::{Cluster, Succession};
 use crate::source::{Location, Source, Span, trimmed_lines};
 
 #[derive(Clone, Debug, Default)]
@@ -137,7 +137,7 @@ fn is_asked_by_label(candidate: &Candidate, node: &Node) -> bool {
 
 impl Shift {
     /// What is not known counts against a move: a loss is from the least that it tolerated to the most that it may.
-    pub(super) fn of<'a>(old: &Tenant<'a>, new: &Tenant<'a>, succession: &Succession) -> Self {
+    pub(super) fn of<'a>(old: &WorkloadContext<'a>, new: &WorkloadContext<'a>, succession: &Succession) -> Self {
         let (Some(old_most), Some(new_most)) = (old.placeable(), new.placeable()) else { return Self::default() };
         let [old_least, new_least] = [old, new].map(|side| Candidate::new(side.pod(), side.admit(side.pod())));
         // Nodes that the user has only now given are not new.
@@ -181,8 +181,8 @@ impl Shift {
                 shift.add(one);
             }
         }
-        let has_room = is.of_groups.iter().any(|standing| standing.blockers.is_empty());
-        shift.is_stranded = !has_room && shift.moves.iter().any(Move::is_loss);
+        let is_unambiguous = is.of_groups.iter().any(|standing| standing.blockers.is_empty());
+        shift.is_stranded = !is_unambiguous && shift.moves.iter().any(Move::is_loss);
         shift
     }
 
@@ -202,8 +202,8 @@ fn owned(taints: &[&Taint]) -> Vec<Taint> {
 }
 
 struct Sides<'t, 'a> {
-    old: &'t Tenant<'a>,
-    new: &'t Tenant<'a>,
+    old: &'t WorkloadContext<'a>,
+    new: &'t WorkloadContext<'a>,
 }
 
 impl Sides<'_, '_> {
@@ -248,7 +248,7 @@ impl Sides<'_, '_> {
             pool: pool.name.clone(),
             nodes: vec![sample.node.name.clone()],
             evicted_after: standing.eviction.filter(evicts).map(|(after, _)| after),
-            place: place.unwrap_or_else(|| self.new.resident().place()).origin(),
+            place: place.unwrap_or_else(|| self.new.workload_ref().place()).origin(),
             is_sure: standing.is_sure,
             way,
             sample,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use compact_str::format_compact;
 
 use super::{Finding, wording};
+use crate::clusters::Cluster;
 use crate::config::{Policy, Rule, Settings, Severity, Trial};
 use crate::extract::{Entry, Field, List, Object, Shape, Slot, Trust};
 use crate::kube::{ControlPlane, Resource, Taint, Toleration, keys};
-use crate::model::Cluster;
 use crate::source::Span;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::Change;

@@ -4,10 +4,10 @@
 use std::cell::LazyCell;
 
 use super::{Finding, Fix, Subject, near_miss, quote};
+use crate::clusters::Cluster;
 use crate::config::{Rule, Severity};
 use crate::extract::{Entry, List, Slot, Write};
 use crate::kube::{Taint, Toleration, TolerationSet, well_known};
-use crate::model::Cluster;
 use crate::syntax::yaml::edit::Change;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{Finding, Subject, quote};
 use crate::config::{Rule, Severity};
-use crate::extract::{Datum, Manifest, Trust};
+use crate::extract::{Datum, Facts, Trust};
 use crate::syntax::yaml::template::is_encrypted;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
@@ -40,13 +40,13 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
 }
 
 /// `out` holds the findings of [`check`]. A placeholder that is reported there is not reported again.
-pub(super) fn check_documents(manifest: &Manifest, out: &mut Vec<Finding>) {
+pub(super) fn check_documents(facts: &Facts, is_named: bool, out: &mut Vec<Finding>) {
     let placeholders = out.iter().filter(|finding| finding.rule == Rule::UnresolvedPlaceholder);
     let reported: HashSet<_> = placeholders.map(|finding| finding.place.span).collect();
-    for unread in manifest.relevant_unread() {
+    for unread in facts.relevant_unread(is_named) {
         if unread.is_template() && !reported.contains(&unread.span) {
             let message = "this document is still a template, so it was not fully checked".to_owned();
-            let finding = Finding::new(Rule::UnresolvedPlaceholder, manifest.source.at(unread.span), message);
+            let finding = Finding::new(Rule::UnresolvedPlaceholder, facts.source.at(unread.span), message);
             out.push(Finding { template: unread.template.clone(), ..unfilled(finding) });
         }
     }

@@ -1,27 +1,27 @@
 //! A workload that fits on no node of the whole cluster, passing states aside.
 
-use super::{Finding, Tenant, listing};
+use super::{Finding, WorkloadContext, listing};
 use crate::config::Rule;
 use crate::kube::Toleration;
 
-pub(super) fn check(tenant: &Tenant, out: &mut Vec<Finding>) {
-    if !tenant.cluster.is_whole() {
+pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
+    if !context.cluster.is_whole() {
         return;
     }
-    let Some(reach) = tenant.reach() else { return };
+    let Some(reach) = context.reach() else { return };
     let Some(nearest) = reach.iter().min_by_key(|reach| reach.blockers.len()) else {
-        let asking = tenant.workload.selecting.first().map_or(tenant.head(), |(_, span)| *span);
+        let asking = context.workload.selecting.first().map_or(context.head(), |(_, span)| *span);
         let finding =
-            tenant.finding(Rule::Unschedulable, "selects no node of the cluster, so it never runs").at(asking);
+            context.finding(Rule::Unschedulable, "selects no node of the cluster, so it never runs").at(asking);
         let finding = finding.label("matches no node").help("`taintlint place` gives the reason for each pool");
-        return out.push(tenant.with_pools(finding));
+        return out.push(context.with_pools(finding));
     };
     if !nearest.blockers.is_empty() {
         let (pool, taints) = (nearest.pool, listing(&nearest.blockers));
         let fault = format!("is kept off every node of the cluster by a taint; {pool}, for one, has {taints}");
         let missing = nearest.blockers.iter().map(|taint| Toleration::of(taint)).collect();
         // Which pool it belongs on is not ours to choose.
-        let finding = tenant.lacking(Rule::Unschedulable, missing, &fault).fix(None);
-        out.push(tenant.with_taints(finding, [nearest].into_iter().chain(reach).collect()));
+        let finding = context.lacking(Rule::Unschedulable, missing, &fault).fix(None);
+        out.push(context.with_taints(finding, [nearest].into_iter().chain(reach).collect()));
     }
 }

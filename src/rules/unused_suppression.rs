@@ -3,23 +3,19 @@
 
 use super::Finding;
 use crate::config::{Needs, RenderMode, Rule};
-use crate::extract::{Manifest, Suppression};
+use crate::extract::{Facts, Suppression};
 
 /// What the rules had to go by in one file.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Evidence {
-    /// Kubernetes objects that reach the cluster as they are written.
+    /// Kubernetes objects that reach a cluster.
     pub has_objects: bool,
     pub has_nodes: bool,
 }
 
 /// `is_used` says whether a suppression has hidden a finding of a rule.
-pub(crate) fn check(
-    manifest: &Manifest,
-    evidence: Evidence,
-    is_used: impl Fn(&Suppression, Rule) -> bool,
-) -> Vec<Finding> {
-    let settings = &manifest.settings;
+pub(crate) fn check(facts: &Facts, evidence: Evidence, is_used: impl Fn(&Suppression, Rule) -> bool) -> Vec<Finding> {
+    let settings = &facts.settings;
     let could_speak = |rule: Rule| {
         let had_input = match rule.page().needs {
             Needs::Nothing => true,
@@ -40,7 +36,7 @@ pub(crate) fn check(
             None if idle.is_empty() || suppression.in_block => return None,
             None => format!("this suppression hides no finding of {}", idle.join(" or ")),
         };
-        let finding = Finding::new(Rule::UnusedSuppression, manifest.source.at(suppression.span), message);
+        let finding = Finding::new(Rule::UnusedSuppression, facts.source.at(suppression.span), message);
         Some(
             finding
                 .culprit(idle.join(","))
@@ -48,5 +44,5 @@ pub(crate) fn check(
                 .help("remove it, or put it on the line of the finding or the one above"),
         )
     };
-    manifest.suppressions().filter_map(judge).collect()
+    facts.suppressions().filter_map(judge).collect()
 }

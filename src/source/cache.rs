@@ -39,7 +39,8 @@ impl<K: Hash + Eq, V: Clone, I: PartialEq> Cache<K, V, I> {
             files.depend_on(&cached.reads);
             return cached.value.clone();
         }
-        let (version, (value, reads)) = (files.version(), files.record(compute));
+        let (version, recording) = (files.version(), files.recording());
+        let (value, reads) = (compute(&recording), recording.take_reads());
         files.depend_on(&reads);
         let mut entries = write(&self.0);
         if let Some(other) = entries.get(key).filter(holds) {

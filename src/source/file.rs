@@ -98,7 +98,7 @@ impl File {
 
     /// Whether it is in the language of Terraform, or in the JSON form of that.
     pub(crate) fn is_terraform(&self) -> bool {
-        !self.is_computed() && self.has_inner_ending(&TERRAFORM_ENDINGS)
+        !self.is_computed() && has_inner_ending(&self.path, &TERRAFORM_ENDINGS)
     }
 
     /// Whether this program has written it, with the origin of each piece.
@@ -113,13 +113,7 @@ impl File {
 
     /// Whether it gives values to the variables of Terraform.
     pub(crate) fn holds_variables(&self) -> bool {
-        self.has_inner_ending(&["tfvars"])
-    }
-
-    /// Its ending, or that before `.json`.
-    fn has_inner_ending(&self, endings: &[&str]) -> bool {
-        let inner = if self.is_json() { self.path.file_stem().map(Path::new) } else { None };
-        has_ending(inner.unwrap_or(&self.path), endings)
+        has_inner_ending(&self.shown, &["tfvars"])
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -135,6 +129,12 @@ impl File {
 /// Whether a path on the command line stands for standard input.
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Whether the ending, or that before `.json`, is one of `endings`.
+fn has_inner_ending(path: &Path, endings: &[&str]) -> bool {
+    let inner = if has_ending(path, &["json"]) { path.file_stem().map(Path::new) } else { None };
+    has_ending(inner.unwrap_or(path), endings)
 }
 
 pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {

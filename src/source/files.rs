@@ -196,10 +196,6 @@ impl Files {
         let path = absolute(path);
         let real = self.resolve(&path).real;
         self.note(Dependency::text, &real);
-        self.view
-            .stamps
-            .iter()
-            .for_each(|stamps| _ = lock(stamps).entry(real.clone()).or_insert_with(|| disk::stamp(&real)));
         if let Some(source) = read(&self.view.texts).get(real.as_os_str()) {
             return Ok(source.clone());
         }
@@ -210,8 +206,10 @@ impl Files {
 
     /// Makes [`Self::open`] give `source`, which has just been read, for its file.
     pub(crate) fn keep(&self, source: &Source) {
-        if !source.file().is_nameless() {
-            write(&self.view.texts).insert(self.resolve(source.path()).real.into(), source.clone());
+        let real = self.resolve(source.path()).real;
+        // A file of Terraform is read once for each link to it.
+        if !source.file().is_nameless() && (real == source.path() || !source.file().is_terraform()) {
+            write(&self.view.texts).insert(real.into(), source.clone());
         }
     }
 
@@ -225,11 +223,6 @@ impl Files {
     /// Whether anything stands in for the disk, so that another program would read something else there.
     pub(crate) fn has_overrides(&self) -> bool {
         !read(&self.view.tree.overrides).is_empty()
-    }
-
-    /// The real paths of all that was read. Files must be watched.
-    pub(crate) fn take_trail(&self) -> Vec<PathBuf> {
-        self.view.stamps.iter().flat_map(|stamps| std::mem::take(&mut *lock(stamps)).into_keys()).collect()
     }
 
     /// Whether the file at `path` was read, under any of its names or as standard input. Files must be watched.
@@ -331,15 +324,28 @@ impl Files {
         read(&self.view.changes).now
     }
 
-    pub(crate) fn has_changed(&self, reads: &ReadSet, since: Version) -> bool {
+    pub(super) fn has_changed(&self, reads: &ReadSet, since: Version) -> bool {
         read(&self.view.changes).touches(reads, since)
     }
 
-    /// What `compute` returns, and all that it has read through the handle that it is given, if files are watched.
-    pub(crate) fn record<T>(&self, compute: impl FnOnce(&Self) -> T) -> (T, ReadSet) {
-        let reads = self.view.stamps.as_ref().map(|_| Arc::default());
-        let value = compute(&Self { view: self.view.clone(), reads: reads.clone() });
-        (value, reads.map(|reads: Arc<Mutex<_>>| std::mem::take(&mut *lock(&reads))).unwrap_or_default())
+    /// A new handle, which notes all that is read through it if files are watched.
+    pub(crate) fn recording(&self) -> Self {
+        Self { view: self.view.clone(), reads: self.view.stamps.as_ref().map(|_| Arc::default()) }
+    }
+
+    pub(super) fn take_reads(&self) -> ReadSet {
+        self.reads.as_ref().map(|reads| std::mem::take(&mut *lock(reads))).unwrap_or_default()
+    }
+
+    /// Whether anything that was read through this handle has changed.
+    pub(crate) fn is_outdated(&self, since: Version) -> bool {
+        self.reads.as_ref().is_some_and(|reads| self.has_changed(&lock(reads), since))
+    }
+
+    /// Whether the text of the file at `path` was read through this handle.
+    pub(crate) fn depends_on(&self, path: &Path) -> bool {
+        let text = Dependency::text(&self.view.tree.resolve(path).real);
+        self.reads.as_ref().is_some_and(|reads| lock(reads).0.contains(&text))
     }
 
     /// Notes that what is being computed uses a result that has read `reads`.

@@ -22,6 +22,15 @@ pub(crate) enum Found {
     Unreadable(PathBuf, Failure),
 }
 
+impl Found {
+    pub(crate) fn path(&self) -> &Path {
+        match self {
+            Self::File(file) | Self::Dangling(file) => &file.path,
+            Self::Unreadable(path, _) => path,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Walk {
     /// `--exclude`.
@@ -44,10 +53,10 @@ pub(super) fn is_wanted(path: &Path) -> bool {
 }
 
 /// The state of one walk. Links are followed last, so that what has two paths is read once, under its real one.
-struct Walker<'a, F> {
+struct Walker<'a> {
     walk: &'a Walk,
     files: &'a Files,
-    found: F,
+    found: Vec<Found>,
     /// Real paths.
     seen: HashSet<OsString>,
     links: BTreeSet<PathBuf>,
@@ -63,9 +72,10 @@ struct Folder {
 }
 
 impl Walk {
-    /// Calls `found` for each file, once, under the name of the first of `paths` that leads to it.
-    pub(crate) fn run(&self, paths: &[PathBuf], files: &Files, found: impl FnMut(Found)) {
-        let mut walker = Walker { walk: self, files, found, seen: HashSet::new(), links: BTreeSet::new() };
+    /// Each file under `paths`, and then the others under the folders `around` them. Those are absolute, and their
+    /// files are shown from the working folder.
+    pub(crate) fn run(&self, paths: &[PathBuf], around: &[PathBuf], files: &Files) -> Vec<Found> {
+        let mut walker = Walker { walk: self, files, found: Vec::new(), seen: HashSet::new(), links: BTreeSet::new() };
         // Standard input comes first, since it takes the place of the file that it names.
         if paths.iter().any(|path| is_stdin(path)) {
             walker.file(self.piped_file(files));
@@ -75,12 +85,15 @@ impl Walk {
         for path in named {
             walker.file(files.file(path, Arrival::Named));
         }
-        for folder in folders {
-            walker.tree(folder);
+        walker.trees(folders);
+        let asked_for = walker.found.len();
+        walker.trees(around.iter().collect());
+        for found in &mut walker.found[asked_for..] {
+            if let Found::File(file) = found {
+                file.shown = shown(&file.path).to_owned();
+            }
         }
-        while let Some(link) = walker.links.pop_first() {
-            walker.link(&link);
-        }
+        walker.found
     }
 
     /// What standard input counts as.
@@ -107,7 +120,14 @@ impl Walk {
     }
 }
 
-impl<F: FnMut(Found)> Walker<'_, F> {
+impl Walker<'_> {
+    fn trees(&mut self, roots: Vec<&PathBuf>) {
+        roots.into_iter().for_each(|root| self.tree(root));
+        while let Some(link) = self.links.pop_first() {
+            self.link(&link);
+        }
+    }
+
     /// What tells a file from others. Modules of Terraform share files by links, and each needs its own.
     fn identity(&self, file: &File) -> OsString {
         let in_real_folder = || Some(self.files.real(file.path.parent()?)?.join(file.path.file_name()?));
@@ -118,7 +138,7 @@ impl<F: FnMut(Found)> Walker<'_, F> {
     fn file(&mut self, file: File) {
         let is_excluded = !file.is_nameless() && self.walk.excludes(&file.path, Path::new(""), false);
         if !is_excluded && self.seen.insert(self.identity(&file)) {
-            (self.found)(Found::File(file));
+            self.found.push(Found::File(file));
         }
     }
 
@@ -131,9 +151,9 @@ impl<F: FnMut(Found)> Walker<'_, F> {
         match self.files.kind(&file.path) {
             Some(FileKind::Folder) if !is_loop() => self.tree(link),
             Some(FileKind::File) if is_wanted(link) && self.seen.insert(self.identity(&file)) => {
-                (self.found)(Found::File(file));
+                self.found.push(Found::File(file));
             }
-            None if is_wanted(link) => (self.found)(Found::Dangling(file)),
+            None if is_wanted(link) => self.found.push(Found::Dangling(file)),
             _ => {}
         }
     }
@@ -159,7 +179,7 @@ impl<F: FnMut(Found)> Walker<'_, F> {
             Err(error) => {
                 let name = if folder.shown.as_os_str().is_empty() { Path::new(".") } else { &folder.shown };
                 let failure = Failure::at(name, format!("cannot read it: {error}"));
-                return (self.found)(Found::Unreadable(folder.path.clone(), failure));
+                return self.found.push(Found::Unreadable(folder.path.clone(), failure));
             }
         };
         let ignores = match outer {
@@ -196,7 +216,7 @@ impl<F: FnMut(Found)> Walker<'_, F> {
             let in_templates = folder.in_templates || is_templates;
             self.folder(&Folder { path, shown, real, depth, in_templates }, Some(ignores));
         } else if !is_folder && self.seen.insert(real.into()) {
-            (self.found)(Found::File(File {
+            self.found.push(Found::File(File {
                 shown,
                 path,
                 arrival: Arrival::Walked,

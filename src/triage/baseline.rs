@@ -72,6 +72,14 @@ impl Baseline {
     /// Takes out of the findings of the file at an absolute `path` those that are accepted.
     pub(super) fn take_accepted(&self, path: &Path, findings: &mut Vec<Finding>) -> Vec<Finding> {
         let Some(mut accepted) = self.by_path.get(&stored_path(path, &self.folder)).cloned() else { return Vec::new() };
-        findings.extract_if(.., |finding| accepted.take(&Identity::of(finding))).collect()
+        let mut taken: Vec<_> = findings.extract_if(.., |finding| accepted.take(&Identity::of(finding))).collect();
+        // The way to a list is another in the file than in what a tool makes of it, and an entry may hold either.
+        let mut left = accepted.map(Identity::within_list);
+        let is_of_a_build = |finding: &Finding| finding.sighting.is_some();
+        taken.extend(
+            findings
+                .extract_if(.., |finding| is_of_a_build(finding) && left.take(&Identity::of(finding).within_list())),
+        );
+        taken
     }
 }

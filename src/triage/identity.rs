@@ -42,6 +42,12 @@ impl Identity {
         Self { object: String::new(), ..Self::of(finding) }
     }
 
+    /// Without the way to its list.
+    pub(super) fn within_list(self) -> Self {
+        let end = ["olerations", "aints"].iter().find_map(|name| self.field.rfind(name));
+        Self { field: self.field[end.unwrap_or(0)..].to_owned(), ..self }
+    }
+
     pub(crate) fn parts(&self) -> [&str; 4] {
         [&self.rule, &self.object, &self.field, &self.culprit]
     }
@@ -55,6 +61,12 @@ impl Tally {
     pub(crate) fn add(&mut self, identity: Identity, count: usize) {
         let total = self.0.entry(identity).or_default();
         *total = total.saturating_add(count);
+    }
+
+    pub(super) fn map(self, change: impl Fn(Identity) -> Identity) -> Self {
+        let mut changed = Self::default();
+        self.0.into_iter().for_each(|(identity, count)| changed.add(change(identity), count));
+        changed
     }
 
     /// Uses one up, and says whether there was one left.

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Sheet;
 use crate::kube::{Toleration, TolerationSet};
 use crate::rules::Finding;
 
@@ -44,14 +43,12 @@ pub(super) fn drop_repeated_remedies(findings: &mut Vec<Finding>) {
     }
 }
 
-/// Sorts the findings of one file, merges those that stand at one place, and drops those that rendering did not
-/// confirm.
-pub(super) fn merge_by_place(findings: &mut Vec<Finding>, sheet: &Sheet) {
+/// Sorts the findings of one file, and merges those that stand at one place.
+pub(super) fn merge_by_place(findings: &mut Vec<Finding>) {
     if findings.iter().any(|finding| finding.sighting.is_some()) {
         drop_consequences(findings);
         join_twins(findings);
     }
-    findings.retain(|finding| !sheet.awaits_confirmation(finding));
     findings.sort_by(|one, other| {
         (one.place.span, one.rule, &one.culprit, Reverse(one.severity)).cmp(&(
             other.place.span,
@@ -60,8 +57,12 @@ pub(super) fn merge_by_place(findings: &mut Vec<Finding>, sheet: &Sheet) {
             Reverse(other.severity),
         ))
     });
-    findings.dedup_by(|one, other| {
-        (one.place.span, one.rule, &one.culprit) == (other.place.span, other.rule, &other.culprit)
+    findings.dedup_by(|later, kept| {
+        let is_same = (later.place.span, later.rule, &later.culprit) == (kept.place.span, kept.rule, &kept.culprit);
+        if is_same {
+            kept.overlays.append(&mut later.overlays);
+        }
+        is_same
     });
 }
 
@@ -96,7 +97,8 @@ fn join_twins(findings: &mut Vec<Finding>) {
             continue;
         };
         let own = &mut findings[at];
-        if own.sighting.is_none() || finding.severity > own.severity {
+        // What is wrong in a base is so whatever an overlay calls it.
+        if own.sighting.is_none() && finding.overlays.is_empty() || finding.severity > own.severity {
             own.severity = own.severity.max(finding.severity);
             (own.message, own.sighting, own.template) = (finding.message, finding.sighting, finding.template);
         }

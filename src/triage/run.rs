@@ -17,7 +17,7 @@ pub(crate) struct Triaged {
 
 /// A file that has no sheet is excluded, so a finding that was traced to it is not reported.
 pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
-    let by_source: HashMap<&Source, &Sheet> = sheets.iter().map(|sheet| (&sheet.manifest.source, sheet)).collect();
+    let by_source: HashMap<&Source, &Sheet> = sheets.iter().map(|sheet| (&sheet.facts.source, sheet)).collect();
     let sheet_of = |finding: &Finding| by_source[&finding.place.source];
     findings.retain(|finding| by_source.contains_key(&finding.place.source));
 
@@ -31,13 +31,13 @@ pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
     }
 
     for finding in findings.iter_mut().filter(|finding| !finding.has_own_severity) {
-        finding.severity = sheet_of(finding).manifest.settings.severity(finding.rule).unwrap_or(finding.severity);
+        finding.severity = sheet_of(finding).facts.settings.severity(finding.rule).unwrap_or(finding.severity);
     }
 
     overlap::drop_repeated_remedies(&mut findings);
     let mut by_file: HashMap<&Source, Vec<Finding>> = HashMap::new();
     for finding in findings {
-        by_file.entry(&sheet_of(&finding).manifest.source).or_default().push(finding);
+        by_file.entry(&sheet_of(&finding).facts.source).or_default().push(finding);
     }
     let mut by_file: Vec<_> = by_file.into_iter().collect();
     by_file.sort_by_cached_key(|(source, _)| source.file().name());
@@ -45,7 +45,7 @@ pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
     let mut triaged = Triaged { findings: Vec::new(), suppressed, accepted: Vec::new() };
     for (source, mut findings) in by_file {
         let sheet = by_source[source];
-        overlap::merge_by_place(&mut findings, sheet);
+        overlap::merge_by_place(&mut findings);
         if let Some(baseline) = sheet.baseline {
             triaged.accepted.extend(baseline.take_accepted(source.path(), &mut findings));
         }

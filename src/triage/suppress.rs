@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Sheet;
 use crate::config::{Rule, Trial};
-use crate::extract::{Cover, Manifest, Suppression};
+use crate::extract::{Cover, Facts, Suppression};
 use crate::kube::Str;
 use crate::rules::{self, Finding};
 use crate::source::{Location, Source};
@@ -23,25 +23,24 @@ pub(super) struct Suppressor {
 impl Suppressor {
     pub(super) fn new(sheets: &[Sheet]) -> Self {
         let mut claims = HashSet::new();
-        for Sheet { manifest, .. } in sheets {
-            for comment in &manifest.comments {
-                claims.extend(comment.rules.iter().map(|rule| (manifest.source.clone(), comment.cover, *rule)));
+        for Sheet { facts, .. } in sheets {
+            for comment in &facts.comments {
+                claims.extend(comment.rules.iter().map(|rule| (facts.source.clone(), comment.cover, *rule)));
             }
         }
         Self { claims, used: HashSet::new(), hidden: HashSet::new() }
     }
 
     pub(super) fn hides(&mut self, finding: &Finding, sheet: &Sheet) -> bool {
-        let manifests =
-            || [sheet.manifest].into_iter().chain(finding.sighting.iter().map(|sighting| &*sighting.output));
-        if !manifests().all(|manifest| manifest.settings.is_enabled(finding.rule)) {
+        let all_facts = || [sheet.facts].into_iter().chain(finding.sighting.iter().map(|sighting| &*sighting.output));
+        if !all_facts().all(|facts| facts.settings.is_enabled(finding.rule)) {
             return true;
         }
-        let mut claims = self.comments_on(finding, sheet.manifest);
+        let mut claims = self.comments_on(finding, sheet.facts);
         claims.extend(annotations_on(finding));
-        let is_hidden = !claims.is_empty() || manifests().any(|manifest| is_ignored(finding, manifest));
+        let is_hidden = !claims.is_empty() || all_facts().any(|facts| is_ignored(finding, facts));
         self.used.extend(claims);
-        if is_hidden && !sheet.awaits_confirmation(finding) {
+        if is_hidden {
             self.hidden.insert((finding.place.clone(), finding.rule, finding.culprit.clone()));
         }
         is_hidden
@@ -55,14 +54,14 @@ impl Suppressor {
     /// The findings about the suppressions of a file that have hidden nothing so far.
     pub(super) fn unused(&self, sheet: &Sheet) -> Vec<Finding> {
         let Some(evidence) = sheet.evidence else { return Vec::new() };
-        let source = &sheet.manifest.source;
+        let source = &sheet.facts.source;
         let is_used =
             |suppression: &Suppression, rule| self.used.contains(&(source.clone(), suppression.cover, Some(rule)));
-        rules::check_suppressions(sheet.manifest, evidence, is_used)
+        rules::check_suppressions(sheet.facts, evidence, is_used)
     }
 
-    fn comments_on(&self, finding: &Finding, manifest: &Manifest) -> Vec<Claim> {
-        if manifest.comments.is_empty() {
+    fn comments_on(&self, finding: &Finding, facts: &Facts) -> Vec<Claim> {
+        if facts.comments.is_empty() {
             return Vec::new();
         }
         let Location { source, span } = &finding.place;
@@ -83,12 +82,17 @@ fn annotations_on(finding: &Finding) -> Vec<Claim> {
     claims
 }
 
-/// Whether the configuration of `manifest` ignores the finding, taken as one of that file.
-fn is_ignored(finding: &Finding, manifest: &Manifest) -> bool {
+/// Whether the configuration of `facts` ignores the finding, taken as one of that file.
+fn is_ignored(finding: &Finding, facts: &Facts) -> bool {
     let trial = || Trial {
-        path: manifest.settings.relative(manifest.source.path()),
+        path: facts.settings.relative(facts.source.path()),
+        overlay: finding.final_object().and_then(|object| object.trial(&facts.settings).overlay),
         resource: finding.resource(),
         labels: finding.final_object().map_or(&[], |object| object.labels()),
     };
-    manifest.settings.ignores(finding.rule, trial)
+    // An overlay may have renamed it.
+    let as_written =
+        || Trial { resource: finding.object.as_ref().and_then(|object| object.resource.as_ref()), ..trial() };
+    let is_in_overlay = finding.final_object().is_some_and(|object| object.overlay.is_some());
+    facts.settings.ignores(finding.rule, trial) || is_in_overlay && facts.settings.ignores(finding.rule, as_written)
 }

@@ -190,7 +190,7 @@ fn eksctl_groups_are_pools_and_skipped_templates_are_named() {
         .with("eks.yaml", format!("apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\n{groups}"))
         .with("app.yaml", workload("Deployment", "a", "nodeSelector: {node.kubernetes.io/instance-type: m6g.large}"))
         .with("chart/Chart.yaml", "")
-        .with("chart/templates/a.yaml", "");
+        .with("chart/templates/a.yaml", "{{ .Values.a }}");
     let output = project.run("place --format json");
     assert_eq!(output.json()["workloads"][0]["nodes"], json!(["b"]));
     assert!(output.stderr.contains("chart templates were skipped"));

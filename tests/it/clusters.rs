@@ -97,6 +97,7 @@ fn a_flux_entry_folder_leads_to_its_pools_and_its_workloads() {
         .with("clusters/prod/all.yaml", flux("nodes", "./nodes/east") + &flux("apps", "./apps/one"))
         .with("clusters/stage/all.yaml", flux("nodes", "./nodes/west") + &flux("apps", "./apps/two"))
         .with("clusters/bare/all.yaml", flux("apps", "./apps/three") + &flux("foreign", "./"))
+        .with("apps/base/kustomization.yaml", "resources: [a.yaml]")
         .with("apps/one/kustomization.yaml", "resources: [../base, .]")
         .with("apps/two/kustomization.yaml", "resources: [../base, b.yaml]");
     for path in ["base/a", "two/b", "three/c"] {

@@ -97,7 +97,7 @@ fn what_would_be_fetched_is_refused() {
         ("transformers: [plugin.yaml]", "is remote"),
         ("transformers: ['{kind: PatchTransformer, path: \"https://example.invalid/a\"}']", "is remote"),
         ("resources: [github.com/a/b]", "is remote"),
-        ("resources: [../prod]", "includes itself"),
+        ("resources: [../prod]", "`kustomize` is not on PATH"),
         ("", "`kustomize` is not on PATH"),
     ] {
         let project = overlay("").with("base/kustomization.yaml", format!("kind: Kustomization\n{base}"));

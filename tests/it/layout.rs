@@ -8,8 +8,21 @@ use walkdir::WalkDir;
 use crate::support::{read, repo};
 
 /// Each may use only those before it.
-const LAYERS: [&str; 13] = [
-    "kube", "source", "syntax", "config", "extract", "deploy", "model", "rules", "triage", "analysis", "report", "lsp",
+const LAYERS: [&str; 15] = [
+    "kube",
+    "source",
+    "syntax",
+    "config",
+    "extract",
+    "build",
+    "clusters",
+    "rules",
+    "triage",
+    "workspace",
+    "commands",
+    "ide",
+    "report",
+    "lsp",
     "cli",
 ];
 

@@ -137,7 +137,7 @@ fn argo_cd_patches_the_workloads_of_a_folder() {
         .with("pool.yaml", gpu_pool())
         .with("web/kustomization.yaml", "resources: [a.yaml]")
         .with("web/a.yaml", workload("Deployment", "a", SELECTS_GPU));
-    for (kind, rules) in [("Deployment", &NONE[..]), ("Job", &["selects-untolerated"])] {
+    for (kind, rules) in [("Deployment", &NONE[..]), ("Job", &["unapplied-patch", "selects-untolerated"])] {
         let patches = json!([{"target": {"kind": kind}, "patch": patch.to_string()}]);
         project.write("app.yaml", application(&format!("source: {{path: web, kustomize: {{patches: {patches}}}}}")));
         assert_eq!(project.check("--ignore blanket-toleration").rules(), rules);

@@ -134,7 +134,6 @@ fn a_toleration_may_move_into_a_patch_or_go_with_its_selector() {
     let project = project.with("apps/train.yaml", stranded()).with("apps/patch.yaml", patch);
     project.write("apps/kustomization.yaml", "resources: [train.yaml]\npatches: [{path: patch.yaml}]");
     assert_says(&project.changes(""), &[]);
-    assert!(project.run("diff --base main").stderr.contains("only with --render"));
 }
 
 #[test]

@@ -95,5 +95,6 @@ fn a_stored_configuration_baseline_and_terraform_comments_still_hold() {
     let output = project.check("");
     assert_eq!((output.code, output.places()), (0, Vec::new()), "{output:?}");
     let summary = &output.json()["summary"];
-    assert_eq!([&summary["suppressed"], &summary["baselined"]], [4, 9]);
+    // Two of the baseline's nine entries repeat another's fault, and match nothing.
+    assert_eq!([&summary["suppressed"], &summary["baselined"]], [4, 7]);
 }

@@ -6,13 +6,14 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::reason::{self, Line};
-use crate::analysis::place::PlacementRow;
-use crate::analysis::{Moved, Outcome, Stage};
+use crate::clusters::{Cluster, Extent};
+use crate::commands::ClusterWorkloads;
+use crate::commands::place::PlacementRow;
 use crate::kube::node_set::Pool;
 use crate::kube::placement::Refusal;
-use crate::model::{Cluster, Extent};
 use crate::report::{full_message, inline, moves, standing, summary, workload_name};
 use crate::rules::{Move, Way};
+use crate::workspace::{Moved, Outcome};
 
 #[derive(Serialize)]
 struct Page {
@@ -75,7 +76,7 @@ struct Cell {
 
 type Reasons = HashMap<Vec<Line>, usize>;
 
-pub(crate) fn write(stages: &[Stage], outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(stages: &[ClusterWorkloads], outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
     let mut reasons = Reasons::new();
     let mut clusters: Vec<_> =
         standing::in_use(stages).map(|(cluster, rows)| matrix(cluster, &rows, outcome, &mut reasons)).collect();
@@ -130,9 +131,11 @@ fn matrix(cluster: &Cluster, rows: &[PlacementRow], outcome: &Outcome, reasons: 
         here.map(|moved| ((&moved.head, &moved.resource, moved.component.as_deref()), &moved.moves[..])).collect();
     let mut workloads = Vec::new();
     for row in rows {
-        let resident = row.placement.resident();
-        let moves =
-            moved.get(&(&resident.head(), &*resident.identity(), resident.component())).copied().unwrap_or_default();
+        let workload_ref = row.placement.workload_ref();
+        let moves = moved
+            .get(&(&workload_ref.head(), &*workload_ref.identity(), workload_ref.component()))
+            .copied()
+            .unwrap_or_default();
         workloads.push(workload(row, cluster, moves, reasons));
     }
     workloads.sort_by_key(|workload| !workload.is_changed);
@@ -160,11 +163,11 @@ fn workload(row: &PlacementRow, cluster: &Cluster, moves: &[Move], reasons: &mut
         let reason = *reasons.entry(reason::of(row, (fit, pool), cluster, change)).or_insert(next);
         cells.push(Cell { state, text, change: change.map(word_for), reason });
     }
-    let resident = row.placement.resident();
+    let workload_ref = row.placement.workload_ref();
     Workload {
-        name: workload_name(resident),
-        place: inline(&resident.head().to_string()),
-        problem: row.plight.is_problem().then(|| standing::plight(row.plight, cluster)),
+        name: workload_name(workload_ref),
+        place: inline(&workload_ref.head().to_string()),
+        problem: row.status.is_problem().then(|| standing::status(row.status, cluster)),
         is_changed: !moves.is_empty(),
         cells,
     }

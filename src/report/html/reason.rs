@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::analysis::place::{Fit, PlacementRow};
+use crate::clusters::Cluster;
+use crate::commands::place::{Fit, PlacementRow};
 use crate::kube::admission::Origin;
 use crate::kube::node_set::Pool;
 use crate::kube::placement::Refusal;
-use crate::model::Cluster;
 use crate::report::inline;
 use crate::rules::{Move, Way, duration};
 use crate::source::Location;
@@ -50,9 +50,9 @@ pub(super) fn of(
                 line(&format!("Tolerated by {toleration}, which {by} adds"), None)
             }
             _ => {
-                let resident = row.placement.resident();
-                let place = resident.place().written();
-                line("No toleration matches it; one would go here", Some(&place.unwrap_or_else(|| resident.head())))
+                let workload_ref = row.placement.workload_ref();
+                let place = workload_ref.place().written();
+                line("No toleration matches it; one would go here", Some(&place.unwrap_or_else(|| workload_ref.head())))
             }
         });
     }

@@ -23,7 +23,7 @@ pub(crate) use owned::{Member, Yaml};
 #[cfg(test)]
 pub(crate) use parse::compare_readers;
 pub(crate) use parse::{Error, parse, parse_first, trees};
-pub(crate) use print::{escaped, is_odd, is_word, print};
+pub(crate) use print::{escaped, is_odd, is_word, print, print_for};
 pub(crate) use prune::{Pruning, parse_pruned};
 pub(crate) use scalar::Type;
 pub(crate) use skim::is_valid_and_unwanted;

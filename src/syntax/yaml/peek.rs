@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::Document;
 use super::breaks::has_odd_break;
-use crate::source::{Span, line_end, trimmed_lines};
+use crate::source::{line_end, trimmed_lines};
 
 impl<'t> Document<'t> {
     /// The template that `helm template` names in the comments at the top.
@@ -24,11 +24,6 @@ impl<'t> Document<'t> {
         let start = if text.starts_with("kind: ") { 0 } else { KIND.find(text.as_bytes())? + 1 };
         let kind = text[start + "kind: ".len()..line_end(text, start)].trim_ascii();
         kind.bytes().all(|byte| byte.is_ascii_alphanumeric()).then_some(kind)
-    }
-
-    /// Where it lies in its file.
-    pub(crate) fn span(&self) -> Span {
-        self.offset.locate(Span::new(0, self.text.len()))
     }
 
     /// Whether it is one object of this kind and can hold no other: all that starts a line is one of the usual keys of

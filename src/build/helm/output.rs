@@ -1,0 +1,24 @@
+//! Reads what Helm or Kustomize printed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::config::Settings;
+use crate::extract::{self, Facts};
+use crate::source::{Arrival, File, Source, shown};
+
+/// `origin` is the `Chart.yaml` or the kustomization, and `namespace` is where the workloads go that name none.
+pub(crate) fn read(text: String, origin: &Path, namespace: Option<&str>, settings: &Arc<Settings>) -> Arc<Facts> {
+    let mut facts = extract::read(&Source::new(File::new(shown(origin), Arrival::Rendered), text), settings);
+    if let Some(namespace) = namespace {
+        for object in facts.objects.iter_mut().filter_map(Arc::get_mut) {
+            for workload in &mut object.workloads {
+                workload.spec.namespace.get_or_insert_with(|| namespace.into());
+                if let Some(resource) = &mut object.resource {
+                    resource.namespace.get_or_insert_with(|| namespace.into());
+                }
+            }
+        }
+    }
+    Arc::new(facts)
+}

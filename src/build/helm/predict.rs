@@ -1,0 +1,137 @@
+//! What a release comes to without Helm: the workloads of its known charts, and the components of its other values.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::catalogue::{Mount, mounts, unread};
+use super::fields::fields_read_by_chart;
+use super::release::Release;
+use super::values::merge_maps;
+use crate::build::definition::{Build, Fidelity, Output, Tool};
+use crate::build::issue::{Issue, UnreadList};
+use crate::build::kustomize::{has_placing, is_kustomization, is_placing};
+use crate::build::scope::BuildScope;
+use crate::extract;
+use crate::source::{Location, Source};
+use crate::syntax::yaml::{self, Member, Type, Yaml};
+
+/// The build of a release, as far as it can be told without Helm.
+pub(crate) fn build(release: Release, scope: &BuildScope) -> Build {
+    let settings = scope.settings(release.environment.home.path());
+    let mut build = Build::new(Tool::Helm, release.head.clone(), release.environment.clone());
+    let mut values = Yaml::fields([]);
+    let defaults = release.chart.folder.as_ref().and_then(|folder| scope.documents(&folder.join("values.yaml")));
+    merge_maps(&mut values, defaults.iter().flatten().chain([&release.values.merged]));
+    if release.is_plain && !release.values.gaps.is_empty() {
+        values.open();
+    }
+
+    let (mounts, mut rest, mut unread_lists) =
+        (mounts(&release, &values, scope, &settings), values.clone(), Vec::new());
+    for mount in &mounts {
+        build.outputs.push(mount.output(&release, &settings));
+        unread_lists.extend(mount.unread());
+        mount.remove_from(&mut rest);
+    }
+    unread_lists.extend(outside_dependencies(&release, &values, &mounts, scope));
+    let read =
+        unread::lists(&values, "").into_iter().filter(|(path, _)| unread_lists.iter().all(|list| list.path != *path));
+    build.uses = read.filter_map(|(_, list)| unread::first_entry(&list.value)).collect();
+
+    if release.patches.iter().any(|patch| patch.moves_pods()) {
+        rest.open();
+    }
+    let is_known = mounts.iter().any(|mount| mount.key.is_none());
+    let components = release.components(if settings.agents.is_empty() { pruned(&rest) } else { rest }, is_known);
+    let facts = extract::read(&yaml::print_for([&components], &release.environment.home), &settings);
+    build.chart_fields = fields_read_by_chart(&facts, || release.chart.folder.as_deref(), &scope.files);
+    build.outputs.push(Output::new(facts, Fidelity::Values));
+
+    let mut layers: Vec<_> = release.values.files.iter().chain(&release.environment.kustomization).cloned().collect();
+    layers.dedup();
+    build.outputs.iter_mut().for_each(|output| output.layers.clone_from(&layers));
+    let texts = build.outputs.iter().flat_map(Output::texts).chain(unread_lists.iter().map(|list| &list.key.source));
+    build.consumes = values_in(texts.chain(&layers), scope);
+    build.issues = unread_lists.into_iter().map(Issue::UnreadList).collect();
+    build.release = Some(Arc::new(release));
+    build
+}
+
+/// The documents of values in some files. They are judged once they are merged.
+pub(super) fn values_in<'s>(files: impl Iterator<Item = &'s Source>, scope: &BuildScope) -> Vec<Location> {
+    let (mut seen, mut places) = (HashSet::new(), Vec::new());
+    for file in files.filter(|file| file.file().is_written() && !is_kustomization(file.file()) && seen.insert(*file)) {
+        let objects =
+            scope.walked(file.path()).and_then(|walked| walked.facts).into_iter().flat_map(|facts| facts.values());
+        places.extend(objects.map(|object| object.place()));
+    }
+    places
+}
+
+/// A chart with no templates of its own reads only what stands under the key of a dependency.
+fn outside_dependencies(release: &Release, values: &Yaml, mounts: &[Mount], scope: &BuildScope) -> Vec<UnreadList> {
+    let Some(folder) = release.chart.folder.as_ref().filter(|_| !mounts.is_empty()) else { return Vec::new() };
+    let names_in = |inner: &str| scope.names_in(&folder.join(inner));
+    if !names_in("templates").is_empty() {
+        return Vec::new();
+    }
+    let (definition, vendored) = (scope.documents(&folder.join("Chart.yaml")).unwrap_or_default(), names_in("charts"));
+    let listed = || definition.iter().flat_map(|own| own.items_at("dependencies"));
+    let is_read = |key: &str| {
+        let is_unlisted = || listed().all(|own| own.text_at("name") != Some(key));
+        key == "global"
+            || listed().any(|own| own.text_at("alias").or(own.text_at("name")) == Some(key))
+            || is_unlisted() && vendored.iter().any(|name| name.starts_with(key))
+    };
+    let lists = unread::lists(values, "");
+    let unread = |(path, list): &(String, &Member)| {
+        let meant: Vec<_> = mounts.iter().flat_map(|mount| mount.meant(path)).collect();
+        Some(UnreadList {
+            key: list.key.as_ref()?.origin(),
+            entry: unread::first_entry(&list.value)?,
+            path: path.clone(),
+            chart: release.chart.name.clone(),
+            // Who has set one of the dependency's lists knows where they go.
+            is_harmless: meant.is_empty() || meant.iter().any(|meant| lists.iter().any(|(path, _)| path == meant)),
+            meant,
+            is_of_absent_chart: false,
+            other_version: None,
+        })
+    };
+    lists.iter().filter(|(path, _)| !path.split('.').next().is_some_and(is_read)).filter_map(unread).collect()
+}
+
+/// Without the maps and lists that have nothing to do with placement, which are nearly all.
+fn pruned(value: &Yaml) -> Yaml {
+    match value.ty() {
+        Type::List => value.items().iter().map(pruned).collect::<Yaml>().placed(value.place.as_ref()),
+        Type::Map => {
+            let mut kept = value.clone();
+            kept.members_mut().retain_mut(|member| {
+                let is_short = member.value.children().next().is_none() && !member.value.text().contains('\n');
+                let is_whole =
+                    is_short || is_placing(&member.name) || matches!(member.name.as_str(), "resources" | "global");
+                let is_on_the_way = !is_whole && has_placing(&member.value);
+                if is_on_the_way {
+                    member.value = pruned(&member.value);
+                }
+                is_whole || is_on_the_way
+            });
+            kept
+        }
+        _ => value.clone(),
+    }
+}
+
+impl Release {
+    /// An object that has `values` where components are looked for. With `has_defaults`, the chart may add to them.
+    fn components(&self, values: Yaml, has_defaults: bool) -> Yaml {
+        let mut object = self.identity.clone();
+        *object.at_mut("spec.targetNamespace") = self.namespace.as_deref().map(Yaml::string).unwrap_or_default();
+        *object.at_mut("spec.values") = values;
+        if has_defaults || !self.values.gaps.is_empty() {
+            *object.at_mut("spec.valuesFrom") = Yaml::unknown();
+        }
+        object
+    }
+}

@@ -1,0 +1,153 @@
+//! The builds of Terraform: one for each instance of each root module of a scope.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::eval::{Inputs, References};
+use super::library::Library;
+use super::readers::ModuleCode;
+use super::roots::{self, Root};
+use super::stream::{self, Written};
+use super::table::TableRow;
+use super::text::Text;
+use super::value::PAST_LIMIT;
+use crate::build::{Build, BuildScope, Environment, Fidelity, Issue, Note, Output, Tool};
+use crate::extract::{self, Declared, Facts};
+use crate::source::{Arrival, Failure, File, FileKind, Source, Span, shown};
+use crate::syntax::hcl;
+
+impl References for BuildScope<'_> {
+    fn read(&self, path: &Path) -> Option<Source> {
+        self.read(path)
+    }
+
+    fn files_below(&self, folder: &Path, depth: usize) -> Option<Vec<PathBuf>> {
+        let below = self.holds(folder).then(|| self.files.descendants(folder, depth, |inner| self.holds(inner)))?;
+        Some(below.into_iter().map(|(path, _)| path).filter(|path| self.kind(path) == Some(FileKind::File)).collect())
+    }
+}
+
+pub(crate) fn builds(scope: &BuildScope) -> Vec<Arc<Build>> {
+    let files: Vec<&Facts> =
+        scope.all.facts.iter().filter(|facts| facts.hcl.is_some()).map(|facts| &***facts).collect();
+    if files.is_empty() {
+        return Vec::new();
+    }
+    let texts = files.iter().map(|facts| facts.source.clone()).collect();
+    let evaluate = |scope: &BuildScope| match var_files(&files, scope) {
+        Ok(chosen) => evaluate(&Library::new(&files), &chosen, scope).into(),
+        Err(failure) => {
+            scope.note(Note::Failed(failure));
+            Arc::default()
+        }
+    };
+    scope.cached(&scope.all.caches.builds, (Path::new(""), "terraform"), (texts, ()), evaluate).to_vec()
+}
+
+/// The files of `--var-file`.
+fn var_files(files: &[&Facts], scope: &BuildScope) -> Result<Vec<Arc<hcl::File>>, Failure> {
+    let mut seen = HashSet::new();
+    let read = |path: &PathBuf| {
+        if let Some(known) = scope.walked(path).and_then(|walked| walked.facts?.hcl.clone()) {
+            return Ok(known);
+        }
+        let source = scope.files.open(path)?;
+        Ok(Arc::new(if source.file().is_json() { hcl::File::of_json(&source, true) } else { hcl::File::new(&source) }))
+    };
+    files.iter().flat_map(|facts| &facts.settings.var_files).filter(|path| seen.insert(*path)).map(read).collect()
+}
+
+fn evaluate<'a, 's: 'a>(
+    library: &'a Library<'a>,
+    chosen: &'a [Arc<hcl::File>],
+    scope: &BuildScope<'s>,
+) -> Vec<Arc<Build>> {
+    let of_interest = roots::of_interest(library);
+    let roots = roots::find(library, &of_interest, &chosen.iter().map(Arc::as_ref).collect::<Vec<_>>());
+    let declares_cluster =
+        |definition| TableRow::of(definition).is_some_and(|row| row.yields().any(|list| list.name == "clusters"));
+    let mut with_karpenter = library.modules.values().filter(|module| module.mentions_karpenter);
+    let has_loose_karpenter = with_karpenter.any(|module| !module.definitions().any(declares_cluster));
+    let of_root = |root: &Root<'a>| {
+        let code = ModuleCode::of(root.module, library);
+        let values = if let Inputs::Files(files) = &root.inputs { &files[..] } else { &[] };
+        let texts = code.files().chain(values.iter().map(|file| &file.source)).cloned().collect();
+        let key = (root.module.folder, root.variant.map(|file| file.source.path()));
+        scope.cached(&scope.all.caches.builds, key, (texts, has_loose_karpenter), |scope| {
+            let written = stream::write(root, library, Rc::new(scope.clone()), &of_interest, has_loose_karpenter);
+            [Arc::new(build_of(written, root, code, scope))].into()
+        })[0]
+            .clone()
+    };
+    let (mut builds, mut seen) = (Vec::new(), HashSet::new());
+    for (root, build) in roots.iter().zip(roots.par_iter().map(of_root).collect::<Vec<_>>()) {
+        // A file of values that changes nothing here makes no other cluster.
+        let has_say =
+            root.variant.is_some_and(|file| build.outputs.iter().any(|output| output.texts().contains(&file.source)));
+        let texts: Vec<_> = build.outputs.iter().map(|output| output.facts.source.text().to_owned()).collect();
+        if seen.insert((root.module.folder, texts)) || has_say || !build.issues.is_empty() {
+            builds.push(build);
+        }
+    }
+    builds
+}
+
+fn build_of(
+    Written { active, dormant, unknown, broken_yaml }: Written,
+    root: &Root,
+    code: ModuleCode,
+    scope: &BuildScope,
+) -> Build {
+    let reasons = unknown.iter().map(|(_, reason)| reason.as_str()).chain([active.raw()]);
+    let limits =
+        reasons.flat_map(|text| text.split(PAST_LIMIT).skip(1)).filter_map(|rest| rest.split(['}', '\n']).next());
+    BTreeSet::from_iter(limits).into_iter().for_each(|limit| scope.note_limit(root.module.folder, limit));
+    unknown.into_iter().for_each(|(place, reason)| scope.note(Note::Unknown(place, reason)));
+
+    let first_file = &root.module.files[0].source;
+    let read = |text: Text| {
+        let facts = (!text.raw().is_empty())
+            .then(|| extract::read(&source_of(text, root), &scope.settings(first_file.path())))?;
+        Some(Output::new(facts, Fidelity::Evaluated))
+    };
+    let (mut active, mut dormant) = (read(active), read(dormant));
+    // A module that is called from elsewhere says little without its arguments, unless it has taints of its own.
+    for output in active.iter_mut().filter(|_| matches!(root.inputs, Inputs::Unknown)) {
+        output.is_applied = output.facts.declared().filter_map(Declared::node).any(|pool| !pool.node.taints.is_empty());
+    }
+    dormant.iter_mut().for_each(|output| output.is_applied = false);
+
+    let mut environment = Environment::of(active.as_ref().map_or(first_file, |output| &output.facts.source));
+    environment.folder = Some(root.module.folder.to_owned());
+    environment.paths = [root.module.folder]
+        .into_iter()
+        .chain(root.variant.map(|file| file.source.path()))
+        .map(Path::to_owned)
+        .collect();
+    let mut build =
+        Build::new(Tool::Terraform, root.variant.map_or(first_file, |file| &file.source).start(), environment);
+    (build.outputs, build.map.terraform) = (active.into_iter().chain(dormant).collect(), Some(code));
+
+    let filled_in: Vec<_> =
+        build.applied().flat_map(Output::texts).filter(|file| !file.file().is_terraform()).cloned().collect();
+    let objects = filled_in.iter().filter_map(|file| scope.walked(file.path())?.facts).flat_map(|facts| &facts.objects);
+    build.consumes = objects.map(|object| object.place()).collect();
+    build.fills_in = filled_in.iter().map(|file| file.at(Span::new(0, file.text().len()))).collect();
+    // A file of YAML speaks for itself.
+    let broken = broken_yaml
+        .into_iter()
+        .filter(|(place, _)| place.source.file().is_terraform() || place.source.file().is_template());
+    build.issues = broken.map(|(place, cause)| Issue::BrokenYaml(place, cause)).collect();
+    build
+}
+
+/// It has the configuration of the first file of its module, and is shown as its file of values or else its folder.
+fn source_of(text: Text, root: &Root) -> Source {
+    let shown = root.variant.map_or(shown(root.module.folder), |file| &file.source.file().shown).to_owned();
+    let (path, (text, origins)) = (root.module.files[0].source.path().to_owned(), text.into_parts());
+    Source::computed(File { shown, path, arrival: Arrival::Evaluated, in_templates: false }, text, origins)
+}

@@ -1,0 +1,42 @@
+//! The modules of a scope, and its files of values.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::module::Module;
+use crate::extract::Facts;
+use crate::source::Source;
+use crate::syntax::hcl::{self, File, Part};
+
+pub(crate) struct Library<'a> {
+    pub(super) modules: BTreeMap<&'a Path, Module<'a>>,
+    /// The files of values, in the order of their paths.
+    pub(super) values: Vec<&'a File>,
+    templates: Mutex<HashMap<Source, Option<Arc<[Part]>>>>,
+}
+
+impl<'a> Library<'a> {
+    pub(crate) fn new(all_facts: &[&'a Facts]) -> Self {
+        let (mut by_folder, mut values) = (BTreeMap::<_, Vec<&Arc<File>>>::new(), Vec::new());
+        for file in all_facts.iter().filter_map(|facts| facts.hcl.as_ref()) {
+            if file.source.file().holds_variables() {
+                values.push(&**file);
+            } else if let Some(folder) = file.source.path().parent() {
+                by_folder.entry(folder).or_default().push(file);
+            }
+        }
+        values.sort_by_key(|file| file.source.path());
+        Self {
+            modules: by_folder.into_iter().map(|(folder, files)| (folder, Module::new(folder, &files))).collect(),
+            values,
+            templates: Mutex::default(),
+        }
+    }
+
+    /// `None` if it is no valid template.
+    pub(super) fn template(&self, file: &Source) -> Option<Arc<[Part]>> {
+        let mut templates = self.templates.lock().unwrap_or_else(PoisonError::into_inner);
+        templates.entry(file.clone()).or_insert_with(|| hcl::parse_template(file.text()).ok().map(Arc::from)).clone()
+    }
+}

@@ -1,0 +1,259 @@
+//! Writes what one instance of a root module declares as a stream of YAML, which is then read as any other.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::eval::{Evaluator, References};
+use super::library::Library;
+use super::module::Definition;
+use super::roots::Root;
+use super::table::{TableRow, mentions_placement};
+use super::text::{Doubt, Text};
+use super::value::{Kind, Members, Stop, Value};
+use super::{encode, functions};
+use crate::source::Location;
+use crate::syntax::hcl::Attribute;
+
+/// Words in the source of a module, or the type of a resource, that show that it may add nodes to a cluster.
+const ADDS_NODES: [&str; 9] =
+    ["node-group", "node_group", "nodegroup", "node-pool", "node_pool", "nodepool", "fargate", "ocean", "castai"];
+
+const MAX_MODULE_DEPTH: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Written {
+    /// What would be applied.
+    pub active: Text,
+    /// Blocks that have no instance and pools that are switched off, of which only the writing is checked.
+    pub dormant: Text,
+    /// The blocks that may hold a pool or a workload which is not known, and why.
+    pub unknown: Vec<(Location, String)>,
+    pub broken_yaml: Vec<(Location, String)>,
+}
+
+struct Writer<'a, 'w> {
+    evaluator: Evaluator<'a>,
+    of_interest: &'w HashSet<&'a Path>,
+    written: Written,
+    /// They are written last, when it is known whether they have other nodes.
+    clusters: Vec<(Value, Location)>,
+    other_nodes: Option<String>,
+    has_loose_karpenter: bool,
+    /// It has written a pool that may not exist.
+    has_doubtful_pool: bool,
+}
+
+/// What holds for all that a module instance declares.
+#[derive(Clone, Copy, Default)]
+struct Circumstances<'r> {
+    /// Set if it may not exist.
+    doubt: Option<&'r Doubt>,
+    is_dormant: bool,
+    wants_only_pools: bool,
+    depth: usize,
+}
+
+impl Circumstances<'_> {
+    fn outputs_of(self, row: TableRow) -> impl Iterator<Item = &'static Attribute> {
+        row.yields().filter(move |output| !self.wants_only_pools || is_of_pools(output))
+    }
+}
+
+fn is_of_pools(output: &Attribute) -> bool {
+    output.name.ends_with("pools")
+}
+
+/// `has_loose_karpenter` says that a module which declares no cluster mentions Karpenter.
+pub(super) fn write<'a>(
+    root: &Root<'a>,
+    library: &'a Library<'a>,
+    files: Rc<dyn References + 'a>,
+    of_interest: &HashSet<&'a Path>,
+    has_loose_karpenter: bool,
+) -> Written {
+    let new_writer = || Writer {
+        evaluator: Evaluator::new(library, files.clone(), root.module, root.inputs.clone()),
+        of_interest,
+        written: Written::default(),
+        clusters: Vec::new(),
+        other_nodes: None,
+        has_loose_karpenter,
+        has_doubtful_pool: false,
+    };
+    let mut writer = new_writer();
+    writer.module(0, Circumstances::default());
+    if writer.evaluator.switches.was_one_read
+        && root.variant.is_none()
+        && let Some(pools) = new_writer().pools_behind_switches()
+    {
+        writer.written.dormant.append(&pools);
+        if root.gets_values_elsewhere() {
+            writer.other_nodes.get_or_insert_with(|| "values from elsewhere may turn on another pool".into());
+        }
+    }
+    for (variable, taints) in std::mem::take(&mut writer.evaluator.dropped_taints) {
+        let Some(head) = taints.place.clone() else { continue };
+        let item = Members::from([("undeclared_taints".into(), taints.into())]).into();
+        encode::document(
+            &labelled(&item, "taints", ["variable", &variable], &head),
+            &head,
+            &mut writer.written.dormant,
+        );
+    }
+    for (cluster, head) in writer.clusters {
+        let doubt = writer.other_nodes.as_deref().map(|why| ("other_nodes".into(), Value::from(why).into()));
+        let members: Members = cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).collect();
+        encode::document(&cluster.replaced(members), &head, &mut writer.written.active);
+    }
+    Written { broken_yaml: writer.evaluator.broken_yaml, ..writer.written }
+}
+
+impl Writer<'_, '_> {
+    /// The pools that there may be whatever the switches are, if some of them may not exist.
+    fn pools_behind_switches(mut self) -> Option<Text> {
+        self.evaluator.switches.are_open = true;
+        self.module(0, Circumstances { wants_only_pools: true, ..Circumstances::default() });
+        self.has_doubtful_pool.then_some(self.written.active)
+    }
+
+    fn module(&mut self, instance: usize, circumstances: Circumstances) {
+        let module = self.evaluator.module_of(instance);
+        if !circumstances.is_dormant && module.mentions_karpenter {
+            self.other_nodes = Some("its module mentions Karpenter".into());
+        }
+        for definition in module.definitions() {
+            let is_wanted =
+                |row: &TableRow| circumstances.outputs_of(*row).next().is_some() && row.applies_to(definition);
+            let (row, callee) = (TableRow::of(definition).filter(is_wanted), definition.callee());
+            if row.is_some() || callee.as_deref().is_some_and(|folder| self.of_interest.contains(folder)) {
+                self.block(instance, definition, row, circumstances);
+            }
+            if !circumstances.is_dormant
+                && row.is_none_or(TableRow::is_fallback)
+                && may_add_nodes(definition, self.evaluator.library)
+            {
+                let address = definition.address();
+                self.other_nodes = Some(format!("{address} may add nodes"));
+                if definition.is_call() {
+                    self.written
+                        .unknown
+                        .push((definition.head(), format!("{address} is not known: its source is not read")));
+                }
+            }
+        }
+    }
+
+    /// Without a `row`, it calls a local module.
+    fn block(
+        &mut self,
+        instance: usize,
+        definition: Definition,
+        row: Option<TableRow>,
+        mut circumstances: Circumstances,
+    ) {
+        let address = definition.address();
+        let all = self.evaluator.instances_of(instance, &address);
+        let mut objects: Vec<_> = if matches!(all.kind, Kind::Object(_) | Kind::Unknown(_)) {
+            vec![all]
+        } else {
+            all.children().into_iter().cloned().collect()
+        };
+        if objects.is_empty() && mentions_placement(definition.text()) {
+            (objects, circumstances.is_dormant) = (vec![self.evaluator.dormant(instance, &address)], true);
+        }
+        for object in &objects {
+            let circumstances = Circumstances { doubt: object.doubt.as_ref().or(circumstances.doubt), ..circumstances };
+            let done = match (&object.kind, row) {
+                (Kind::Object(object), Some(row)) => self.yields(*object, definition, row, circumstances),
+                (Kind::Object(object), None) => {
+                    self.evaluator.callee(*object).and_then(|callee| self.callee(callee, circumstances))
+                }
+                _ => object.known().map(|_| ()),
+            };
+            if let (Err(stop), false) = (done, circumstances.is_dormant) {
+                self.other_nodes = Some(format!("{address} is not known"));
+                self.written.unknown.push((definition.head(), format!("{address} is not known: {}", stop.reason())));
+            }
+        }
+    }
+
+    fn callee(&mut self, instance: usize, circumstances: Circumstances) -> Result<(), Stop> {
+        if circumstances.depth >= MAX_MODULE_DEPTH {
+            return Err(Stop::past_limit(&format!("{MAX_MODULE_DEPTH} levels of modules")));
+        }
+        self.module(instance, Circumstances { depth: circumstances.depth + 1, ..circumstances });
+        Ok(())
+    }
+
+    /// Each attribute of the row's `yields` is a list of documents of the group of that name; `all_facts` have their
+    /// own.
+    fn yields(
+        &mut self,
+        object: usize,
+        definition: Definition,
+        row: TableRow,
+        circumstances: Circumstances,
+    ) -> Result<(), Stop> {
+        let scope = self.evaluator.with_locals(row, &self.evaluator.table_scope(object));
+        if self.has_loose_karpenter && row.yields().any(|list| list.name == "eks_pools") {
+            self.other_nodes.get_or_insert_with(|| "another module mentions Karpenter".into());
+        }
+        let (head, mut done) = (definition.head(), Ok(()));
+        for output in circumstances.outputs_of(row) {
+            let value = self.evaluator.evaluate(&output.value, &scope).unwrap_or_else(Value::from);
+            for item in functions::all(&[value]) {
+                let item = item.doubted(circumstances.doubt);
+                self.has_doubtful_pool |= is_of_pools(output) && item.doubt.is_some() && !circumstances.is_dormant;
+                let document = match output.name.as_str() {
+                    "manifests" if item.members().is_ok() => item,
+                    group if item.members().is_ok() || is_of_pools(output) => {
+                        labelled(&item, group, definition.kind_and_name(), &head)
+                    }
+                    _ => {
+                        done = done.and(item.known().map(|_| ()));
+                        continue;
+                    }
+                };
+                self.evaluator.spend(10 * document.count())?;
+                match (output.name.as_str(), circumstances.is_dormant) {
+                    ("clusters", false) => self.clusters.push((document, head.clone())),
+                    (_, false) => encode::document(&document, &head, &mut self.written.active),
+                    (_, true) => encode::document(&document, &head, &mut self.written.dormant),
+                }
+            }
+        }
+        done
+    }
+}
+
+/// A document of a group of `rules/data/terraform-kinds.yaml`. Pools that are not known are one that may be any.
+fn labelled(item: &Value, group: &str, [kind, name]: [&str; 2], head: &Location) -> Value {
+    let mut members = item.members().cloned().unwrap_or_else(|stop| {
+        let any = Value::from(stop).at(item.place.clone());
+        ["name", "labels", "taints"].into_iter().map(|key| (key.into(), any.clone().into())).collect()
+    });
+    let at_head = |text: &str| Value::from(text).at(Some(head.clone()));
+    let release = members.remove("release");
+    let kind = if release.is_some() && kind == "module" { "release" } else { kind };
+    let name = release.unwrap_or_else(|| at_head(name).into());
+    let metadata = Members::from([("name".into(), name)]);
+    let identity = [
+        ("apiVersion", at_head(&format!("{group}.terraform/v1"))),
+        ("kind", at_head(kind)),
+        ("metadata", metadata.into()),
+    ];
+    members.extend(identity.map(|(key, value)| (key.into(), value.into())));
+    item.replaced(members)
+}
+
+/// For a block that the table has no use for.
+fn may_add_nodes(definition: Definition, library: &Library) -> bool {
+    let name = match (definition.item.word(0), definition.callee()) {
+        ("resource", _) => definition.item.word(1),
+        ("module", Some(folder)) => return !library.modules.contains_key(folder.as_path()),
+        ("module", None) => definition.source().unwrap_or_default(),
+        _ => return false,
+    };
+    ADDS_NODES.iter().any(|word| name.contains(word))
+}

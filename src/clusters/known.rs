@@ -1,0 +1,299 @@
+//! The clusters that some pools make up, and those that a file may go to.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::destination::{Choice, Destination, Reason};
+use super::group::{self, GroupMember};
+use super::listed::{is_in_scope, listed_by_path};
+use super::naming::Words;
+use super::pool_group::{PoolGroup, best, is_telling};
+use super::region::Roots;
+use super::{Cluster, Extent, parts};
+use crate::build::{Build, Environment, Output, is_kustomization};
+use crate::extract::{Declared, Home};
+use crate::kube::{ANY_LABEL, Platform, Str};
+use crate::source::{Arrival, Source, absolute, from_here, slashed};
+
+#[derive(Debug, Default)]
+pub(crate) struct Clusters {
+    pub roots: Roots,
+    /// The entry folders of Flux.
+    entries: HashSet<PathBuf>,
+    /// All that Argo CD's destinations and Helmfile's contexts call their clusters.
+    destination_names: BTreeSet<Str>,
+    /// By the [region](Roots::regions_of) that they lie in.
+    regions: BTreeMap<PathBuf, Vec<LocatedCluster>>,
+}
+
+/// A cluster, and where it is declared.
+#[derive(Debug)]
+struct LocatedCluster {
+    cluster: Cluster,
+    group: PoolGroup,
+}
+
+impl Clusters {
+    /// Those that the pools of all `builds` make up.
+    pub(crate) fn discovered(roots: Roots, builds: &[Arc<Build>]) -> Self {
+        let entries = builds
+            .iter()
+            .filter_map(|build| build.environment.entry.as_ref())
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .cloned()
+            .collect();
+        let destination_names = builds.iter().filter_map(|build| build.environment.cluster.clone()).collect();
+        let mut clusters = Self { roots, entries, destination_names, regions: BTreeMap::new() };
+        let mut by_region: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for member in clusters.members(builds) {
+            by_region.entry(clusters.roots.regions_of(member.home.stream.path()).remove(0)).or_default().push(member);
+        }
+        let installs_karpenter = |build: &&Arc<Build>| {
+            build.release.as_ref().is_some_and(|release| release.chart.name == "karpenter")
+                && build.environment.home.file().is_written()
+        };
+        let homes = builds.iter().filter(installs_karpenter).map(|build| build.environment.home.path());
+        let with_karpenter: HashSet<_> = homes.map(|file| clusters.roots.regions_of(file).remove(0)).collect();
+        for (region, members) in by_region {
+            let mut groups = group::discovered(&members, &clusters.roots);
+            if with_karpenter.contains(&region) {
+                groups.iter_mut().for_each(|group| group.doubt = Some("a release installs Karpenter"));
+            }
+            clusters.add(region, groups, |clusters, group| (Some(clusters.name_of(group)), extent_of(group)));
+        }
+        clusters
+    }
+
+    /// In the order of their paths. The pools that Helm renders are only for the workloads that it renders with them.
+    fn members(&self, builds: &[Arc<Build>]) -> Vec<GroupMember> {
+        let mut all: Vec<(Declared, &Build, &Output)> = Vec::new();
+        for (build, output) in builds.iter().flat_map(|build| build.applied().map(move |output| (&**build, output))) {
+            let (facts, environment) = (&output.facts, &build.environment);
+            if facts.declared().next().is_none()
+                || !is_in_scope(facts, environment)
+                || facts.source.file().arrival == Arrival::Rendered
+            {
+                continue;
+            }
+            // Each overlay has its own copy of the pools of a base.
+            let is_from_base = |_: &&Source| {
+                build.is_overlay()
+                    && environment.folder.as_ref().is_some_and(|folder| !facts.source.path().starts_with(folder))
+            };
+            let stream = environment.kustomization.as_ref().filter(is_from_base).unwrap_or(&facts.source);
+            all.extend(
+                facts.declared().filter(|one| one.home().is_some()).map(|one| (one.declared_by(stream), build, output)),
+            );
+        }
+        all.sort_by(|(one, ..), (other, ..)| {
+            one.home().map(Home::file_and_instance).cmp(&other.home().map(Home::file_and_instance))
+        });
+        let assembled = parts::assemble_in_place(all.iter().map(|(declared, ..)| declared.clone()).collect());
+        let member = |(declared, (_, build, output)): (Option<Declared>, (_, &Build, &Output))| {
+            let environment = build.environment_of(output);
+            let listed =
+                listed_by_path(&output.facts.settings, &environment).into_iter().filter(|entry| entry.nodes.is_none());
+            let listed_in = listed.map(|entry| entry.name.clone()).collect();
+            Some(GroupMember {
+                listed_in,
+                entry: self.entry_of(&environment).map(Path::to_owned),
+                ..GroupMember::of(declared?)?
+            })
+        };
+        assembled.into_iter().zip(all).filter_map(member).collect()
+    }
+
+    /// The Flux entry folder that leads to a build, or that it is written in.
+    pub(super) fn entry_of<'e>(&self, environment: &'e Environment) -> Option<&'e Path> {
+        let is_in_one = !self.entries.is_empty() && environment.home.file().is_written();
+        let around =
+            || is_in_one.then(|| environment.home.path().ancestors().find(|above| self.entries.contains(*above)))?;
+        environment.entry.as_deref().or_else(around)
+    }
+
+    /// The nodes that the user points at. With `is_whole`, they are all that their clusters have.
+    pub(crate) fn given(declared: Vec<Declared>, is_whole: bool) -> Self {
+        let mut clusters = Self::default();
+        let members: Vec<_> = parts::assemble(declared).into_iter().filter_map(GroupMember::of).collect();
+        let groups = group::given(&members, &clusters.roots);
+        let is_only = groups.len() == 1;
+        clusters.add(PathBuf::new(), groups, |clusters, group| {
+            let name = if is_only { group.known_name().cloned() } else { Some(clusters.name_of(group)) };
+            // A repository of Terraform is given for what it has, and may itself say that this is not all.
+            let mut evaluated =
+                group.declarations().filter(|cluster| cluster.home.stream.file().arrival == Arrival::Evaluated);
+            let is_open = evaluated.any(|cluster| cluster.doubt.is_some());
+            (name, if is_whole && !is_open { Extent::Whole } else { extent_of(group) })
+        });
+        clusters
+    }
+
+    fn add(
+        &mut self,
+        region: PathBuf,
+        groups: Vec<PoolGroup>,
+        describe: impl Fn(&Self, &PoolGroup) -> (Option<Str>, Extent),
+    ) {
+        for group in groups.into_iter().filter(|group| group.pools().next().is_some()) {
+            let (name, extent) = describe(self, &group);
+            let cluster = Cluster::new(name, extent, &Vec::from_iter(&group.members));
+            self.regions.entry(region.clone()).or_default().push(LocatedCluster { cluster, group });
+        }
+    }
+
+    /// The name that it is given; or else its Terraform module and label, its only file, or its folder.
+    fn name_of(&self, group: &PoolGroup) -> Str {
+        if let (None, Some(stream)) =
+            (group.known_name(), group.evaluated().min_by_key(|stream| (stream.path(), &stream.file().shown)))
+        {
+            let declared = group.declarations().next();
+            let place = declared.map_or(stream, |cluster| &cluster.home.stream).file().shown.clone();
+            let place = self.name_of_place(&absolute(&place));
+            let label = declared.and_then(|cluster| cluster.alias.as_ref());
+            return label.map_or(place.clone(), |label| format!("{place}:{label}").into());
+        }
+        let only_file = group
+            .streams
+            .iter()
+            .next()
+            .filter(|only| group.streams.len() == 1 && !is_kustomization(only.file()))
+            .map(Source::path);
+        let mut above = group.folders.iter().take(1).flat_map(|folder| folder.ancestors());
+        let folder = above.find(|above| group.folders.iter().all(|folder| folder.starts_with(above)));
+        group.name.clone().unwrap_or_else(|| self.name_of_place(only_file.or(folder).unwrap_or(Path::new(""))))
+    }
+
+    fn name_of_place(&self, path: &Path) -> Str {
+        match self.roots.split(path).1 {
+            rest if rest.is_absolute() => slashed(&from_here(rest)).into(),
+            rest if rest.as_os_str().is_empty() => ".".into(),
+            rest => slashed(rest).into(),
+        }
+    }
+
+    pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {
+        self.regions.values().flatten().map(|located| &located.cluster)
+    }
+
+    /// The platform that all its clusters run on, if there is one.
+    pub(super) fn only_platform(&self) -> Option<Platform> {
+        let first = self.clusters().next()?.registry.platform;
+        first.filter(|_| self.clusters().all(|cluster| cluster.registry.platform == first))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.regions.is_empty()
+    }
+
+    /// The clusters that the user may mean by `name`: those that are called so, or else whose name holds it.
+    pub(super) fn called(&self, name: &str) -> Vec<Cluster> {
+        let plain = Words::of(name).plain();
+        let likeness = |located: &LocatedCluster| match located.cluster.name.as_deref() {
+            Some(own) if own == name => Some(2),
+            _ if located.group.is_called(&plain) => Some(1),
+            own => (located.group.known_name().is_none() && Words::of(own?).spell(&plain)).then_some(0),
+        };
+        best(self.regions.values().flatten(), likeness).into_iter().map(|located| located.cluster.clone()).collect()
+    }
+
+    /// By the first of these that says something: the cluster that it names, the pools in its own stream, the Flux
+    /// entry folders that lead to it, a cluster's name in its paths, nearness. `None` if it sees no pools.
+    pub(super) fn destination_of(&self, environment: &Environment) -> Option<Destination> {
+        let (file, paths) = (environment.home.path(), &environment.paths[..]);
+        let region = self
+            .roots
+            .regions_of(environment.kustomization.as_ref().map_or(file, Source::path))
+            .iter()
+            .find_map(|region| self.regions.get(region))?;
+        let all = Vec::from_iter(region);
+        let named = |name: &Str| self.by_words(&all, &Words::of(name), file).or_else(|| by_part_of_name(&all, name));
+        if let Some(mut destination) = environment.cluster.as_ref().and_then(named) {
+            destination.iter_mut().for_each(|choice| choice.reason = Reason::Reference);
+            return Some(destination);
+        } else if environment.cluster.is_some() && self.destination_names.iter().any(|other| named(other).is_some()) {
+            // Since others call the known clusters by their names, this one is not among them.
+            return None;
+        }
+        let destination = match self.entry_of(environment) {
+            Some(entry) => self.through(region, entry, paths),
+            None => self.by_stream(region, environment).unwrap_or_else(|| self.by_place(&all, paths)),
+        };
+        (!destination.is_empty()).then_some(destination)
+    }
+
+    fn by_stream(&self, region: &[LocatedCluster], environment: &Environment) -> Option<Destination> {
+        let has_it = |home: &&Source| region.iter().any(|located| located.group.streams.contains(*home));
+        let home = environment.kustomization.iter().chain([&environment.home]).find(has_it)?;
+        let own: Vec<_> = region.iter().filter(|located| located.group.streams.contains(home)).collect();
+        let file = if home.file().is_computed() { environment.paths.last()? } else { home.path() };
+        let named = if own.len() > 1 { self.by_name(&own, file) } else { None };
+        Some(named.unwrap_or_else(|| vec![choice(&own, Reason::SameStream)]))
+    }
+
+    /// An entry folder without pools of its own is for none of the clusters that other entry folders are for.
+    fn through(&self, region: &[LocatedCluster], entry: &Path, paths: &[PathBuf]) -> Destination {
+        let is_its_own =
+            |located: &&LocatedCluster| located.group.entry.as_ref().is_some_and(|own| own.as_os_str() == entry);
+        if let Some(own) = region.iter().find(is_its_own) {
+            return vec![choice(&[own], Reason::FluxEntry)];
+        }
+        let free: Vec<_> = region.iter().filter(|located| located.group.entry.is_none()).collect();
+        self.by_name(&free, entry).unwrap_or_else(|| self.by_place(&free, paths))
+    }
+
+    fn by_place(&self, candidates: &[&LocatedCluster], paths: &[PathBuf]) -> Destination {
+        paths.iter().find_map(|path| self.by_name(candidates, path)).unwrap_or_else(|| {
+            let nearest = best(candidates.iter().copied(), |located| located.group.nearness(paths.first()?));
+            Vec::from_iter((!nearest.is_empty()).then(|| choice(&nearest, Reason::Nearness)))
+        })
+    }
+
+    fn by_name(&self, candidates: &[&LocatedCluster], path: &Path) -> Option<Destination> {
+        self.by_words(candidates, &Words::of(&slashed(self.roots.split(path).1)), path)
+    }
+
+    /// Of several clusters with that name, those nearest to `path` are meant.
+    fn by_words(&self, candidates: &[&LocatedCluster], words: &Words, path: &Path) -> Option<Destination> {
+        let named = best(candidates.iter().copied(), |located| located.group.name_in(words).map(str::len));
+        let names: HashSet<_> = named.iter().map(|located| located.group.name_in(words)).collect();
+        if names.len() < named.len() {
+            return Some(vec![choice(&best(named.into_iter(), |located| located.group.nearness(path)), Reason::Name)]);
+        }
+        (!named.is_empty()).then(|| named.iter().map(|located| choice(&[located], Reason::Name)).collect())
+    }
+}
+
+/// An environment is often called `prod` where its cluster is `acme-prod`, or has its pools in `clusters/prod/`.
+fn by_part_of_name(candidates: &[&LocatedCluster], name: &str) -> Option<Destination> {
+    let plain = Words::of(name).plain();
+    let has_it =
+        |located: &&LocatedCluster| located.cluster.name.as_ref().is_some_and(|own| Words::of(own).spell(&plain));
+    let named: Vec<_> = candidates.iter().copied().filter(has_it).collect();
+    (!named.is_empty() && is_telling(&plain)).then(|| vec![choice(&named, Reason::Name)])
+}
+
+fn choice(candidates: &[&LocatedCluster], reason: Reason) -> Choice {
+    Choice { clusters: candidates.iter().map(|located| located.cluster.clone()).collect(), reason }
+}
+
+/// A cluster is whole if it is declared as such, with nothing unknown and no autoprovisioner.
+fn extent_of(group: &PoolGroup) -> Extent {
+    let declarations: Vec<_> = group.declarations().collect();
+    let doubt = if group.pools().any(|pool| pool.is_autoprovisioned) {
+        "it has an autoprovisioner"
+    } else if declarations.is_empty() {
+        return Extent::default();
+    } else if let Some(doubt) = declarations.iter().find_map(|cluster| cluster.doubt.as_deref()).or(group.doubt) {
+        doubt
+    } else if group
+        .pools()
+        .any(|pool| pool.has_unknown_taints || pool.may_be_absent || pool.node.open_labels.contains_key(ANY_LABEL))
+    {
+        "one of its pools is not fully known"
+    } else {
+        return Extent::Whole;
+    };
+    Extent::Part(doubt.into())
+}

@@ -1,0 +1,114 @@
+//! What loading keeps of one file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::reading;
+use crate::config::Settings;
+use crate::extract::{Facts, control_plane, mentions_lists};
+use crate::kube::ControlPlane;
+use crate::source::{Failure, File, Files, Language, language};
+
+/// What a program imports if it declares infrastructure, and what that is called.
+const LIBRARIES: [(&str, &str); 8] = [
+    ("pulumi", "Pulumi"),
+    ("Pulumi", "Pulumi"),
+    ("aws-cdk", "CDK"),
+    ("aws_cdk", "CDK"),
+    ("awscdk", "CDK"),
+    ("Amazon.CDK", "CDK"),
+    ("cdk8s", "cdk8s"),
+    ("cdktf", "CDKTF"),
+];
+
+pub(super) struct LoadedFile {
+    pub file: File,
+    pub status: Status,
+    /// `None` if it has nothing to judge. Its text is then not kept.
+    pub facts: Option<Arc<Facts>>,
+    /// It may have a ConfigMap or a Secret.
+    pub has_data: bool,
+    /// What it shows of its platform.
+    pub sign: Option<ControlPlane>,
+    /// The root of its scope, if a work tree or a configuration gives it one.
+    pub root: Option<Arc<Path>>,
+    /// It has to do with the files around it.
+    pub discovers: bool,
+}
+
+pub(super) enum Status {
+    Read {
+        documents: usize,
+        definitions: usize,
+    },
+    /// One of a chart, which only Helm can read.
+    Template,
+    /// It mentions taints or tolerations in this language, which is not evaluated.
+    Unevaluated(&'static str),
+    /// It is no manifest.
+    Foreign,
+    Excluded,
+    /// A link that leads nowhere.
+    Dangling,
+    Failed(Failure),
+}
+
+impl LoadedFile {
+    pub(super) fn unread(file: File, status: Status) -> Self {
+        Self { file, status, facts: None, has_data: false, sign: None, root: None, discovers: false }
+    }
+
+    pub(super) fn of_facts(facts: Facts) -> Self {
+        let status = Status::Read { documents: facts.documents, definitions: facts.definitions };
+        let empty = Self::unread(facts.source.file().clone(), status);
+        Self {
+            has_data: facts.has_data,
+            sign: facts.control_plane,
+            facts: (!facts.is_empty()).then(|| Arc::new(facts)),
+            ..empty
+        }
+    }
+
+    pub(super) fn read(file: &File, settings: &Arc<Settings>, files: &Files) -> Self {
+        if !file.is_nameless() && settings.excludes(&file.path, false) {
+            return Self::unread(file.clone(), if file.is_code() { Status::Foreign } else { Status::Excluded });
+        }
+        let mut skipped = Self::unread(file.clone(), Status::Foreign);
+        if file.is_code() {
+            if !file.shown.iter().any(|folder| folder == "node_modules" || folder == "vendor") {
+                let _ = files.read_if(file, |text| {
+                    (skipped.sign, skipped.status) = (control_plane(text), status_of_code(file, text));
+                    false
+                });
+            }
+            return skipped;
+        } else if file.in_templates && file.is_template() && !file.is_asked_for() {
+            // A chart's helpers render nothing by themselves.
+            return skipped;
+        }
+        let look = |text: &str| match reading::is_left_to_helm(file, text) {
+            true => skipped.status = Status::Template,
+            false => skipped.sign = control_plane(text),
+        };
+        match reading::read_if(file, settings, files, look) {
+            Ok(Some(facts)) => {
+                // The builds must lead back into the very text that the file's own findings are in.
+                if !facts.is_empty() {
+                    files.keep(&facts.source);
+                }
+                Self::of_facts(facts)
+            }
+            Ok(None) => skipped,
+            Err(failure) => Self::unread(file.clone(), Status::Failed(failure)),
+        }
+    }
+}
+
+fn status_of_code(file: &File, text: &str) -> Status {
+    let name = match language(&file.path).filter(|_| mentions_lists(text)) {
+        Some(Language::Declarative(name)) => Some(name),
+        Some(Language::General) => LIBRARIES.iter().find(|(import, _)| text.contains(import)).map(|(_, name)| *name),
+        Some(Language::Script) | None => None,
+    };
+    name.map_or(Status::Foreign, Status::Unevaluated)
+}

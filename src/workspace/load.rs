@@ -1,0 +1,175 @@
+//! Walks the scopes of some paths and reads their files. What has not changed since the last time is reused.
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::configurations::{Configurations, Setups};
+use super::file::{LoadedFile, Status};
+use super::snapshot::Surroundings;
+use super::{PathSelection, Request, Setup, Snapshot};
+use crate::build::{Caches, Progress, RenderRequest};
+use crate::config::{Flags, RenderMode};
+use crate::source::{self, Arrival, Cache, Failure, File, Files, Found, below};
+
+/// Files are handed to the threads this many at a time.
+const FILES_PER_TASK: usize = 16;
+
+/// The files, their configurations, and the results that still hold. It serves one kind of request.
+pub(crate) struct Workspace {
+    pub files: Files,
+    pub configurations: Arc<Configurations>,
+    /// By the paths, and the scopes around them.
+    walks: Cache<[Vec<PathBuf>; 2], Arc<[Found]>>,
+    loaded: Cache<OsString, Arc<LoadedFile>, Arrival>,
+    builds: Caches,
+}
+
+impl Workspace {
+    pub(crate) fn new(flags: Flags, files: Files) -> Self {
+        Self::with(Arc::new(Configurations::new(flags, &files)), files)
+    }
+
+    fn with(configurations: Arc<Configurations>, files: Files) -> Self {
+        Self { files, configurations, walks: Cache::default(), loaded: Cache::default(), builds: Caches::default() }
+    }
+
+    /// One for another kind of request, on the same files and configurations.
+    pub(crate) fn sibling(&self) -> Self {
+        Self::with(self.configurations.clone(), self.files.clone())
+    }
+
+    pub(crate) fn flags(&self) -> &Flags {
+        &self.configurations.flags
+    }
+
+    /// All that the scopes of the paths hold, whichever of their files the paths name.
+    pub(crate) fn load(&self, request: &Request, progress: &dyn Progress) -> Snapshot {
+        let selection = PathSelection::of(request, &self.files);
+        let for_all = request.configured_by.as_ref().map(|path| self.configurations.of_path(path));
+        let piped = request.walk.piped_file(&self.files);
+        let paths = request.paths.iter().filter(|path| !source::is_stdin(path) || !piped.is_nameless());
+        let paths: Vec<_> = paths
+            .map(|path| if source::is_stdin(path) { piped.path.clone() } else { source::absolute(path) })
+            .collect();
+        let discovers = |path: &&PathBuf| {
+            let setup = for_all.clone().unwrap_or_else(|| self.configurations.of_path(path));
+            !request.is_own_scope && setup.map_or(request.is_lenient, |setup| setup.settings.discovers)
+        };
+        let scopes = paths.iter().filter(discovers).filter_map(|path| self.configurations.scope_of(path));
+        let scopes: BTreeSet<_> = scopes.chain(request.scopes.iter().cloned()).collect();
+        // A file of Terraform means nothing without the rest of its module.
+        let terraform = paths.iter().filter(|path| File::new(path, Arrival::Named).is_terraform());
+        let modules: BTreeSet<_> = terraform.filter_map(|path| path.parent().map(Path::to_owned)).collect();
+
+        let found = self.walk(request, &selection, &scopes, &modules);
+        progress.found(found.len());
+        let read = |batch: &[Found]| {
+            let files: Vec<_> =
+                batch.iter().filter_map(|found| self.read(found, for_all.as_ref(), request.is_lenient)).collect();
+            progress.done(batch.len());
+            files
+        };
+        // One file, as from a pipe, need not wait for threads to start.
+        let files = if found.len() <= 1 {
+            read(&found)
+        } else {
+            found.par_chunks(1).with_max_len(FILES_PER_TASK).flat_map_iter(read).collect()
+        };
+
+        let outside_git: Vec<_> = paths
+            .iter()
+            .chain(&request.scopes)
+            .filter(|path| request.is_own_scope || self.configurations.scope_of(path).is_none())
+            .cloned()
+            .collect();
+        let renders = self.flags().render_mode != RenderMode::Off && !request.skips_rendering;
+        let render = RenderRequest { options: &request.render, is_asked_for: &|path| selection.has(path), progress };
+        let surroundings = Surroundings {
+            files: &self.files,
+            setups: for_all
+                .and_then(Result::ok)
+                .map_or_else(|| Setups::Nearest(self.configurations.clone()), Setups::ForAll),
+            caches: &self.builds,
+            common_root: common_folder(&outside_git, &self.files),
+            is_one_scope: request.is_own_scope,
+            paths: paths.into_iter().chain(modules).collect(),
+            takes_ignored: request.walk.no_ignore,
+            render: renders.then_some(&render),
+        };
+        Snapshot::new(files, surroundings)
+    }
+
+    /// In the order of their paths.
+    fn walk(
+        &self,
+        request: &Request,
+        selection: &PathSelection,
+        scopes: &BTreeSet<PathBuf>,
+        modules: &BTreeSet<PathBuf>,
+    ) -> Arc<[Found]> {
+        let values = request.render.values.iter().filter(|path| self.files.exists(&source::absolute(path)));
+        let around = scopes.iter().chain(modules).filter(|folder| self.files.is_folder(folder));
+        let key = [request.paths.iter().chain(values).cloned().collect(), around.cloned().collect()];
+        self.walks.get(&key, (), &self.files, |files| {
+            let mut found = request.walk.run(&key[0], &key[1], files);
+            if !modules.is_empty() {
+                let is_wanted =
+                    |path: &Path| selection.has(path) || scopes.iter().any(|scope| below(path, scope).is_some());
+                found.retain(|one| is_wanted(one.path()) || matches!(one, Found::File(file) if file.is_terraform()));
+            }
+            found.sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
+            found.into()
+        })
+    }
+
+    /// `None` for an excluded folder.
+    fn read(
+        &self,
+        found: &Found,
+        for_all: Option<&Result<Arc<Setup>, Failure>>,
+        is_lenient: bool,
+    ) -> Option<Arc<LoadedFile>> {
+        let folder = || {
+            let mut folder = self.configurations.of_folder(found.path().parent());
+            folder.setup = for_all.cloned().unwrap_or(folder.setup);
+            folder.setup = folder
+                .setup
+                .or_else(|failure| if is_lenient { Ok(self.configurations.defaults()) } else { Err(failure) });
+            folder
+        };
+        let unread = |file: File, status| Some(Arc::new(LoadedFile::unread(file, status)));
+        match found {
+            Found::Dangling(file) => unread(file.clone(), Status::Dangling),
+            Found::Unreadable(path, _) if folder().setup.is_ok_and(|setup| setup.settings.excludes(path, true)) => None,
+            Found::Unreadable(path, failure) => {
+                unread(File::new(path, Arrival::Walked), Status::Failed(failure.clone()))
+            }
+            Found::File(file) => {
+                Some(self.loaded.get::<OsStr>(file.path.as_os_str(), file.arrival, &self.files, |files| {
+                    let folder = folder();
+                    Arc::new(match folder.setup {
+                        Ok(setup) => {
+                            let discovers = setup.settings.discovers && !file.is_nameless();
+                            LoadedFile {
+                                root: folder.root,
+                                discovers,
+                                ..LoadedFile::read(file, &setup.settings, files)
+                            }
+                        }
+                        Err(_) if file.is_code() => LoadedFile::unread(file.clone(), Status::Foreign),
+                        Err(failure) => LoadedFile::unread(file.clone(), Status::Failed(failure)),
+                    })
+                }))
+            }
+        }
+    }
+}
+
+fn common_folder(paths: &[PathBuf], files: &Files) -> Option<PathBuf> {
+    let mut folders = paths.first()?.ancestors().filter(|above| files.is_folder(above));
+    folders.find(|above| paths.iter().all(|path| path.starts_with(above))).map(Path::to_owned)
+}

@@ -1,0 +1,64 @@
+//! The files whose findings are wanted. They have no say in what is analysed.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Request;
+use crate::source::{self, Files, Walk, below};
+
+#[derive(Clone, Default)]
+pub(crate) struct PathSelection {
+    /// Absolute paths.
+    named: HashSet<OsString>,
+    folders: Vec<PathBuf>,
+    walk: Walk,
+    /// Leave out the findings that stand in other files, though they lead to one of these.
+    pub(super) is_local: bool,
+    /// Log what is done with each file.
+    pub(super) verbose: bool,
+}
+
+impl PathSelection {
+    /// The paths of a request, and the files that it gives as values.
+    pub(crate) fn of(request: &Request, files: &Files) -> Self {
+        let absolute = |path: &PathBuf| {
+            if source::is_stdin(path) { request.walk.piped_file(files).path } else { source::absolute(path) }
+        };
+        let (folders, named): (Vec<_>, Vec<_>) =
+            request.paths.iter().chain(&request.render.values).map(absolute).partition(|path| files.is_folder(path));
+        Self {
+            folders,
+            walk: request.walk.clone(),
+            verbose: request.verbose,
+            ..Self::of_files(named.iter().map(PathBuf::as_path))
+        }
+    }
+
+    pub(crate) fn of_files<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Self {
+        Self { named: paths.into_iter().map(OsString::from).collect(), ..Self::default() }
+    }
+
+    /// Only what stands in one file.
+    pub(crate) fn within(file: &Path) -> Self {
+        Self { is_local: true, ..Self::of_files([file]) }
+    }
+
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        self.folders.iter().any(|folder| below(path, folder).is_some()) || self.names(path)
+    }
+
+    pub(crate) fn has_all_below(&self, folder: &Path) -> bool {
+        self.folders.iter().any(|own| folder.starts_with(own))
+    }
+
+    /// Whether the user asks about this very file, so that any broken document in it is worth a finding.
+    pub(crate) fn names(&self, path: &Path) -> bool {
+        !self.named.is_empty() && self.named.contains(path.as_os_str())
+    }
+
+    /// Whether `--exclude` matches a file that another refers to.
+    pub(super) fn excludes(&self, path: &Path) -> bool {
+        self.walk.excludes_file(path, &self.folders)
+    }
+}
