@@ -8,8 +8,7 @@ explanation: |
   earlier. Repeat the entries to keep, or in Kustomize append with a JSON patch. `null` and JSON's
   `replace` say that the loss is meant, and are not reported.
 
-  The patches inside one kustomization are always compared. Bases, patch files and a chart's
-  defaults need `--render`.
+  Patches and bases are always compared. The defaults of a chart need `--render`.
 bad: |
   apiVersion: kustomize.config.k8s.io/v1beta1
   kind: Kustomization

@@ -3,11 +3,14 @@ needs: render
 summary: A patch with tolerations has a target that matches nothing
 explanation: |
   Kustomize passes over a patch whose `target` selects no object, and says nothing. The pods then
-  go without the tolerations. A target is compared by its group, kind and name. The
+  go without the tolerations. The
   patches of a Component are left alone, since it may serve several overlays.
 
-  The patches of a Flux Kustomization or an Argo CD Application are checked without rendering, and
-  those of a post-renderer once its release is rendered.
+  A JSON patch that appends to a list of tolerations that is not there, or removes an entry that is
+  not there, is reported too. Kustomize refuses that.
+
+  The patches of a kustomization, a Flux Kustomization and an Argo CD Application are always checked,
+  and those of a post-renderer once its release is rendered.
 
   The examples are kustomizations beside an `api.yaml` that holds the Pod `api`.
 bad: |

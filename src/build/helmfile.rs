@@ -207,7 +207,11 @@ impl<'a> State<'a> {
         for (key, is_string) in [("setTemplate", false), ("set", false), ("setString", true)] {
             for item in entry.items_at(key) {
                 let Some(name) = item.get("name") else { continue };
-                let value = item.get("value").or_else(|| item.get("values")).cloned().unwrap_or_else(Yaml::unknown);
+                let value = item
+                    .get("value")
+                    .or_else(|| item.get("values"))
+                    .cloned()
+                    .unwrap_or_else(|| Yaml::unknown("it comes from a file"));
                 release.values.set(name.text(), name.place.as_ref(), &value, is_string);
             }
         }
@@ -218,7 +222,8 @@ impl<'a> State<'a> {
 
     fn add_patches(&self, entry: &Yaml, context: &Yaml, release: &mut Release) {
         for item in ["strategicMergePatches", "jsonPatches"].iter().flat_map(|key| entry.items_at(key)) {
-            let documents = self.layers(item, context).unwrap_or_else(|| vec![Yaml::unknown()]);
+            let documents =
+                self.layers(item, context).unwrap_or_else(|| vec![Yaml::unknown("its file is not in the repository")]);
             release.patches.extend(documents.iter().flat_map(Patch::inline));
         }
         if entry

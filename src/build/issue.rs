@@ -11,6 +11,10 @@ use crate::source::{Failure, Location};
 pub(crate) enum Issue {
     UnreadList(UnreadList),
     UnappliedPatch(UnappliedPatch),
+    /// The path of a JSON patch that leads nowhere in this object, so that Kustomize refuses the overlay.
+    MissingPath(Location, String),
+    /// No fault: a replacement writes over this scalar, so what stands there is a placeholder.
+    Overwritten(Location),
     ReplacedList(ReplacedList),
     /// Where a manifest or a layer of values that Terraform has put together stops being YAML, and why.
     BrokenYaml(Location, String),
@@ -23,7 +27,7 @@ impl Issue {
         match self {
             Self::UnreadList(list) => Some(&list.entry),
             Self::UnappliedPatch(patch) => Some(&patch.place),
-            Self::ReplacedList(_) | Self::BrokenYaml(..) => None,
+            Self::ReplacedList(_) | Self::BrokenYaml(..) | Self::MissingPath(..) | Self::Overwritten(_) => None,
         }
     }
 }

@@ -177,7 +177,7 @@ impl<'a> BuildScope<'a> {
     pub(super) fn documents(&self, file: &Path) -> Option<Vec<Yaml>> {
         let source = self.read(&absolute(file))?;
         if source.is_binary() {
-            return Some(vec![Yaml::unknown()]);
+            return Some(vec![Yaml::unknown("its file is binary")]);
         }
         Some(yaml::split(source.text()).iter().filter_map(|document| Yaml::of_document(document, &source)).collect())
     }

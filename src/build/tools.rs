@@ -13,9 +13,10 @@ use crate::source::{Files, Location};
 
 pub(crate) type Builds = Vec<Arc<Build>>;
 
-/// Each is given the builds of those before it, and of Terraform, whose output may declare anything for them.
-const TOOLS: &[fn(&BuildScope, &[Arc<Build>]) -> Builds] =
-    &[flux::builds, kustomize::builds, loose::builds, helmfile::builds, helm::local::builds];
+/// It is given the builds of the tools before it, and of Terraform, whose output may declare anything for them.
+type Builder = fn(&BuildScope, &[Arc<Build>]) -> Builds;
+
+const TOOLS: &[Builder] = &[flux::builds, kustomize::builds, loose::builds, helmfile::builds, helm::local::builds];
 
 /// All the builds of a scope but the plain ones. Afterwards `scope` knows what they declare.
 pub(crate) fn all(scope: &mut BuildScope) -> Builds {

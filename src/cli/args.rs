@@ -100,7 +100,7 @@ fn formats_without_a_page() -> impl TypedValueParser<Value = Format> {
 #[derive(Args)]
 #[command(mut_arg("format", |format| format.value_parser(formats_without_a_page())))]
 pub(super) struct Check {
-    /// FileChoice and folders; `-` is standard input
+    /// Files and folders; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// What to call standard input, and where to look for its configuration
@@ -187,7 +187,7 @@ pub(super) struct DescribeChart {
 
 #[derive(Args)]
 pub(super) struct Inventory {
-    /// FileChoice and folders; `-` is standard input
+    /// Files and folders; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The output format
@@ -243,7 +243,7 @@ pub(super) struct Evict {
 
 #[derive(Args)]
 pub(super) struct Simulate {
-    /// FileChoice and folders with workloads and nodes; `-` is standard input
+    /// Files and folders with workloads and nodes; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -17,7 +17,7 @@ use crate::source::{Location, Span};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::{self, Change};
 
-/// The label for an entry that [nearly matches](Tenant::entry_with_key_of).
+/// The label for an entry that [nearly matches](WorkloadContext::entry_with_key_of).
 pub(super) const NEARLY: &str = "has the key, but another value or effect";
 
 /// A pool that a workload asks for, or may ask for.
@@ -216,6 +216,8 @@ impl<'a> WorkloadContext<'a> {
             return None;
         }
         match self.workload_ref().list() {
+            // A new list would take the place of the one that is not known.
+            None if self.workload.has_unknown_defaults => None,
             Some(list) => self.subject.appending(list, tolerations),
             None => Some(Change::AddList(
                 self.workload.site?,

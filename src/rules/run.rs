@@ -108,6 +108,8 @@ pub(crate) fn check_issue(issue: &Issue) -> Option<Finding> {
     match issue {
         Issue::UnreadList(list) => Some(super::dropped_tolerations::check_known(list)),
         Issue::UnappliedPatch(patch) => Some(super::unapplied_patch::check(patch)),
+        Issue::MissingPath(path, object) => Some(super::unapplied_patch::check_path(path, object)),
+        Issue::Overwritten(_) => None,
         Issue::ReplacedList(replacement) => super::replaced_tolerations::check(replacement),
         Issue::BrokenYaml(place, cause) => Some(super::invalid_yaml::check_string(place.clone(), cause)),
     }

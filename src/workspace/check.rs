@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::relocate::withdraw_partial_fixes;
 use super::{BuildOutput, Outcome, PathSelection, Snapshot, verdict};
-use crate::build::{Build, Fidelity, Tool};
+use crate::build::{Build, Fidelity, Issue, Tool};
 use crate::clusters::Destination;
 use crate::config::{Blame, Judges, Severity};
 use crate::extract::{Facts, Object};
@@ -97,6 +97,7 @@ impl Snapshot {
         }
         for (finding, build) in self.judge_issues() {
             if build.outputs.iter().any(|output| build.has_input(output, |path| selection.has(path))) {
+                layered.extend(finding.remedy.is_some().then(|| (finding.place.clone(), finding.rule)));
                 let is_rendered = build.outputs.iter().any(|output| output.fidelity == Fidelity::Rendered);
                 rendered.extend(is_rendered.then(|| (finding.place.clone(), finding.rule)));
             }
@@ -126,9 +127,6 @@ impl Snapshot {
     /// How a file is written. What its objects come to is judged in their builds.
     fn judge_written(&self, facts: &Facts, selection: &PathSelection) -> Vec<Finding> {
         let mut findings = rules::check_written(facts, selection.names(facts.source.path()));
-        let is_consumed = |object: &Arc<Object>| self.consumers_of(&object.place()).next().is_some();
-        findings
-            .retain(|finding| finding.judges != Judges::Outcome || !finding.object.as_ref().is_some_and(is_consumed));
         // A build may leave a list out, and it should still be spelt right.
         for object in
             facts.objects.iter().filter(|object| !object.lists.is_empty() || !object.alpha_annotations.is_empty())
@@ -147,6 +145,9 @@ impl Snapshot {
                 rules::check_keys(subject, cluster)
             }));
         }
+        let is_consumed = |object: &Arc<Object>| self.consumers_of(&object.place()).next().is_some();
+        findings
+            .retain(|finding| finding.judges != Judges::Outcome || !finding.object.as_ref().is_some_and(is_consumed));
         findings
     }
 
@@ -197,6 +198,10 @@ impl Snapshot {
     /// A placeholder that a build fills in is no fault, and neither is a field or a list that some chart reads.
     fn drop_what_charts_read(&self, findings: &mut Vec<Finding>) {
         let fields: HashSet<_> = self.builds().iter().flat_map(|build| &build.chart_fields).collect();
+        let issues = self.builds().iter().flat_map(|build| &build.issues);
+        let overwritten: HashSet<_> =
+            issues.filter_map(|issue| if let Issue::Overwritten(place) = issue { Some(place) } else { None }).collect();
+        findings.retain(|finding| finding.sighting.is_some() || !overwritten.contains(&finding.place));
         findings.retain(|finding| {
             let page = finding.rule.page();
             !(page.about_unknown && self.is_filled_in(&finding.place)

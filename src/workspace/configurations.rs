@@ -30,6 +30,8 @@ struct ClusterFiles {
     features: Features,
 }
 
+type Loaded<T> = Result<Arc<T>, Failure>;
+
 /// What holds for the files of one folder.
 #[derive(Clone)]
 pub(super) struct FolderSetup {
@@ -48,8 +50,8 @@ pub(crate) struct Configurations {
     by_folder: RwLock<HashMap<OsString, FolderSetup>>,
     /// By the address of their settings.
     by_settings: RwLock<HashMap<usize, Arc<Setup>>>,
-    baselines: Mutex<HashMap<PathBuf, Result<Arc<Baseline>, Failure>>>,
-    clusters: Mutex<Vec<(ClusterFiles, Result<Arc<Given>, Failure>)>>,
+    baselines: Mutex<HashMap<PathBuf, Loaded<Baseline>>>,
+    clusters: Mutex<Vec<(ClusterFiles, Loaded<Given>)>>,
     defaults: OnceLock<Arc<Setup>>,
 }
 

@@ -173,3 +173,35 @@ fn common_folder(paths: &[PathBuf], files: &Files) -> Option<PathBuf> {
     let mut folders = paths.first()?.ancestors().filter(|above| files.is_folder(above));
     folders.find(|above| paths.iter().all(|path| path.starts_with(above))).map(Path::to_owned)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+    use crate::workspace::Silent;
+
+    #[test]
+    fn a_build_is_reused_until_a_file_that_it_has_read_changes() {
+        let (folder, files) = (tempfile::tempdir().unwrap(), Files::watched());
+        let top = files.real(folder.path()).unwrap();
+        let hold =
+            |path: &str, text: &str| files.hold(Source::new(File::new(&top.join(path), Arrival::Walked), text.into()));
+        let pod = |name: &str| {
+            format!("{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{containers: [{{image: a}}]}}}}")
+        };
+        for overlay in ["one", "two"] {
+            hold(&format!("{overlay}/kustomization.yaml"), "resources: [pod.yaml]");
+            hold(&format!("{overlay}/pod.yaml"), &pod("old"));
+        }
+        let (workspace, request) = (
+            Workspace::new(Flags::default(), files.clone()),
+            Request { paths: vec![top.clone()], ..Request::default() },
+        );
+        let before = workspace.load(&request, &Silent);
+        hold("two/pod.yaml", &pod("new"));
+        let after = workspace.load(&request, &Silent);
+        let reused: Vec<_> =
+            before.builds().iter().zip(after.builds()).map(|(old, new)| Arc::ptr_eq(old, new)).collect();
+        assert_eq!(reused, [true, false]);
+    }
+}

@@ -32,6 +32,8 @@ impl Snapshot {
                 .iter_mut()
                 .for_each(|sighting| sighting.object = written.cloned().or(sighting.object.take()));
         } else if !own.iter().all(|folder| finding.place.source.path().starts_with(folder)) {
+            // A fix in the base would change the other overlays too.
+            finding.fix.take_if(|_| own.len() < all.len());
             let names = listing(
                 own.iter()
                     .map(|folder| slashed(self.in_scope(folder)))

@@ -34,6 +34,10 @@ impl Snapshot {
             Some(output) => {
                 let mut finding =
                     if let Some(tracer) = tracer { out_of_helm(finding, output, tracer) } else { finding };
+                if finding.sighting.is_none() && finding.object.is_some() {
+                    finding.sighting =
+                        Some(Sighting { output: output.facts.clone(), object: finding.object.clone(), copy: None });
+                }
                 let chart = build.map.chart.as_ref()?;
                 daemonset_missing_tolerations::weigh_in_chart(&mut finding, chart);
                 if let Some(release) = &build.release { in_release(finding, release, chart)? } else { finding }

@@ -27,7 +27,7 @@ fn a_fault_is_reported_once_in_the_patch_or_the_base() {
     );
     let output = project.check("--render");
     assert_eq!(output.places(), ["prod/patch.yaml:4 invalid-effect"]);
-    assert_eq!(output.json()["findings"][0]["resource"]["name"], "prod-base-api");
+    assert_eq!(output.json()["findings"][0]["resource"]["name"], "api");
     assert_eq!(project.check("--render --fix").rules(), NONE);
 
     project.write(
@@ -132,9 +132,9 @@ fn an_excluded_base_is_rendered_but_not_reported() {
     for paths in ["prod", "."] {
         assert_eq!(project.check(&format!("--render {paths} --exclude base/")).rules(), NONE);
     }
-    let unsaved =
-        project.pipe("check --render prod - --stdin-filename base/api.yaml", workload("Deployment", "api", ""));
-    unsaved.assert_failed("Kustomize reads base/api.yaml from the disk");
+    let unsaved = project
+        .pipe("check --render prod - --stdin-filename base/api.yaml --format json", workload("Deployment", "api", ""));
+    assert_eq!((unsaved.code, unsaved.rules()), (0, Vec::new()));
 }
 
 #[cfg(unix)]

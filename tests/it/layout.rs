@@ -101,3 +101,82 @@ fn no_files_import_each_other_in_a_ring() {
     }
     assert!(left.is_empty(), "these are knotted: {:?}", left.keys());
 }
+
+/// The files whose code has one of `words`.
+fn having(words: &[&str]) -> Vec<String> {
+    let is_test_only = |module: &str| ["::differential", "::generate"].iter().any(|name| module.ends_with(name));
+    let found = modules()
+        .into_iter()
+        .filter(|(module, code)| !is_test_only(module) && words.iter().any(|word| code.contains(word)));
+    found.map(|(module, _)| module).collect()
+}
+
+#[test]
+fn placement_is_judged_only_on_the_output_of_a_build() {
+    assert_eq!(having(&["rules::check_in("]), ["workspace::check"]);
+    let code = &modules()["workspace::check"];
+    let (before, _) = code.split_once("rules::check_in(").unwrap();
+    assert!(before.rsplit_once("    fn ").unwrap().1.starts_with("judge_output(&self, one: BuildOutput)"));
+}
+
+#[test]
+fn a_snapshot_has_one_constructor_does_not_change_and_runs_no_rule() {
+    let (modules, imports) = (modules(), imports());
+    assert_eq!(modules["workspace::snapshot"].matches("Self { files").count(), 1);
+    assert!(
+        having(&["mut Snapshot", "mut snapshot"]).is_empty() && !modules["workspace::snapshot"].contains("&mut self")
+    );
+    for loading in
+        ["workspace::load", "workspace::snapshot", "workspace::file", "workspace::given", "workspace::reading"]
+    {
+        assert!(imports[loading].iter().all(|used| !used.starts_with("rules")), "{loading}");
+    }
+}
+
+#[test]
+fn no_build_and_no_cluster_knows_the_selected_paths() {
+    let users = having(&["PathSelection"]);
+    assert!(users.contains(&"workspace::check".into()));
+    assert!(
+        users
+            .iter()
+            .all(|module| !["build", "clusters", "rules", "extract"].iter().any(|layer| module.starts_with(layer)))
+    );
+}
+
+#[test]
+fn one_function_moves_a_finding_back() {
+    assert_eq!(having(&["Finding { place"]), ["workspace::relocate"]);
+    assert_eq!(modules()["workspace::relocate"].matches("pub(crate) fn ").count(), 1);
+}
+
+/// The front end writes the files that the user names for its results, and a child process writes into unnamed ones.
+#[test]
+fn only_source_touches_the_disk() {
+    let calls =
+        ["fs::", "tempfile::", ".is_file()", ".is_dir()", ".exists()", ".canonicalize(", ".metadata(", ".read_dir("];
+    let mut touching = having(&calls);
+    touching.retain(|module| !module.starts_with("source::"));
+    assert_eq!(touching, ["build::process", "cli::console", "cli::overwrite"]);
+}
+
+#[test]
+fn tools_are_listed_once_and_know_nothing_of_clusters() {
+    for tool in ["flux", "kustomize", "loose", "helmfile", "local"] {
+        assert_eq!(having(&[&format!("{tool}::builds")]), ["build::tools"]);
+    }
+    assert_eq!(having(&["Clusters::discovered("]), ["workspace::snapshot"]);
+}
+
+#[test]
+fn what_is_unknown_has_a_reason() {
+    assert!(having(&["\"${unknown}\"", "unknown(\"\")"]).is_empty());
+    assert!(!having(&["Yaml::unknown(\""]).is_empty());
+}
+
+#[test]
+fn there_is_one_engine_one_merge_and_one_reader_of_templates() {
+    for function in ["fn apply_kustomization(", "fn merge_maps", "fn set_all(", "fn look_up(action"] {
+        assert_eq!(having(&[function]).len(), 1, "{function}");
+    }
+}

@@ -63,7 +63,7 @@ fn a_reference_reads_only_what_git_would_track() {
             .with_link("x.json", outside.path("token"))
             .with_link("linked", outside.path(""))
             .with_link("to-ignored.txt", ".env");
-        assert_eq!(project.check("").rules(), NONE, "{file}");
+        assert_eq!(project.check("").places(), NONE, "{file}");
         assert_keeps_secret(&project);
     }
     let project = Project::new().in_git().with("main.tf", node_group("file(\"effect\")")).with("effect", "NEVER");

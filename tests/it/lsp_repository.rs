@@ -235,3 +235,13 @@ fn helm_findings_show_in_closed_files_and_follow_the_disk() {
         project.write("gpu.yaml", pool("gpu", None));
     }
 }
+
+#[test]
+fn with_many_open_buffers_the_others_hear_of_a_change_at_the_next_pause() {
+    let project = (0..30).fold(Project::new(), |project, number| project.with(&format!("{number}.yaml"), stranded()));
+    let (project, mut client) = (project.with("gpu.yaml", gpu_pool()).in_git(), Client::start(json!({})));
+    let files: Vec<_> = (0..30).map(|number| opened(&project, &mut client, &format!("{number}.yaml"))).collect();
+    let pool_file = opened(&project, &mut client, "gpu.yaml");
+    client.change(&pool_file, &pool("gpu", None));
+    assert_eq!(client.rules_of(&files[9]), NONE);
+}

@@ -6,7 +6,6 @@ mod support;
 
 mod cases;
 mod catalogue;
-mod cluster;
 mod clusters;
 mod components;
 mod config;
@@ -15,11 +14,13 @@ mod custom_resources;
 mod diff;
 #[cfg(unix)]
 mod diff_base;
+mod diff_placement;
 mod docs;
+mod embedded_lists;
 mod fixes;
 mod formats;
 mod gitops;
-mod glance;
+mod given_cluster;
 mod helm;
 mod input;
 mod kind_table;
@@ -28,18 +29,17 @@ mod layout;
 #[cfg(unix)]
 mod leaks;
 mod limits;
-#[cfg(unix)]
-mod lost_files;
 mod lsp;
 mod lsp_repository;
 mod oracle;
-mod places;
+mod overlays;
+mod place_and_evict;
 mod platforms;
 mod pools;
+mod properties;
 mod releases;
 mod rendered_releases;
 mod repository;
-mod review;
 mod robustness;
 mod rules;
 #[cfg(unix)]
@@ -48,3 +48,5 @@ mod suppression;
 mod terraform;
 mod terraform_pools;
 mod triage;
+#[cfg(unix)]
+mod writing_files;

@@ -56,7 +56,7 @@ fn helm_renders_a_chart_from_a_folder_or_an_archive() {
 #[ignore = "needs helm"]
 fn a_post_renderer_changes_what_helm_has_rendered() {
     let project = chart(Project::new(), "c").with("pool.yaml", gpu_pool());
-    for (name, rules) in [("agent", &NONE[..]), ("other", &["daemonset-misses-node"])] {
+    for (name, rules) in [("agent", &NONE[..]), ("other", &["daemonset-misses-node", "unapplied-patch"])] {
         let patch = format!(
             "{{target: {{name: {name}}}, patch: '[{{op: add, path: /spec/template/spec/tolerations, value: [{{operator: Exists}}]}}]'}}"
         );

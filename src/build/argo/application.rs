@@ -107,7 +107,7 @@ impl Application<'_> {
             for parameter in source.items_at(key) {
                 let Some(name) = parameter.get("name") else { continue };
                 let value = if is_in_file {
-                    Yaml::unknown()
+                    Yaml::unknown("its file is not in the repository")
                 } else {
                     parameter.get("value").cloned().unwrap_or_else(|| Yaml::string(""))
                 };

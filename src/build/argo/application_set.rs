@@ -41,7 +41,9 @@ pub(crate) fn applications(set: &Yaml, file: &Path, scope: &BuildScope) -> Vec<Y
         if set.text_at("spec.templatePatch").is_some_and(|patch| patch.contains("helm")) {
             application.visit_mut(&mut |map| {
                 if map.get("repoURL").is_some() && map.get("ref").is_none() {
-                    map.at_mut("helm.parameters").items_mut().push(Yaml::fields([("name", Yaml::unknown())]));
+                    map.at_mut("helm.parameters")
+                        .items_mut()
+                        .push(Yaml::fields([("name", Yaml::unknown("a generator gives it"))]));
                 }
             });
         }

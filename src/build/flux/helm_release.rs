@@ -60,7 +60,12 @@ pub(crate) fn release(
 fn add_from(reference: &Yaml, holder: Option<(&Manifest, &Variables)>, release: &mut Release) {
     let text = holder.and_then(|(holder, _)| holder.datum(reference.text_at("valuesKey").unwrap_or("values.yaml")));
     if let Some(path) = reference.get("targetPath") {
-        return release.values.set(path.text(), path.place.as_ref(), &text.unwrap_or_else(Yaml::unknown), false);
+        return release.values.set(
+            path.text(),
+            path.place.as_ref(),
+            &text.unwrap_or_else(|| Yaml::unknown("its ConfigMap or Secret is not read")),
+            false,
+        );
     }
     release
         .values

@@ -33,7 +33,11 @@ impl Variables {
                 ["data", "stringData"].iter().filter_map(|key| manifest.body.get(key)).flat_map(Yaml::members);
             // A secret is never filled in, so no output can show it.
             let value = |member: &Member| {
-                if manifest.text("kind") == "Secret" { Yaml::unknown() } else { member.value.clone() }
+                if manifest.text("kind") == "Secret" {
+                    Yaml::unknown("it comes from a Secret")
+                } else {
+                    member.value.clone()
+                }
             };
             values.extend(members.map(|member| (member.name.clone(), value(member))));
         }
@@ -84,7 +88,9 @@ impl Variables {
             text += before;
             match (value, default) {
                 _ if before.ends_with('$') => text.extend(["{", inside, "}"]),
-                (Some(value), _) if !self.budget.allows(value.text().len()) => return Yaml::unknown().placed(place),
+                (Some(value), _) if !self.budget.allows(value.text().len()) => {
+                    return Yaml::unknown("it is past a limit").placed(place);
+                }
                 (Some(value), _) => text += &value.text().replace('\n', ""),
                 (None, Some(default)) if self.is_complete => text += default,
                 _ => text.extend(["${", inside, "}"]),

@@ -22,9 +22,11 @@ impl Release {
             Type::List => value.items_mut().retain(|item| item.place.is_some() || !item.is_unknown()),
             // The reason in a placeholder would break a template that does not quote it.
             Type::String
-                if value.text().starts_with("${") && value.text().contains(": ") && !value.text().contains('\n') =>
+                if (value.text().starts_with("${") && value.text().contains(": ")
+                    || value.text().contains("${unknown: "))
+                    && !value.text().contains('\n') =>
             {
-                *value = Yaml::string("${unknown}").placed(value.place.as_ref());
+                *value = Yaml::string("${value}").placed(value.place.as_ref());
             }
             _ => {}
         });
@@ -97,7 +99,7 @@ impl Release {
             };
             let mut manifest = Manifest::new(body, ManifestRole::Workload, place.clone());
             let chosen: Vec<_> = patches.iter().filter(|patch| patch.selector.selects(&manifest)).collect();
-            chosen.iter().for_each(|patch| patch.apply(&mut manifest));
+            chosen.iter().for_each(|patch| _ = patch.apply(&mut manifest));
             if !chosen.is_empty() {
                 moved.push(place.span);
                 known.extend(manifest.doubt.is_none().then_some(manifest.body));

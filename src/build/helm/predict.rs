@@ -130,7 +130,7 @@ impl Release {
         *object.at_mut("spec.targetNamespace") = self.namespace.as_deref().map(Yaml::string).unwrap_or_default();
         *object.at_mut("spec.values") = values;
         if has_defaults || !self.values.gaps.is_empty() {
-            *object.at_mut("spec.valuesFrom") = Yaml::unknown();
+            *object.at_mut("spec.valuesFrom") = Yaml::unknown("the chart or a layer may give more");
         }
         object
     }

@@ -52,7 +52,7 @@ impl Layers {
         self.merged.visit_mut(&mut |map| {
             if map.ty() == Type::Map {
                 let lists = map.members_mut().iter_mut().filter(|member| is_list_name(&member.name));
-                lists.for_each(|list| list.value.items_mut().push(Yaml::unknown()));
+                lists.for_each(|list| list.value.items_mut().push(Yaml::unknown("a layer may add to the list")));
             }
         });
     }
@@ -121,7 +121,7 @@ fn typed(value: &Yaml, is_string: bool) -> Yaml {
         _ if matches!(value.ty(), Type::List | Type::Map | Type::Null) => return value.clone(),
         _ if is_string => Yaml::string(text),
         word @ ("true" | "false" | "null") => Yaml::plain(word),
-        list if list.starts_with('{') => Yaml::unknown(),
+        list if list.starts_with('{') => Yaml::unknown("it is a list in --set"),
         _ if is_number => Yaml::plain(text),
         _ => Yaml::string(text),
     };

@@ -97,11 +97,12 @@ impl Accumulated {
         if !self.may_enter(path, open, scope) {
             self.has_gap = true;
         } else if let Some(base) = (!is_yaml(path)).then(|| kustomization_in(path, scope)).flatten() {
-            self.append(&*scope.cached(&scope.all.caches.accumulated, (path, ()), (Vec::new(), ()), |scope| {
+            let base = scope.cached(&scope.all.caches.accumulated, (path, ()), (Vec::new(), ()), |scope| {
                 let mut all = Self::default();
                 all.apply_kustomization(&base, open, scope);
                 Arc::new(all)
-            }));
+            });
+            self.append(&base);
         } else {
             let manifests = manifests_of(path, scope);
             let is_read_in_part =

@@ -39,7 +39,8 @@ fn data(generator: &Yaml, folder: &Path, scope: &BuildScope) -> Yaml {
     let (mut data, read) = (Yaml::fields([]), |name: &str| scope.read(&absolute(&folder.join(name))));
     for file in generator.items_at("files").iter().map(Yaml::text) {
         let (key, name) = file.split_once('=').unwrap_or((file.rsplit('/').next().unwrap_or(file), file));
-        data.member_mut(key).value = read(name).map_or_else(Yaml::unknown, |source| Yaml::of_file(&source));
+        data.member_mut(key).value = read(name)
+            .map_or_else(|| Yaml::unknown("its file is not in the repository"), |source| Yaml::of_file(&source));
     }
     for literal in generator.items_at("literals") {
         if let Some((key, value)) = literal.text().split_once('=') {

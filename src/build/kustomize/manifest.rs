@@ -105,7 +105,7 @@ impl Manifest {
                     whole
                         .at("metadata")
                         .and_then(|old| old.get(name))
-                        .is_none_or(|old| !value.children().next().is_none() || old.text() != value.text())
+                        .is_none_or(|old| value.children().next().is_some() || old.text() != value.text())
                 };
                 let changes =
                     metadata.members().iter().filter(|member| is_new(&member.name, &member.value)).cloned().collect();
@@ -147,7 +147,11 @@ impl Manifest {
         let data = self.body.get("data").and_then(|data| data.get(key));
         let plain = self.body.get("stringData").and_then(|data| data.get(key)).cloned();
         plain.or_else(|| {
-            data.map(|data| if is_encoded { Yaml::unknown().placed(data.place.as_ref()) } else { data.clone() })
+            data.map(
+                |data| {
+                    if is_encoded { Yaml::unknown("it is encoded").placed(data.place.as_ref()) } else { data.clone() }
+                },
+            )
         })
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Patch {
 impl Patch {
     /// One that may do anything to any object, as a program does.
     pub(crate) fn unknown() -> Self {
-        Self { body: Yaml::unknown(), target: None, selector: Selector::default() }
+        Self { body: Yaml::unknown("the patch is not read"), target: None, selector: Selector::default() }
     }
 
     /// Those of an item with `target`, and with `patch` as a string or in place.
@@ -66,7 +66,9 @@ impl Patch {
         Some(UnappliedPatch { place, field: None, target, fails_the_build: self.target.is_none() })
     }
 
-    pub(crate) fn apply(&self, manifest: &mut Manifest) {
+    /// Returns where the path of an operation stands that surely leads nowhere.
+    pub(crate) fn apply(&self, manifest: &mut Manifest) -> Option<Location> {
+        let mut missing = None;
         manifest.load();
         manifest.layers.extend(self.body.place.as_ref().map(|place| place.origin().source));
         let identity = manifest.name_and_namespace();
@@ -77,8 +79,19 @@ impl Patch {
                     if manifest.has_unknown_base {
                         make_way(&mut manifest.body, operation);
                     }
-                    is_applied &= operate(&mut manifest.body, operation).is_some()
-                        || !operation.any(&|part| mentions_placing(part.text()));
+                    if operate(&mut manifest.body, operation).is_none()
+                        && operation.any(&|part| mentions_placing(part.text()))
+                    {
+                        let is_sure = is_applied
+                            && manifest.doubt.is_none()
+                            && !manifest.has_unknown_base
+                            && !operation.any(&Yaml::is_open);
+                        let path = operation.get("path").filter(|path| {
+                            is_sure && manifest.role == ManifestRole::Workload && path.text().contains("/tolerations")
+                        });
+                        missing = missing.or(path.and_then(|path| path.place.clone()));
+                        is_applied = false;
+                    }
                 }
                 is_applied
             }
@@ -101,6 +114,7 @@ impl Patch {
         if manifest.name_and_namespace() != identity {
             manifest.former.push(identity);
         }
+        missing
     }
 }
 

@@ -90,7 +90,8 @@ impl Accumulated {
         for manifest in self.manifests.iter_mut().filter(|manifest| patch.selector.selects(manifest)) {
             manifest.load();
             self.issues.extend(written.into_iter().flat_map(|(facts, object)| replaced_lists(facts, object, manifest)));
-            patch.apply(manifest);
+            let object = format!("{}/{}", manifest.text("kind"), manifest.text("metadata.name"));
+            self.issues.extend(patch.apply(manifest).map(|path| Issue::MissingPath(path, object)));
             is_applied = true;
         }
         // The lists of a patch for an object that is not followed are judged as they are written.
@@ -101,7 +102,7 @@ impl Accumulated {
 
     /// Whether a listed file has an object of the patch's kind that is not followed, since it says nothing of placement.
     fn may_have_other_objects(&self, patch: &Patch, scope: &BuildScope) -> bool {
-        let Some(kind) = patch.wanted("kind").map(Yaml::text) else { return true };
+        let Some(kind) = patch.wanted("kind").map(Yaml::text).or(patch.body.text_at("kind")) else { return true };
         let own_file = patch.body.place.as_ref().map(|place| &place.source);
         let is_followed = FOLLOWED_KINDS.iter().any(|(followed, _)| *followed == kind);
         let mut files = self.listed.iter().filter_map(|file| scope.read(file)).filter(|file| Some(file) != own_file);
@@ -139,7 +140,8 @@ fn unknown_base(patch: &Patch) -> Option<Manifest> {
         Yaml::fields([("apiVersion", Yaml::string(&version)), ("kind", kind.clone()), ("metadata", metadata)]);
     body.member_mut("kind").key = patch.body.member("kind").map_or(kind.place.clone(), |member| member.key.clone());
     if let Some(pod) = rows.iter().find_map(|row| row.pod.as_deref()) {
-        *body.at_mut(pod).at_mut("containers") = [Yaml::fields([("image", Yaml::unknown())])].into_iter().collect();
+        *body.at_mut(pod).at_mut("containers") =
+            [Yaml::fields([("image", Yaml::unknown("the base is not in the repository"))])].into_iter().collect();
     }
     if group == "apps" {
         *body.at_mut("spec.selector") = Yaml::fields([]);

@@ -15,7 +15,8 @@ use crate::syntax::yaml::{Member, Type, Yaml};
 
 /// What a folder comes to, with `more` as for [`Kustomization::extended`].
 pub(crate) fn build_folder(kustomization: &Kustomization, more: &Yaml, scope: &BuildScope) -> Accumulated {
-    let mut all = match rendered(kustomization, scope) {
+    // Flux and Argo CD put their components before the folder's own patches, which no run on that folder shows.
+    let mut all = match more.get("components").is_none().then(|| rendered(kustomization, scope)).flatten() {
         Some(rendered) => {
             let mut all = Accumulated::clone(&rendered);
             all.apply_kustomization(
@@ -108,7 +109,14 @@ fn with_places(real: &Yaml, predicted: Option<&Yaml>) -> Yaml {
                 let value = with_places(&member.value, twin.map(|twin| &twin.value));
                 Member { name: member.name.clone(), key: twin.and_then(|twin| twin.key.clone()), value }
             };
-            real.members().iter().map(member).collect::<Yaml>().placed(place)
+            // Kustomize sorts the keys, and an entry starts at the one that was written first.
+            let mut members: Vec<_> = real.members().iter().map(member).collect();
+            members.sort_by_key(|member| {
+                predicted
+                    .and_then(|map| map.members().iter().position(|own| own.name == member.name))
+                    .unwrap_or(usize::MAX)
+            });
+            Yaml::from_iter(members).placed(place)
         }
         Type::List => {
             let twins = predicted.map_or(&[][..], Yaml::items);

@@ -6,6 +6,7 @@ use super::manifest::Accumulated;
 use super::placing::mentions_placing;
 use super::target::Selector;
 use crate::build::BuildScope;
+use crate::build::issue::Issue;
 use crate::syntax::yaml::{Type, Yaml};
 
 impl Accumulated {
@@ -55,6 +56,7 @@ impl Accumulated {
             manifest.load();
             for path in paths {
                 visit(&mut manifest.body, &steps(path.text()), target.is_true_at("options.create"), &mut |slot| {
+                    self.issues.extend(slot.place.clone().map(Issue::Overwritten));
                     // A scalar keeps the type that it had.
                     let is_retyped = slot.ty() != Type::String && slot.ty() != Type::Null && value.ty() == Type::String;
                     *slot =

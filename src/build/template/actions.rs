@@ -21,13 +21,14 @@ fn filled(scalar: &Yaml, context: &Yaml, budget: &Budget) -> Yaml {
     while let Some((before, (action, after))) =
         rest.split_once("{{").and_then(|(before, rest)| Some((before, rest.split_once("}}")?)))
     {
-        let value =
-            look_up(action, context).filter(|value| budget.allows(value.text().len())).unwrap_or_else(Yaml::unknown);
+        let value = look_up(action, context)
+            .filter(|value| budget.allows(value.text().len()))
+            .unwrap_or_else(|| Yaml::unknown("a template writes it"));
         if action.len() + "{{}}".len() == written.len() && !is_quoted {
             return printed(value, action, scalar);
         }
         let is_scalar = !matches!(value.ty(), Type::List | Type::Map);
-        text.extend([before, if is_scalar { value } else { Yaml::unknown() }.text()]);
+        text.extend([before, if is_scalar { value } else { Yaml::unknown("a template writes it") }.text()]);
         rest = after;
     }
     Yaml::string(&(text + rest)).placed(scalar.place.as_ref())

@@ -10,7 +10,7 @@ const PLACING: [&str; 3] = ["olerations", "nodeSelector", "affinity"];
 impl Yaml {
     /// The values of the documents in a string. One that cannot be read is unknown.
     pub(crate) fn documents(&self) -> Vec<Self> {
-        let Some(Location { source, .. }) = &self.place else { return vec![Self::unknown()] };
+        let Some(Location { source, .. }) = &self.place else { return vec![Self::unknown("it is in no file")] };
         self.embedded().iter().filter_map(|document| Self::of_document(document, source)).collect()
     }
 
@@ -34,13 +34,16 @@ impl Yaml {
         }
         match parse(document) {
             Ok(tree) if tree.template.is_none() => tree.root().map(|root| Self::of(root, source)),
-            _ => Some(template::literal(document).map_or_else(Self::unknown, |literal| of_template(&literal, source))),
+            _ => Some(
+                template::literal(document)
+                    .map_or_else(|| Self::unknown("it is not valid YAML"), |literal| of_template(&literal, source)),
+            ),
         }
     }
 }
 
 fn of_template(literal: &Literal, source: &Source) -> Yaml {
-    let Ok(tree) = parse(&literal.document()) else { return Yaml::unknown() };
+    let Ok(tree) = parse(&literal.document()) else { return Yaml::unknown("a template writes it") };
     let mut root = tree.root().map_or_else(|| Yaml::fields([]), |root| Yaml::of(root, source));
     let (mut open, mut conditional) = (Vec::new(), Vec::new());
     for &action in &literal.actions {
@@ -84,7 +87,7 @@ fn open_at(node: &mut Yaml, action: Span, text: &str) {
             {
                 open_at(&mut node.items_mut()[at], action, text);
             }
-            _ => node.items_mut().push(Yaml::unknown()),
+            _ => node.items_mut().push(Yaml::unknown("a template writes it")),
         },
         // It writes the whole value, which Helmfile's environment may tell.
         Type::Null
@@ -95,7 +98,7 @@ fn open_at(node: &mut Yaml, action: Span, text: &str) {
         {
             *node = Yaml::string(&text[action.range()]).placed(node.place.as_ref());
         }
-        _ => *node = Yaml::unknown(),
+        _ => *node = Yaml::unknown("a template writes it"),
     }
 }
 
@@ -123,7 +126,7 @@ fn unmask(node: &mut Yaml, actions: &[Span], conditional: &[Span], is_placing: b
             if (is_placing || matches!(ty, Type::Bool(_)))
                 && conditional.iter().any(|region| region.contains(place.span)) =>
         {
-            *node = Yaml::unknown().placed(Some(&place));
+            *node = Yaml::unknown("a template writes it").placed(Some(&place));
         }
         _ => {}
     }

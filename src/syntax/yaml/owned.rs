@@ -10,7 +10,7 @@ use super::{Document, Node, Style, Type, split};
 use crate::source::{Location, Source, Span, line_start};
 use crate::syntax::offset::Offset;
 
-/// Cheap to clone. What is not known is a string with a placeholder, and a map with such a key may have any others.
+/// Cheap to clone. A map with a placeholder for a key may have any other keys.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Yaml {
     /// `None` if nobody wrote it.
@@ -25,6 +25,8 @@ enum Form {
     Scalar(Str, Type),
     /// A string whose lines stand at its place as they are.
     Lines(Arc<str>),
+    /// It is not known. This is the placeholder that it is printed as, which holds the reason.
+    Unknown(Str),
     List(Arc<Vec<Yaml>>),
     Map(Arc<Vec<Member>>),
 }
@@ -73,8 +75,8 @@ impl Yaml {
         }
     }
 
-    pub(crate) fn unknown() -> Self {
-        Self::string(UNKNOWN)
+    pub(crate) fn unknown(reason: &str) -> Self {
+        Form::Unknown(compact_str::format_compact!("${{unknown: {reason}}}")).into()
     }
 
     /// A map whose keys nobody wrote. Nulls are left out.
@@ -91,7 +93,7 @@ impl Yaml {
         match self.form {
             Form::Null => Type::Null,
             Form::Scalar(_, ty) => ty,
-            Form::Lines(_) => Type::String,
+            Form::Lines(_) | Form::Unknown(_) => Type::String,
             Form::List(_) => Type::List,
             Form::Map(_) => Type::Map,
         }
@@ -100,14 +102,15 @@ impl Yaml {
     /// The text of a scalar; empty for anything else.
     pub(crate) fn text(&self) -> &str {
         match &self.form {
-            Form::Scalar(text, _) => text,
+            Form::Scalar(text, _) | Form::Unknown(text) => text,
             Form::Lines(text) => text,
             _ => "",
         }
     }
 
+    /// A placeholder that the user has written is not known either.
     pub(crate) fn is_unknown(&self) -> bool {
-        has_placeholder(self.text())
+        matches!(self.form, Form::Unknown(_)) || has_placeholder(self.text())
     }
 
     /// Whether it may have members that are not written.
@@ -199,7 +202,7 @@ impl Yaml {
 
     /// Lets it have members that are not written.
     pub(crate) fn open(&mut self) {
-        self.member_mut(UNKNOWN).value = Self::unknown();
+        self.member_mut("${others}").value = Self::unknown("it may have other keys");
     }
 
     /// Calls `change` for it and for everything in it, the innermost first.
@@ -225,8 +228,6 @@ impl Yaml {
         }
     }
 }
-
-const UNKNOWN: &str = "${unknown}";
 
 impl From<Form> for Yaml {
     fn from(form: Form) -> Self {

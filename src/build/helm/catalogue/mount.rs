@@ -153,7 +153,7 @@ fn opened_if_in_doubt(Manifest { mut body, doubt, .. }: Manifest) -> Yaml {
     if doubt.is_some() {
         body.visit_mut(&mut |map| {
             if map.get("containers").is_some() {
-                map.at_mut("tolerations").items_mut().push(Yaml::unknown());
+                map.at_mut("tolerations").items_mut().push(Yaml::unknown("the chart may add more"));
             }
         });
     }

@@ -102,7 +102,7 @@ impl<'a> Known<'a> {
             |(path, _): &(String, _)| !unread::lacks(self.row, path) && self.row.lists().all(|list| list != path);
         let may_read_another = row.tolerations.is_empty() && unread::lists(&self.values, "").iter().any(is_undescribed);
         if is_open || may_read_another || has_own_shape || self.has_gaps && given.is_empty() {
-            entries.push(Yaml::unknown());
+            entries.push(Yaml::unknown("the chart may add more"));
         }
         let list = spec.member_mut("tolerations");
         (list.key, list.value) = (given.first().and_then(|(_, list)| list.key.clone()), entries.into_iter().collect());
