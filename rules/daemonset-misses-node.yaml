@@ -1,6 +1,7 @@
 severity: warning
 needs: cluster
 precedence: 11
+joins: true
 summary: A lasting taint keeps a DaemonSet off a known pool
 explanation: |
   The DaemonSet selects the pool but does not tolerate its taint, so those nodes go without its

@@ -9,6 +9,9 @@ explanation: |
   The rule compares a Helm or Argo CD hook with what all the replicated workloads of its chart
   tolerate. With `--probe` it also finds any workload that no tolerations value reaches, though one
   reaches the rest of its chart. For a test pod that is an `info`.
+
+  Where no known pool decides, it also reports the odd one out: three or more other workloads select
+  the same label, or are agents too, and all tolerate a taint that this one does not.
 bad: |
   apiVersion: apps/v1
   kind: Deployment

@@ -9,7 +9,8 @@ explanation: |
 
   A toleration that is near no taint, or whose list tolerates that taint anyway, may be for a pool that
   is declared elsewhere. It is `info` in a whole cluster, unless its key is well known, and is left alone
-  in any other. Where some taints of the cluster are unknown, nothing is said.
+  in any other. A key is also held against the other keys of its repository and the well-known
+  ones, which takes no pool.
 bad: |
   apiVersion: karpenter.sh/v1
   kind: NodePool

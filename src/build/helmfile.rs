@@ -191,11 +191,15 @@ impl<'a> State<'a> {
 
     fn add_values(&self, entry: &Yaml, context: &Yaml, release: &mut Release) {
         let handler = entry.text_at("missingFileHandler").or_else(|| self.body.text_at("missingFileHandler"));
-        for item in ["valuesTemplate", "values", "secrets"].iter().flat_map(|key| entry.items_at(key)) {
+        for (key, item) in ["valuesTemplate", "values", "secrets"]
+            .into_iter()
+            .flat_map(|key| entry.items_at(key).iter().map(move |item| (key, item)))
+        {
             match self.layers(item, context) {
                 None if handler.is_some_and(|handler| handler != "Error")
                     && !item.is_unknown()
                     && !item.text().contains('*') => {}
+                layers if key == "secrets" => release.values.add_secrets(layers, item.text()),
                 layers => release.values.add_all(layers, item.text()),
             }
             if item.ty() == Type::String {

@@ -23,7 +23,7 @@ pub(crate) fn release(chart: Option<&Yaml>, config: Option<&Yaml>, environment: 
         release.values.add_all(Some(layer.at("spec.valuesContent").map(Yaml::documents).unwrap_or_default()), "");
         release.values.add(layer.at("spec.values").unwrap_or(&Yaml::default()));
         for secret in layer.items_at("spec.valuesSecrets") {
-            release.values.add_gap(format!("Secret {} is not read", secret.text_at("name").unwrap_or_default()));
+            release.values.add_secrets(None, &format!("Secret {}", secret.text_at("name").unwrap_or_default()));
         }
     }
     for setting in body.at("spec.set").map_or(&[][..], Yaml::members) {

@@ -1,13 +1,16 @@
 //! Which clusters the output of a build goes to.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::destination::{Choice, Destination, Reason};
 use super::given::{Given, Givens, registered};
 use super::listed::{is_in_scope, listed_by_path};
+use super::region::Roots;
 use super::signs::PlatformSigns;
-use super::{Cluster, Clusters, Extent, parts};
+use super::witnesses::Witnesses;
+use super::{Cluster, Clusters, Extent, evidence, parts};
 use crate::build::{Build, Environment, Output};
 use crate::extract::{Declared, Facts};
 use crate::kube::admission::Registry;
@@ -21,6 +24,9 @@ pub(crate) struct Assigner {
     /// Clusters that hold for every file of the run, whatever else is given or found.
     pub imposed: Option<Arc<Clusters>>,
     pub signs: Arc<PlatformSigns>,
+    /// By the root of their scope, or by the path of a file that keeps to itself.
+    pub witnesses: HashMap<PathBuf, Arc<Witnesses>>,
+    pub roots: Roots,
     /// The RuntimeClasses and Namespaces of all its files, if each is to see those of the others.
     registry: Option<Arc<Registry>>,
 }
@@ -53,11 +59,16 @@ impl Assigner {
             }
             destination.retain(|choice| !choice.clusters.is_empty());
         }
+        let home = environment.home.path();
+        let witnesses =
+            self.witnesses.get(if is_in_scope(facts, &environment) { self.roots.split(home).0 } else { home });
+        let region = Arc::new(self.roots.region_of(facts.source.path()));
         for cluster in destination.iter_mut().flat_map(|choice| &mut choice.clusters) {
             let given = cluster.name.as_ref().and_then(|name| givens.listed.get(name)).unwrap_or(&givens.general);
             let registry =
                 self.registry.clone().unwrap_or_else(|| registered(&given.registry, build.admission_objects().iter()));
             *cluster = cluster.with_registry(&registry);
+            (cluster.witnesses, cluster.region) = (witnesses.cloned().unwrap_or_default(), region.clone());
             let nearest =
                 || is_in_scope(facts, &environment).then(|| self.signs.nearest(environment.paths.first()?))?;
             cluster.control_plane = facts.control_plane.or_else(nearest).unwrap_or_default();
@@ -108,10 +119,9 @@ impl Assigner {
         let is_own_stream = has_pools && facts.source.file().arrival == Arrival::Rendered;
         let clusters =
             if is_given || is_in_scope(facts, environment) && !is_own_stream { self.clusters(givens) } else { None };
-        match clusters.and_then(|clusters| Some((clusters, clusters.destination_of(environment)?))) {
-            Some((clusters, mut only)) if is_given && clusters.clusters().count() == 1 => {
-                only[0].reason = Reason::Given;
-                only
+        match clusters.and_then(|clusters| Some((clusters, evidence::destination(clusters, facts, environment)?))) {
+            Some((clusters, _)) if is_given && clusters.clusters().count() == 1 => {
+                vec![Choice { clusters: clusters.clusters().cloned().collect(), reason: Reason::Given }]
             }
             Some((_, destination)) => destination,
             None if !has_pools && let Some(own) = &environment.pools => {
@@ -119,7 +129,7 @@ impl Assigner {
             }
             None if has_pools && facts.source.file().arrival == Arrival::Evaluated => {
                 let own = Clusters::given(facts.declared().cloned().collect(), false);
-                own.destination_of(environment).unwrap_or_default()
+                evidence::destination(&own, facts, environment).unwrap_or_default()
             }
             None if has_pools => {
                 let declared = parts::assemble(facts.declared().cloned().collect());

@@ -1,9 +1,11 @@
 //! One cluster, as far as it is known: its nodes and pools, RuntimeClasses and Namespaces.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::parts;
+use super::witnesses::Witnesses;
 use crate::extract::{Declared, DeclaredNode};
 use crate::kube::admission::Registry;
 use crate::kube::node_set::{NodeSet, Pool};
@@ -36,6 +38,10 @@ pub(crate) struct Cluster {
     pub registry: Arc<Registry>,
     /// What the files around the workload show. Its known nodes say more.
     pub control_plane: ControlPlane,
+    /// What the other files of the workload's scope say of taints.
+    pub witnesses: Arc<Witnesses>,
+    /// The sample or scope that the workload lies in.
+    pub region: Arc<PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +54,8 @@ struct Machines {
     /// Those of `taints` that are well known as start-up taints.
     startup_taints: Vec<Taint>,
     has_unknown_taints: bool,
+    /// The modules that are not read, and are taken to add no pool.
+    unread_modules: Vec<String>,
 }
 
 impl Machines {
@@ -58,7 +66,14 @@ impl Machines {
         let startup_taints =
             taints.iter().filter(|taint| well_known::nature(&taint.key) == Nature::Startup).cloned().collect();
         let has_unknown_taints = declared.iter().any(|one| one.has_unknown_taints);
-        Self { nodes: NodeSet::new(nodes), declared, taints, startup_taints, has_unknown_taints }
+        Self {
+            nodes: NodeSet::new(nodes),
+            declared,
+            taints,
+            startup_taints,
+            has_unknown_taints,
+            unread_modules: Vec::new(),
+        }
     }
 }
 
@@ -76,7 +91,9 @@ impl Cluster {
         }
         kept.reverse();
         parts::taint_gpus(&mut kept);
-        let machines = Arc::new(Machines::new(kept.iter().map(|one| one.node.clone()).collect(), kept));
+        let machines = Machines::new(kept.iter().map(|one| one.node.clone()).collect(), kept);
+        let unread_modules = declared.iter().filter_map(|one| one.cluster()?.unread_modules.clone()).collect();
+        let machines = Arc::new(Machines { unread_modules, ..machines });
         let platform = declared.iter().find_map(|one| one.home()?.platform);
         Self { name, extent, machines, ..Self::unseen(platform) }
     }
@@ -121,6 +138,10 @@ impl Cluster {
     /// Whether one of its pools may have taints besides those that are known.
     pub(crate) fn has_unknown_taints(&self) -> bool {
         self.machines.has_unknown_taints
+    }
+
+    pub(crate) fn unread_modules(&self) -> &[String] {
+        &self.machines.unread_modules
     }
 
     /// This cluster after `kubectl taint` on the nodes at the positions `chosen`.

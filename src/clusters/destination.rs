@@ -1,11 +1,12 @@
 //! The clusters that the workloads of a file go to.
 
 use super::Cluster;
+use crate::kube::{Answer, PodSpec, Toleration, well_known};
 
 /// They go to each of these. There is none if they go elsewhere than to the cluster that the user has picked.
 pub(crate) type Destination = Vec<Choice>;
 
-/// One cluster; or several, if it is not known which.
+/// One cluster; or several, if it is not known which of them.
 #[derive(Clone, Debug)]
 pub(crate) struct Choice {
     pub clusters: Vec<Cluster>,
@@ -26,12 +27,61 @@ pub(crate) enum Reason {
     FluxEntry,
     /// The name of the cluster is in its path.
     Name,
+    /// It lies in the folder of one cluster, or as near to several.
     Nearness,
+    /// It lies among the folders of several clusters. A finding must hold in each.
+    Beside,
+    TestData,
+    /// Other destinations name the known clusters, and its own does not.
+    OtherDestination,
+    /// Its siblings are called after clusters, and it is not.
+    Sibling,
+    OtherPlatform,
     /// There is no pool that it could go to.
     NoPools,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Certainty {
+    /// It is judged there by every rule.
+    Certain,
+    /// It is judged in each cluster that it could be for.
+    Shared,
+    /// It is judged against no pools.
+    Elsewhere,
+}
+
 impl Choice {
+    pub(crate) fn certainty(&self) -> Certainty {
+        match &self.clusters[..] {
+            [only] if !only.has_nodes() && only.name.is_none() => Certainty::Elsewhere,
+            [_] => Certainty::Certain,
+            _ => Certainty::Shared,
+        }
+    }
+
+    /// Those of its clusters that a workload could be for, by what it tolerates and selects.
+    pub(crate) fn candidates_for(&self, pod: &PodSpec) -> Vec<&Cluster> {
+        let with_taint = |toleration: &Toleration| -> Vec<_> {
+            self.clusters
+                .iter()
+                .filter(|cluster| cluster.taints_with(&toleration.key).iter().any(|taint| toleration.tolerates(taint)))
+                .collect()
+        };
+        let own = pod.tolerations.iter().filter(|toleration| well_known::find(&toleration.key).is_none());
+        let tied: Vec<_> = own.map(with_taint).filter(|clusters| clusters.len() == 1).flatten().collect();
+        let has_its_nodes = |cluster: &&Cluster| {
+            let needs_label = pod.selector.always(|label| label.needs_label());
+            !needs_label || cluster.nodes().nodes.iter().any(|node| pod.selector.matches(node, &[]) == Answer::Yes)
+        };
+        if tied.is_empty() {
+            self.clusters.iter().filter(has_its_nodes).collect()
+        } else {
+            tied.into_iter().filter(has_its_nodes).collect()
+        }
+    }
+
     pub(super) fn of(cluster: Cluster, reason: Reason) -> Self {
         Self { clusters: vec![cluster], reason }
     }

@@ -1,15 +1,15 @@
-//! The clusters that some pools make up, and those that a file may go to.
+//! The clusters that some pools make up.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::destination::{Choice, Destination, Reason};
 use super::group::{self, GroupMember};
 use super::listed::{is_in_scope, listed_by_path};
 use super::naming::Words;
-use super::pool_group::{PoolGroup, best, is_telling};
+use super::pool_group::{PoolGroup, best};
 use super::region::Roots;
+use super::siblings::Siblings;
 use super::{Cluster, Extent, parts};
 use crate::build::{Build, Environment, Output, is_kustomization};
 use crate::extract::{Declared, Home};
@@ -22,16 +22,18 @@ pub(crate) struct Clusters {
     /// The entry folders of Flux.
     entries: HashSet<PathBuf>,
     /// All that Argo CD's destinations and Helmfile's contexts call their clusters.
-    destination_names: BTreeSet<Str>,
+    pub(super) destination_names: BTreeSet<Str>,
+    /// The folders and files that the builds are declared in.
+    pub(super) siblings: Siblings,
     /// By the [region](Roots::regions_of) that they lie in.
     regions: BTreeMap<PathBuf, Vec<LocatedCluster>>,
 }
 
 /// A cluster, and where it is declared.
 #[derive(Debug)]
-struct LocatedCluster {
-    cluster: Cluster,
-    group: PoolGroup,
+pub(super) struct LocatedCluster {
+    pub cluster: Cluster,
+    pub group: PoolGroup,
 }
 
 impl Clusters {
@@ -45,7 +47,7 @@ impl Clusters {
             .cloned()
             .collect();
         let destination_names = builds.iter().filter_map(|build| build.environment.cluster.clone()).collect();
-        let mut clusters = Self { roots, entries, destination_names, regions: BTreeMap::new() };
+        let mut clusters = Self { roots, entries, destination_names, ..Self::default() };
         let mut by_region: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for member in clusters.members(builds) {
             by_region.entry(clusters.roots.regions_of(member.home.stream.path()).remove(0)).or_default().push(member);
@@ -63,6 +65,14 @@ impl Clusters {
             }
             clusters.add(region, groups, |clusters, group| (Some(clusters.name_of(group)), extent_of(group)));
         }
+        let is_named = |name: &str| {
+            let words = Words::of(name);
+            clusters.regions.values().flatten().any(|located| located.group.name_in(&words).is_some())
+        };
+        let paths = builds.iter().filter(|_| !clusters.is_empty()).flat_map(|build| {
+            build.environment.paths.iter().map(|path| (path.as_path(), build.environment.is_folder(path)))
+        });
+        clusters.siblings = Siblings::new(paths, &clusters.roots, is_named);
         clusters
     }
 
@@ -198,84 +208,10 @@ impl Clusters {
         best(self.regions.values().flatten(), likeness).into_iter().map(|located| located.cluster.clone()).collect()
     }
 
-    /// By the first of these that says something: the cluster that it names, the pools in its own stream, the Flux
-    /// entry folders that lead to it, a cluster's name in its paths, nearness. `None` if it sees no pools.
-    pub(super) fn destination_of(&self, environment: &Environment) -> Option<Destination> {
-        let (file, paths) = (environment.home.path(), &environment.paths[..]);
-        let region = self
-            .roots
-            .regions_of(environment.kustomization.as_ref().map_or(file, Source::path))
-            .iter()
-            .find_map(|region| self.regions.get(region))?;
-        let all = Vec::from_iter(region);
-        let named = |name: &Str| self.by_words(&all, &Words::of(name), file).or_else(|| by_part_of_name(&all, name));
-        if let Some(mut destination) = environment.cluster.as_ref().and_then(named) {
-            destination.iter_mut().for_each(|choice| choice.reason = Reason::Reference);
-            return Some(destination);
-        } else if environment.cluster.is_some() && self.destination_names.iter().any(|other| named(other).is_some()) {
-            // Since others call the known clusters by their names, this one is not among them.
-            return None;
-        }
-        let destination = match self.entry_of(environment) {
-            Some(entry) => self.through(region, entry, paths),
-            None => self.by_stream(region, environment).unwrap_or_else(|| self.by_place(&all, paths)),
-        };
-        (!destination.is_empty()).then_some(destination)
+    /// Those that a build sees: the ones of the innermost sample or scope around it that has any.
+    pub(super) fn seen_from(&self, file: &Path) -> Vec<&LocatedCluster> {
+        self.roots.regions_of(file).iter().find_map(|region| self.regions.get(region)).into_iter().flatten().collect()
     }
-
-    fn by_stream(&self, region: &[LocatedCluster], environment: &Environment) -> Option<Destination> {
-        let has_it = |home: &&Source| region.iter().any(|located| located.group.streams.contains(*home));
-        let home = environment.kustomization.iter().chain([&environment.home]).find(has_it)?;
-        let own: Vec<_> = region.iter().filter(|located| located.group.streams.contains(home)).collect();
-        let file = if home.file().is_computed() { environment.paths.last()? } else { home.path() };
-        let named = if own.len() > 1 { self.by_name(&own, file) } else { None };
-        Some(named.unwrap_or_else(|| vec![choice(&own, Reason::SameStream)]))
-    }
-
-    /// An entry folder without pools of its own is for none of the clusters that other entry folders are for.
-    fn through(&self, region: &[LocatedCluster], entry: &Path, paths: &[PathBuf]) -> Destination {
-        let is_its_own =
-            |located: &&LocatedCluster| located.group.entry.as_ref().is_some_and(|own| own.as_os_str() == entry);
-        if let Some(own) = region.iter().find(is_its_own) {
-            return vec![choice(&[own], Reason::FluxEntry)];
-        }
-        let free: Vec<_> = region.iter().filter(|located| located.group.entry.is_none()).collect();
-        self.by_name(&free, entry).unwrap_or_else(|| self.by_place(&free, paths))
-    }
-
-    fn by_place(&self, candidates: &[&LocatedCluster], paths: &[PathBuf]) -> Destination {
-        paths.iter().find_map(|path| self.by_name(candidates, path)).unwrap_or_else(|| {
-            let nearest = best(candidates.iter().copied(), |located| located.group.nearness(paths.first()?));
-            Vec::from_iter((!nearest.is_empty()).then(|| choice(&nearest, Reason::Nearness)))
-        })
-    }
-
-    fn by_name(&self, candidates: &[&LocatedCluster], path: &Path) -> Option<Destination> {
-        self.by_words(candidates, &Words::of(&slashed(self.roots.split(path).1)), path)
-    }
-
-    /// Of several clusters with that name, those nearest to `path` are meant.
-    fn by_words(&self, candidates: &[&LocatedCluster], words: &Words, path: &Path) -> Option<Destination> {
-        let named = best(candidates.iter().copied(), |located| located.group.name_in(words).map(str::len));
-        let names: HashSet<_> = named.iter().map(|located| located.group.name_in(words)).collect();
-        if names.len() < named.len() {
-            return Some(vec![choice(&best(named.into_iter(), |located| located.group.nearness(path)), Reason::Name)]);
-        }
-        (!named.is_empty()).then(|| named.iter().map(|located| choice(&[located], Reason::Name)).collect())
-    }
-}
-
-/// An environment is often called `prod` where its cluster is `acme-prod`, or has its pools in `clusters/prod/`.
-fn by_part_of_name(candidates: &[&LocatedCluster], name: &str) -> Option<Destination> {
-    let plain = Words::of(name).plain();
-    let has_it =
-        |located: &&LocatedCluster| located.cluster.name.as_ref().is_some_and(|own| Words::of(own).spell(&plain));
-    let named: Vec<_> = candidates.iter().copied().filter(has_it).collect();
-    (!named.is_empty() && is_telling(&plain)).then(|| vec![choice(&named, Reason::Name)])
-}
-
-fn choice(candidates: &[&LocatedCluster], reason: Reason) -> Choice {
-    Choice { clusters: candidates.iter().map(|located| located.cluster.clone()).collect(), reason }
 }
 
 /// A cluster is whole if it is declared as such, with nothing unknown and no autoprovisioner.

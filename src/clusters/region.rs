@@ -24,6 +24,11 @@ impl Roots {
         around.max_by_key(|(root, _)| root.as_os_str().len()).unwrap_or_else(|| (Path::new(""), shown(path)))
     }
 
+    /// The innermost sample that `file` lies in, or else its scope.
+    pub(crate) fn region_of(&self, file: &Path) -> PathBuf {
+        self.regions_of(file).swap_remove(0)
+    }
+
     /// The samples that `file` lies in, the innermost first, and then its scope. A pool is seen only within the first
     /// of its regions, and a workload looks in the first of its own that has any.
     pub(super) fn regions_of(&self, file: &Path) -> Vec<PathBuf> {

@@ -124,6 +124,7 @@ impl<'s> Inventory<'s> {
     pub(crate) fn outcome(&self) -> Outcome {
         let mut outcome = self.snapshot.summary(self.selection);
         outcome.add(self.description());
+        outcome.coverage = self.snapshot.coverage(self.selection);
         outcome
     }
 

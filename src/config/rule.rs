@@ -65,6 +65,7 @@ rules! {
     UnmatchedToleration = "unmatched-toleration",
     UnappliedPatch = "unapplied-patch",
     LostPlacement = "lost-placement",
+    Unjudged = "unjudged",
 }
 
 /// How much a finding matters.
@@ -160,6 +161,9 @@ pub(crate) struct Page {
     /// It stands on a changed line, which is often not the workload's.
     #[serde(default)]
     pub stands_on_change: bool,
+    /// Its findings about one list in one cluster are shown as one.
+    #[serde(default)]
+    pub joins: bool,
     /// It says only that something is not known.
     #[serde(default)]
     pub about_unknown: bool,
@@ -177,6 +181,10 @@ pub(crate) struct Page {
 impl Rule {
     pub(crate) fn name(self) -> &'static str {
         Self::NAMES[self as usize]
+    }
+
+    pub(crate) fn is_on_by_default(self) -> bool {
+        self != Self::Unjudged
     }
 
     /// Read on first use, so that a clean run reads none.

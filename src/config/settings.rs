@@ -110,7 +110,7 @@ impl Settings {
     /// `root` is the absolute folder of the configuration.
     pub(crate) fn new(config: Config, root: &Path, flags: &Flags) -> Self {
         let is_selected = |rule: Rule| match &flags.select[..] {
-            [] => config.rules.get(&rule) != Some(&Level::Off),
+            [] => config.rules.get(&rule).map_or(rule.is_on_by_default(), |level| *level != Level::Off),
             selected => selected.contains(&rule),
         };
         let resolve = |path: &PathBuf| source::absolute(&root.join(path));

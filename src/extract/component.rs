@@ -38,6 +38,11 @@ pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Setting
         return;
     }
     let global = path::join(top, "global");
+    // Who adds to the chart's own tolerations knows that it has some.
+    let adds_to_defaults = object.pod_lists().any(|list| {
+        ["extraTolerations", "additionalTolerations"].iter().any(|name| list.path.ends_with(name))
+            && !list.entries.is_empty()
+    });
     for Found { map, path, is_open } in maps {
         let controller = if agents.contains(&path) { Controller::DaemonSet } else { Controller::Unknown };
         let mut component = of_map(map, path, Shape::Values, controller, object);
@@ -48,7 +53,7 @@ pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Setting
                 component.inherit(list);
             }
         }
-        if is_open || is_layered && !has_own {
+        if is_open || (is_layered || adds_to_defaults) && !has_own {
             component.may_tolerate_anything();
         }
         object.components.push(component);

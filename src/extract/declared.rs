@@ -50,6 +50,8 @@ pub(crate) struct DeclaredCluster {
     pub alias: Option<Str>,
     /// Why it may have nodes that are not declared, after "since".
     pub doubt: Option<String>,
+    /// The modules beside it that are not read, and are taken to add no pool.
+    pub unread_modules: Option<String>,
 }
 
 /// What a declaration says about its cluster.

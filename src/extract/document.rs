@@ -157,6 +157,7 @@ impl<'a> Reader<'a> {
             object.deploys = deploys.map(|how| Box::new((how, Yaml::of(root, &object.source))));
         }
         if rows.iter().any(|row| row.ignore) {
+            object.grants = super::mentions::granted(root, object.source.text());
             return self.keep(object);
         }
         let mut taken = HashSet::new();

@@ -7,7 +7,7 @@ use super::list::Repeat;
 use super::{Datum, Declared, Entry, Hint, IgnoredTaints, List, Stray, Suppression, Target, Workload};
 use crate::config::kinds::Deploys;
 use crate::config::{Settings, Trial};
-use crate::kube::{Resource, Str};
+use crate::kube::{Resource, Str, Toleration};
 use crate::source::{Location, Source, Span};
 use crate::syntax::yaml::Yaml;
 
@@ -38,6 +38,8 @@ pub(crate) struct Object {
     /// It is past the limit, so it has been given none.
     pub has_too_many_components: bool,
     pub declares: Vec<Declared>,
+    /// The tolerations that it adds to pods, as an admission policy.
+    pub grants: Vec<Toleration>,
     /// Set if it has something installed or applied, with all that it says.
     pub deploys: Option<Box<(Deploys, Yaml)>>,
     /// The keys of the `scheduler.alpha.kubernetes.io` annotations of its pods, or of a Node.
@@ -68,6 +70,7 @@ impl Object {
             components: Vec::new(),
             has_too_many_components: false,
             declares: Vec::new(),
+            grants: Vec::new(),
             deploys: None,
             alpha_annotations: Vec::new(),
             target: None,
@@ -131,6 +134,7 @@ impl Object {
             && self.components.is_empty()
             && !self.has_too_many_components
             && self.declares.is_empty()
+            && self.grants.is_empty()
             && self.deploys.is_none()
             && self.swallowed.is_none()
             && self.dead_ends.is_empty()

@@ -45,7 +45,12 @@ fn cluster(root: Node, row: &ClusterRow, object: &Object) -> DeclaredCluster {
         text.to_ascii_lowercase().contains("karpenter").then(|| "it mentions Karpenter".into())
     });
     let home = Home { stream: object.source.clone(), name, platform: row.platform };
-    DeclaredCluster { home, alias: text_at(&row.alias).map(Str::from), doubt }
+    DeclaredCluster {
+        home,
+        alias: text_at(&row.alias).map(Str::from),
+        doubt,
+        unread_modules: root.text_at("unread_modules").map(String::from),
+    }
 }
 
 fn home(view: Viewpoint, row: &PoolRow, object: &Object) -> Home {

@@ -49,7 +49,7 @@ impl Client {
             severity: Some(severity),
             code: Some(lsp::NumberOrString::String(finding.rule.name().into())),
             source: Some("taintlint".into()),
-            message: without_credentials(&finding.message).into_owned(),
+            message: without_credentials(&finding.statement()).into_owned(),
             related_information: self.takes_related.then(|| related.chain(help).collect()),
             ..lsp::Diagnostic::default()
         }

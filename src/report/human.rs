@@ -102,7 +102,7 @@ impl fmt::Display for Drawn<'_> {
             None if self.finding.place.source.text().is_empty() => format!("{}: ", self.name()),
             None => format!("{}: ", inline(&self.finding.place.to_string())),
         };
-        write!(f, "{}: {path}{}", self.finding.rule, inline(&self.finding.message))
+        write!(f, "{}: {path}{}", self.finding.rule, inline(&self.finding.statement()))
     }
 }
 

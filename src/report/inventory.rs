@@ -10,10 +10,11 @@ use super::stream::{Naming, write_json};
 use super::summary::{counted, counts};
 use super::text::{Screen, inline};
 use crate::build::Fidelity;
-use crate::clusters::{Choice, Cluster, Extent, Reason};
+use crate::clusters::{Certainty, Choice, Cluster, Extent, Reason};
 use crate::commands::inventory::{BuildWorkloads, Inventory};
 use crate::kube::node_set::Pool;
 use crate::kube::{Labels, Str};
+use crate::rules::UnjudgedList;
 use crate::workspace::{Outcome, Skipped};
 
 #[derive(Serialize)]
@@ -23,6 +24,29 @@ struct Report<'a> {
     releases: Vec<Release<'a>>,
     workloads: Vec<Workload<'a>>,
     unread: Vec<&'a Skipped>,
+    unjudged: Vec<Unjudged<'a>>,
+}
+
+#[derive(Serialize)]
+struct Unjudged<'a> {
+    path: String,
+    line: u32,
+    field: Option<&'a str>,
+    reason: &'a str,
+    remedy: &'a str,
+}
+
+fn unjudged(outcome: &Outcome) -> Vec<Unjudged<'_>> {
+    let lists = outcome.coverage.unjudged.iter();
+    lists
+        .map(|UnjudgedList { place, field, reason, remedy, .. }| Unjudged {
+            path: place.source.file().name(),
+            line: place.region().start.line,
+            field: field.as_deref(),
+            reason,
+            remedy,
+        })
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -70,6 +94,7 @@ struct Workload<'a> {
     clusters: Vec<Str>,
     /// It goes to each of them, rather than to one.
     sure: bool,
+    certainty: Option<Certainty>,
     reason: Option<Reason>,
     /// Those that are known and valid, before admission.
     tolerations: Vec<String>,
@@ -128,7 +153,7 @@ fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
             }
         }
         own.seen = own.seen.max(seen);
-        own.unknown.extend(release.values.gaps.iter().map(String::as_str));
+        own.unknown.extend(release.values.gaps.iter().chain(&release.values.secrets).map(String::as_str));
         own.pull.take_if(|_| seen == Fidelity::Rendered);
     }
     all.into_values().collect()
@@ -190,6 +215,7 @@ pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write
                 naming: workload_ref.into(),
                 clusters: clusters.clone(),
                 sure,
+                certainty: file.destination.first().map(Choice::certainty),
                 reason,
                 tolerations,
             });
@@ -197,7 +223,10 @@ pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write
     }
     let clusters = inventory.clusters.iter().map(cluster_entry).collect();
     let releases = releases(inventory);
-    write_json(&Report { version: 1, clusters, releases, workloads, unread: unread(outcome) }, out)
+    write_json(
+        &Report { version: 1, clusters, releases, workloads, unread: unread(outcome), unjudged: unjudged(outcome) },
+        out,
+    )
 }
 
 pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
@@ -235,6 +264,17 @@ pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out
             rows.collect(),
         )?;
     }
+    let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for Unjudged { path, line, field, reason, remedy } in unjudged(outcome) {
+        by_reason.entry((reason, remedy)).or_default().push([
+            format!("{path}:{line}"),
+            field.unwrap_or_default().into(),
+            String::new(),
+        ]);
+    }
+    for ((reason, remedy), rows) in by_reason {
+        section(format!("Not judged, since {reason}: {remedy}"), rows)?;
+    }
     let passed: Vec<_> =
         unread(outcome).iter().map(|one| [one.path.clone(), one.reason.clone(), String::new()]).collect();
     if !passed.is_empty() {
@@ -267,6 +307,12 @@ fn whither(file: &BuildWorkloads) -> String {
             Reason::SameStream => format!("{place}, which is declared with them"),
             Reason::FluxEntry => format!("{place}, whose Flux entry folder leads to them"),
             Reason::Name => format!("{place}, by the name in their path"),
+            Reason::Nearness if choice.clusters.len() > 1 => format!("shared by {names}, as far as can be told"),
+            Reason::Beside => format!("{place}, or in another beside them"),
+            Reason::TestData => "in no cluster, since they are test data".into(),
+            Reason::OtherDestination => "elsewhere, since their destination is no known cluster".into(),
+            Reason::Sibling => "elsewhere, since their siblings are called after clusters and they are not".into(),
+            Reason::OtherPlatform => "elsewhere, since they select nodes of another platform".into(),
             Reason::Nearness => format!("{place}, whose pools are in the nearest folder"),
             Reason::NoPools => "in no known cluster".into(),
         }

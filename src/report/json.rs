@@ -36,6 +36,8 @@ struct Summary {
     pools: usize,
     workloads: usize,
     unread: usize,
+    judged: usize,
+    unjudged: usize,
 }
 
 #[derive(Serialize)]
@@ -58,6 +60,7 @@ struct Entry<'a> {
     severity: Severity,
     message: &'a str,
     help: Option<&'a str>,
+    assumes: &'a [String],
     path: String,
     #[serde(flatten)]
     place: Place,
@@ -102,6 +105,7 @@ fn entry(finding: &Finding) -> Entry<'_> {
         severity: finding.severity,
         message: &finding.message,
         help: finding.help.as_deref(),
+        assumes: &finding.assumes,
         path: finding.place.source.file().name(),
         place: finding.place.region().into(),
         resource: finding.resource(),
@@ -133,6 +137,8 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
         pools,
         workloads,
         unread: outcome.unread_files(),
+        judged: outcome.coverage.judged,
+        unjudged: outcome.coverage.unjudged.len(),
     };
     let findings = Streamed(|| outcome.findings.iter().map(entry));
     let failures = outcome.failures.iter().map(|failure| failure.0.as_str()).collect();

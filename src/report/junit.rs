@@ -35,7 +35,7 @@ fn case(finding: &Finding) -> TestCase {
     let start = finding.place.region().start;
     let help = finding.help.as_ref().map(|help| format!("\nhelp: {}", multiline(help))).unwrap_or_default();
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status.set_message(inline(&finding.message)).set_type(finding.severity.name());
+    status.set_message(inline(&finding.statement())).set_type(finding.severity.name());
     status.set_description(concise::line(finding, Screen::default()) + &help);
     let mut case = TestCase::new(format!("{} at {}:{}", finding.rule, start.line, start.column), status);
     case.set_classname(inline(&finding.place.source.file().name()));

@@ -9,8 +9,8 @@ use crate::source::{self, Source};
 /// The message with the template that it came from, for formats that have no field for that.
 pub(super) fn full_message(finding: &Finding) -> String {
     match finding.template.as_deref().filter(|template| !finding.place.source.file().name().ends_with(template)) {
-        Some(template) => format!("{} (template {template})", finding.message),
-        None => finding.message.clone(),
+        Some(template) => format!("{} (template {template})", finding.statement()),
+        None => finding.statement(),
     }
 }
 

@@ -55,12 +55,24 @@ pub(crate) fn line(outcome: &Outcome) -> String {
     let parts = [
         Some(format!("{found} in {} ({})", counted(summary.files, "file"), counted(summary.documents, "document"))),
         outcome.counts.map(|judged| format!("judged {}", counts(judged))),
-        non_zero(&[(outcome.unread_files(), "file")], counted)
-            .map(|files| format!("could not read {files} with taints or tolerations (see `taintlint inventory`)")),
+        coverage(outcome),
         non_zero(&skipped, counted).map(|skipped| format!("skipped {skipped}")),
         non_zero(&others, |count, what| format!("{count} {what}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ") + "."
+}
+
+/// A list of tolerations is judged if it has met a pool, and one of taints if it has met a workload.
+fn coverage(outcome: &Outcome) -> Option<String> {
+    let (judged, unjudged) = (outcome.coverage.judged, outcome.coverage.unjudged.len());
+    let unread = non_zero(&[(outcome.unread_files(), "file")], counted)
+        .map(|files| format!("could not read {files} with taints or tolerations"));
+    let lists = (unjudged > 0).then(|| format!("{unjudged} of {} not judged", counted(judged + unjudged, "list")));
+    let gaps: Vec<_> = lists.into_iter().chain(unread).collect();
+    match gaps.is_empty() {
+        true => (judged > 0).then(|| format!("{judged} of {} judged", counted(judged, "list"))),
+        false => Some(format!("{} (see `taintlint inventory`)", gaps.join("; "))),
+    }
 }
 
 /// What `--fix` would do about the findings.

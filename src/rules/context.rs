@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+use super::finding::IGNORE_IT;
 use super::{Finding, Fix, Subject, near_miss, wording};
 use crate::clusters::{Cluster, WorkloadRef};
 use crate::config::{Rule, Settings};
@@ -52,6 +53,18 @@ impl<'a> WorkloadContext<'a> {
             for taint in cluster.taints().iter().filter(is_device) {
                 widest.to_mut().tolerations.push(Toleration::exists(&taint.key, Effect::NoSchedule));
             }
+        }
+        // Admission is taken to add what a policy or the pod's Namespace names.
+        let of_namespace =
+            cluster.witnesses.namespace_defaults.get(workload.spec.namespace.as_deref().unwrap_or("default"));
+        for granted in cluster
+            .witnesses
+            .granted
+            .iter()
+            .chain(of_namespace.into_iter().flatten())
+            .filter(|_| !workload.spec.is_daemon())
+        {
+            widest.to_mut().tolerations.push(granted.clone());
         }
         // Somebody else's manifest cannot know the taints of this workspace, but may know the well-known ones.
         if workload.has_unknown_defaults {
@@ -145,8 +158,8 @@ impl<'a> WorkloadContext<'a> {
         let name = match (&self.subject.object.resource, self.workload_ref().component()) {
             (Some(_), None) => return finding,
             (Some(resource), Some(path)) => format!("{resource} ({path})"),
-            (None, Some(path)) => format!("`{path}`"),
-            (None, None) => "the release".into(),
+            (None, Some(path)) => format!("{} ({path})", self.workload_ref().identity()),
+            (None, None) => self.workload_ref().identity().to_string(),
         };
         Finding { message: format!("{} {predicate}", clip(&name, 300)), ..finding }
     }
@@ -160,12 +173,23 @@ impl<'a> WorkloadContext<'a> {
     pub(super) fn lacking(&self, rule: Rule, missing: Vec<Toleration>, predicate: &str) -> Finding {
         let list = self.workload_ref().list();
         let items: Vec<_> = missing.iter().map(wording::fields).collect();
-        self.finding(rule, predicate)
+        let finding = self
+            .finding(rule, predicate)
             .label(if list.is_some() { "not tolerated here" } else { "has no tolerations" })
             .related(self.entry_with_key_of(&missing).map(Entry::head), NEARLY)
             .help(format!("add to its tolerations:\n{}", edit::block_items(&items, 2, 2).join("\n")))
             .fix(Fix::unsafe_edit(format!("Tolerate {}", wording::listing(&missing)), self.adding(&missing)))
-            .remedy(self.workload.list_path(), missing)
+            .remedy(self.workload.list_path(), missing);
+        if self.workload.has_unknown_defaults && list.is_none() {
+            finding.assuming("The base that is not read does not tolerate it either.".into(), IGNORE_IT)
+        } else if self.workload.shape == Shape::Values && list.is_none_or(|list| list.entries.is_empty()) {
+            finding.assuming(
+                "The chart does not tolerate it by default.".into(),
+                "describe the chart under `known-charts:`",
+            )
+        } else {
+            finding
+        }
     }
 
     /// Adds to `finding` the place where `pool` gets `taint`.
@@ -174,6 +198,10 @@ impl<'a> WorkloadContext<'a> {
         let place = declared.place_of(taint);
         let is_apart = place.source != declared.place.source;
         let finding = Finding { cluster: self.cluster.name.clone(), ..finding }.related_at(place, "the taint");
+        let finding = match declared.may_be_absent {
+            true => finding.assuming(format!("Some environment has {pool}."), "give its variables with `var-files:`"),
+            false => finding,
+        };
         if is_apart { finding.related_at(declared.place.clone(), "the pool") } else { finding }
     }
 

@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use super::context::Reach;
 use super::{Finding, WorkloadContext, listing};
 use crate::config::Rule;
 use crate::extract::Duty;
@@ -20,9 +19,8 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     if (is_aimed || context.cluster.is_whole()) && context.open_pools().next().is_none() {
         return;
     }
-    let exists = |reach: &Reach| !context.cluster.declared()[reach.pool.nodes[0]].may_be_absent;
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for reach in reach.iter().filter(|reach| reach.is_sure && exists(reach) && !reach.blockers.is_empty()) {
+    for reach in reach.iter().filter(|reach| reach.is_sure && !reach.blockers.is_empty()) {
         if belongs_on(context, reach.node, &reach.blockers) {
             missed.entry(&reach.blockers).or_default().push(reach);
         }

@@ -9,6 +9,9 @@ use crate::kube::{Resource, Str, Toleration};
 use crate::source::{Location, Source, Span};
 use crate::syntax::yaml::edit::{Change, Edit};
 
+/// The remedy for an assumption that no setting is about.
+pub(crate) const IGNORE_IT: &str = "add an ignore comment";
+
 /// How far a fix can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Safety {
@@ -78,6 +81,10 @@ pub(crate) struct Finding {
     /// A few words to put under `place`.
     pub label: Cow<'static, str>,
     pub help: Option<String>,
+    /// What it takes for granted, as sentences.
+    pub assumes: Vec<String>,
+    /// The findings that it speaks for, which a baseline lists each by itself.
+    pub joined: Vec<Finding>,
     pub related: Vec<Related>,
     /// The discovered cluster whose pool it concerns, where that is sure.
     pub cluster: Option<Str>,
@@ -107,6 +114,8 @@ impl Finding {
             message,
             label: "".into(),
             help: None,
+            assumes: Vec::new(),
+            joined: Vec::new(),
             related: Vec::new(),
             cluster: None,
             field: None,
@@ -138,6 +147,28 @@ impl Finding {
     pub(crate) fn edit(&self) -> Option<(&Fix, Edit)> {
         let fix = self.fix.as_deref()?;
         Some((fix, fix.change.edit(self.place.source.text())?))
+    }
+
+    /// `remedy` is for the user who knows better.
+    pub(crate) fn assuming(mut self, sentence: String, remedy: &str) -> Self {
+        if !self.assumes.contains(&sentence) {
+            self.assumes.push(sentence);
+            let (help, line) = (self.help.get_or_insert_default(), format!("if the assumption is wrong, {remedy}"));
+            if !help.contains(&line) {
+                *help = [help.as_str(), &line].join("\n").trim_start().to_owned();
+            }
+        }
+        self
+    }
+
+    /// Its message, with what it assumes.
+    pub(crate) fn statement(&self) -> String {
+        let clauses: Vec<_> = self.assumes.iter().map(|sentence| sentence.trim_end_matches('.')).collect();
+        if clauses.is_empty() {
+            self.message.clone()
+        } else {
+            format!("{} [assumes: {}]", self.message, clauses.join("; "))
+        }
     }
 
     /// Moves it within its file.

@@ -59,7 +59,8 @@ fn check_movable(shift: &Shift, context: &WorkloadContext) -> Option<Finding> {
 
     let is_meant_for_it =
         context.pod().is_aimed() && harms.iter().any(|one| one.is_sure) || matches!(worst.way, Way::Timed(_));
-    let is_sure = is_meant_for_it || shift.is_stranded && context.cluster.is_whole();
+    let is_sure =
+        is_meant_for_it || shift.is_stranded && (context.cluster.is_whole() || harms.iter().any(|one| one.is_sure));
     Some(finding(context, &harms, &fault).at_most(if is_sure { Severity::Warning } else { Severity::Info }))
 }
 

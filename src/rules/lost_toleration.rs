@@ -5,8 +5,8 @@ use super::{Finding, WorkloadContext, listing};
 use crate::clusters::Cluster;
 use crate::config::{Rule, Severity};
 use crate::kube::placement::Candidate;
-use crate::kube::well_known::{self};
-use crate::kube::{Toleration, TolerationSet};
+use crate::kube::{Toleration, TolerationSet, well_known};
+use crate::source::Source;
 
 pub(super) fn check(was: &WorkloadContext, context: &WorkloadContext, shift: &Shift) -> Option<Finding> {
     let (old, workload) = (was.workload, context.workload);
@@ -51,6 +51,16 @@ pub(super) fn check(was: &WorkloadContext, context: &WorkloadContext, shift: &Sh
             .at_most(if has_moved_on || lost.iter().all(is_idle) { Severity::Info } else { Severity::Warning })
             .remedy(workload.list_path(), lost.into_iter().cloned().collect()),
     )
+}
+
+/// The values `was` have lost their only tolerations, and with them all that made them a workload. `file` is what is left.
+pub(super) fn check_removed(was: &WorkloadContext, file: &Source) -> Option<Finding> {
+    let mut lost = was.pod().tolerations.clone();
+    lost.retain(|toleration| !matches_nothing(toleration, was.cluster));
+    let message = was.finding(Rule::LostToleration, &format!("stops tolerating {}", listing(&lost))).message;
+    let finding = Finding::new(Rule::LostToleration, file.start(), message).field(was.workload.list_path());
+    let help = "keep the tolerations, unless the pods are meant to leave such nodes";
+    (!lost.is_empty()).then(|| finding.label("has no tolerations left").help(help))
 }
 
 /// Whether it is for no taint of the known pools, nor for one that any node may get.

@@ -33,6 +33,7 @@ mod misplaced_tolerations;
 mod misspelt_key;
 mod never_matches;
 mod not_whitelisted;
+mod odd_one_out;
 mod policy;
 mod repeated_key;
 mod repeated_toleration;
@@ -43,6 +44,7 @@ mod shift;
 mod startup_taint;
 mod toleration_without_selector;
 pub(crate) mod unapplied_patch;
+pub(crate) mod unjudged;
 mod unknown_field;
 mod unmatched_toleration;
 mod unresolved_placeholder;
@@ -52,10 +54,13 @@ mod values_shape;
 mod wrong_type;
 
 use context::WorkloadContext;
-pub(crate) use finding::{Finding, Fix, Related, Safety, Sighting};
-pub(crate) use run::{Update, check_in, check_issue, check_keys, check_update, check_written, is_refused};
+pub(crate) use finding::{Finding, Fix, IGNORE_IT, Related, Safety, Sighting};
+pub(crate) use run::{
+    Update, check_in, check_issue, check_keys, check_removal, check_update, check_written, is_refused,
+};
 pub(crate) use shift::{Move, Way};
 pub(crate) use subject::Subject;
+pub(crate) use unjudged::UnjudgedList;
 pub(crate) use unused_suppression::{Evidence, check as check_suppressions};
 use wording::quote;
 pub(crate) use wording::{duration, listing};

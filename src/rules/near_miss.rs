@@ -10,7 +10,14 @@ pub(super) fn is_slip(written: &str, meant: &str) -> bool {
         text.rsplit(['/', '-', '_', '.']).next().unwrap_or(text)
     }
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    let differs_in_a_short_word = || last_word(written) != last_word(meant) && last_word(meant).len() < 5;
+    let differs_in_a_short_word = || {
+        let (own, its) = (last_word(written), last_word(meant));
+        // In a long key, a letter that is left out or two that are swapped make no other word.
+        let is_mistyped = meant.len() >= 8
+            && its.len() > 2
+            && (own.len() < its.len() || own.len() == its.len() && its.chars().all(|letter| own.contains(letter)));
+        own != its && its.len() < 5 && !is_mistyped
+    };
     written.eq_ignore_ascii_case(meant)
         || meant.len() >= 5
             && written.len().abs_diff(meant.len()) <= 1

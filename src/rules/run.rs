@@ -11,6 +11,7 @@ use crate::build::Issue;
 use crate::clusters::{Cluster, Succession, WorkloadRef};
 use crate::config::{Settings, Severity};
 use crate::extract::{Facts, OBJECTS_PER_TASK, Object};
+use crate::source::Source;
 
 /// The rules that mirror the API server's validation.
 const VALIDATION: &[fn(Subject, &mut Vec<Finding>)] = &[
@@ -40,8 +41,12 @@ const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
 ];
 
 /// The rules that judge what is written by the taints that are known.
-const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] =
-    &[super::misspelt_key::check, super::legacy_taint::check, super::never_matches::check];
+const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] = &[
+    super::misspelt_key::check,
+    super::legacy_taint::check,
+    super::never_matches::check,
+    super::unmatched_toleration::check_vocabulary,
+];
 
 /// The rules that need all of a workload, since they judge what it leaves out too.
 const ON_WORKLOAD: &[fn(&WorkloadContext, &mut Vec<Finding>)] = &[
@@ -56,6 +61,7 @@ const ON_WORKLOAD: &[fn(&WorkloadContext, &mut Vec<Finding>)] = &[
     super::daemonset_on_virtual_node::check,
     super::eviction_loop::check,
     super::toleration_without_selector::check,
+    super::odd_one_out::check,
 ];
 
 /// The findings in one file or output that hold in any cluster, before triage. If it `is_named`, any document of it
@@ -88,8 +94,8 @@ pub(crate) fn check_in(output: &Facts, cluster: &Cluster) -> Vec<Finding> {
         if subject.object.deploys.is_some() {
             return;
         }
-        found.extend(check_keys(subject, cluster));
         super::unmatched_toleration::check(subject, cluster, found);
+        found.extend(check_keys(subject, cluster));
         for workload in WorkloadRef::all_of(subject.object) {
             let context = WorkloadContext::new(workload, subject.settings, cluster);
             super::policy::check_forbidden(&context, found);
@@ -146,6 +152,16 @@ pub(crate) fn check_update(Update { old, new, succession, settings }: Update) ->
     let mut findings = super::lost_placement::check(&shift, &new);
     findings.extend(refused.or_else(|| super::lost_toleration::check(&old, &new, &shift)));
     (findings, shift)
+}
+
+/// For a component of values that a change takes away with the last tolerations of its `file`.
+pub(crate) fn check_removal(
+    old: WorkloadRef,
+    cluster: &Cluster,
+    settings: &Settings,
+    file: &Source,
+) -> Option<Finding> {
+    super::lost_toleration::check_removed(&WorkloadContext::new(old, settings, cluster), file)
 }
 
 /// Whether the API server would refuse the object, whichever rules are enabled.

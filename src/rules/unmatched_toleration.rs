@@ -3,6 +3,7 @@
 
 use std::cell::LazyCell;
 
+use super::finding::Safety;
 use super::{Finding, Fix, Subject, near_miss, quote};
 use crate::clusters::Cluster;
 use crate::config::{Rule, Severity};
@@ -21,8 +22,11 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
             if cluster.taints_with(&own.key).iter().any(|taint| own.tolerates(taint)) {
                 continue;
             }
+            let is_meant =
+                |slot, taint: &Taint| slot == Slot::Key && cluster.witnesses.are_both_in_use(&own.key, &taint.key);
             let mut near = cluster.taints().iter().filter_map(|taint| Some((difference(&own, taint)?, taint)));
-            let Some((slot, taint)) = near.find(|(_, taint)| !has.tolerates(taint)) else {
+            let Some((slot, taint)) = near.find(|(slot, taint)| !has.tolerates(taint) && !is_meant(*slot, taint))
+            else {
                 out.extend(idle(subject, cluster, (list, entry), &own));
                 continue;
             };
@@ -46,8 +50,45 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
                     .label("matches nothing")
                     .help(help)
                     .related_at(place, "the taint")
-                    .fix(Fix::unsafe_edit(format!("Tolerate {taint}"), mending(entry, slot, taint)))
+                    .fix(Fix::unsafe_edit(format!("Tolerate {taint}"), correction(entry, slot, taint)))
                     .remedy(&list.path, vec![Toleration::of(taint)]),
+            );
+        }
+    }
+}
+
+/// A slip from a key that the scope uses, or a well-known one, whatever the cluster.
+pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
+    let witnesses = &cluster.witnesses;
+    for list in subject.object.pod_lists() {
+        for entry in list.entries.iter().filter(|entry| entry.draft.key_error().is_none()) {
+            let Some((field, key)) = entry.field(Slot::Key).zip(entry.draft.key.as_ref()) else { continue };
+            if well_known::find(key).is_some() || !cluster.taints_with(key).is_empty() {
+                continue;
+            }
+            let own = witnesses.vocabulary().map(|(key, known)| (key, known.example.as_ref()));
+            let mut near = own
+                .chain(well_known::ALL.iter().map(|known| (&known.key, None)))
+                .filter(|(meant, _)| *meant != key && near_miss::is_slip(key, meant));
+            let Some((meant, example)) = near.next() else { continue };
+            let has_both = list.entries.iter().any(|other| other.text(Slot::Key) == meant);
+            // A slip for a well-known key may be `misspelt-key`.
+            if has_both
+                || witnesses.is_established(key)
+                || witnesses.are_both_in_use(key, meant)
+                || near_miss::near(key).is_some()
+            {
+                continue;
+            }
+            let fault =
+                format!("has a toleration that matches no known taint: {} is one slip from {meant}", quote(key));
+            let finding =
+                subject.on_field(Rule::UnmatchedToleration, (list, entry), field, &fault).label("matches nothing");
+            let finding = finding
+                .rename(&field.value, meant, Some(Safety::Unsafe))
+                .remedy(&list.path, vec![Toleration::of_key(meant)]);
+            out.push(
+                example.into_iter().fold(finding, |finding, place| finding.related_at(place.clone(), "the key in use")),
             );
         }
     }
@@ -66,7 +107,7 @@ fn idle(subject: Subject, cluster: &Cluster, at: (&List, &Entry), own: &Tolerati
 
 /// The one field that keeps `own` from matching `taint`, if that looks like a mistake.
 fn difference(own: &Toleration, taint: &Taint) -> Option<Slot> {
-    let matches_with = |mended: Toleration| mended.tolerates(taint);
+    let matches_with = |fixed: Toleration| fixed.tolerates(taint);
     if own.key != taint.key {
         // A slip for a well-known key is `misspelt-key`.
         let is_slip = near_miss::is_slip(&own.key, &taint.key)
@@ -81,7 +122,7 @@ fn difference(own: &Toleration, taint: &Taint) -> Option<Slot> {
     }
 }
 
-fn mending(entry: &Entry, slot: Slot, taint: &Taint) -> Option<Change> {
+fn correction(entry: &Entry, slot: Slot, taint: &Taint) -> Option<Change> {
     let value = &entry.field(slot)?.value;
     match slot {
         Slot::Key => value.reword(&taint.key),

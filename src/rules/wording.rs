@@ -3,8 +3,10 @@
 use std::fmt::Display;
 
 use super::{Finding, Fix, Safety};
+use crate::clusters::Cluster;
 use crate::extract::Datum;
-use crate::kube::Toleration;
+use crate::kube::Selector;
+use crate::kube::{Answer, Relation, Requirement, Toleration};
 use crate::syntax::spelling::{Spelling, clip};
 use crate::syntax::yaml::edit::Fields;
 
@@ -21,6 +23,24 @@ pub(crate) fn listing(items: impl IntoIterator<Item = impl Display>) -> String {
     let more = items.count();
     let last = if more > 0 { format!("{more} more") } else { shown.pop().unwrap_or_default() };
     if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+/// The labels of `selector` that no node of `cluster` has; or all, if only their combination is wanting.
+pub(super) fn asked(selector: &Selector, cluster: &Cluster) -> String {
+    let terms = selector.terms.iter().flatten().flat_map(|term| term.labels.iter().chain(&term.names));
+    let all: Vec<_> = selector.labels.iter().chain(terms).collect();
+    let is_met =
+        |label: &Requirement| cluster.nodes().nodes.iter().any(|node| node.meets([label].into_iter()) != Answer::No);
+    let unmet: Vec<_> = all.iter().copied().filter(|label| !is_met(label)).collect();
+    let worded = |label: &&Requirement| match label.relation {
+        Relation::In => format!("{}={}", label.key, label.values.join("|")),
+        relation => format!("{} {relation:?} {}", label.key, label.values.join("|")).trim_end().to_owned(),
+    };
+    if all.is_empty() {
+        "a name".into()
+    } else {
+        clip(&listing(if unmet.is_empty() { &all } else { &unmet }.iter().map(worded)), 300).into()
+    }
 }
 
 /// `a, b or c`.

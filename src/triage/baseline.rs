@@ -60,7 +60,7 @@ impl Baseline {
     /// The text of the baseline at `file` that accepts `findings`.
     pub(crate) fn print(file: &Path, findings: &[Finding]) -> String {
         let (folder, mut counts) = (folder_of(file), BTreeMap::new());
-        for finding in findings {
+        for finding in findings.iter().flat_map(|finding| finding.joined.iter().chain([finding])) {
             *counts.entry((stored_path(finding.place.source.path(), &folder), Identity::of(finding))).or_default() += 1;
         }
         let findings: Vec<_> =

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::kube::{Toleration, TolerationSet};
-use crate::rules::Finding;
+use crate::rules::{Finding, listing};
+use crate::syntax::yaml::edit::Change;
 
 fn wanted(finding: &Finding) -> &[Toleration] {
     finding.remedy.as_ref().map_or(&[], |remedy| &remedy.tolerations)
@@ -64,6 +65,42 @@ pub(super) fn merge_by_place(findings: &mut Vec<Finding>) {
         }
         is_same
     });
+}
+
+/// Shows as one the findings of a rule that [joins](crate::config::Page::joins) them. They are sorted.
+pub(super) fn join(findings: &mut Vec<Finding>) {
+    findings.dedup_by(|later, first| {
+        let alike =
+            |one: &Finding| (one.rule, one.place.clone(), one.cluster.clone(), one.resource().cloned(), one.severity);
+        let is_joined = first.rule.page().joins && alike(first) == alike(later);
+        first.joined.extend(is_joined.then(|| later.clone()));
+        is_joined
+    });
+    for finding in findings.iter_mut().filter(|finding| !finding.joined.is_empty()) {
+        let others = listing(finding.joined.iter().map(|other| &other.culprit));
+        let more =
+            format!("; {others} {} it off other pools", if finding.joined.len() == 1 { "keeps" } else { "keep" });
+        let end = ["; the chart ", "; `", " (in ", " (for "].iter().filter_map(|tail| finding.message.find(tail)).min();
+        finding.message.insert_str(end.unwrap_or(finding.message.len()), &more);
+        for other in finding.joined.clone() {
+            let lines =
+                other.help.iter().flat_map(|help| help.lines().skip(1)).take_while(|line| line.starts_with(' '));
+            if let Some((first, rest)) = finding.help.as_ref().and_then(|help| help.split_once('\n')) {
+                finding.help = Some([first].into_iter().chain(lines).chain([rest]).collect::<Vec<_>>().join("\n"));
+            }
+            finding.related.extend(other.related.into_iter().filter(|related| related.label == "the taint"));
+            finding
+                .assumes
+                .extend(other.assumes.into_iter().filter(|one| !finding.assumes.contains(one)).collect::<Vec<_>>());
+            if let (
+                Some(Change::Append(_, items) | Change::AddList(_, _, items)),
+                Some(Change::Append(_, more) | Change::AddList(_, _, more)),
+            ) = (finding.fix.as_mut().map(|fix| &mut fix.change), other.fix.map(|fix| fix.change))
+            {
+                items.extend(more.into_iter().filter(|one| !items.contains(one)).collect::<Vec<_>>());
+            }
+        }
+    }
 }
 
 /// Drops what only follows from a traced finding at the same place.

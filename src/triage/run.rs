@@ -49,6 +49,7 @@ pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
         if let Some(baseline) = sheet.baseline {
             triaged.accepted.extend(baseline.take_accepted(source.path(), &mut findings));
         }
+        overlap::join(&mut findings);
         triaged.findings.append(&mut findings);
     }
     triaged

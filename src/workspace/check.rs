@@ -1,17 +1,19 @@
 //! Runs the rules over a snapshot, and says which findings the selected files have.
 
+use crate::config::Rule;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::outcome::Coverage;
 use super::relocate::withdraw_partial_fixes;
 use super::{BuildOutput, Outcome, PathSelection, Snapshot, verdict};
 use crate::build::{Build, Fidelity, Issue, Tool};
 use crate::clusters::Destination;
 use crate::config::{Blame, Judges, Severity};
 use crate::extract::{Facts, Object};
-use crate::rules::{self, Evidence, Finding, Subject, dropped_tolerations};
+use crate::rules::{self, Evidence, Finding, Subject, UnjudgedList, dropped_tolerations};
 use crate::source::{Arrival, Source};
 use crate::triage::{self, Sheet, Triaged};
 
@@ -31,16 +33,28 @@ pub(crate) struct Judgement {
 impl Snapshot {
     /// What is to be reported of the selected files.
     pub(crate) fn check(&self, selection: &PathSelection) -> Outcome {
-        let Judgement { findings, mut notes, evidence } = self.judge(selection);
+        let (Judgement { mut findings, mut notes, evidence }, coverage) =
+            (self.judge(selection), self.coverage(selection));
+        findings.extend(self.unjudged(&coverage));
         let mut outcome = self.outcome(self.triage(findings, selection, Some(&evidence)), selection);
+        outcome.coverage = coverage;
         outcome.notes.append(&mut notes);
         outcome.sorted()
     }
 
     /// The same findings, with nothing else.
     pub(crate) fn findings(&self, selection: &PathSelection) -> Vec<Finding> {
-        let Judgement { findings, evidence, .. } = self.judge(selection);
+        let Judgement { mut findings, evidence, .. } = self.judge(selection);
+        let mut selected = self.all_facts().filter(|facts| selection.has(facts.source.path()));
+        if selected.any(|facts| facts.settings.is_enabled(Rule::Unjudged)) {
+            findings.extend(self.unjudged(&self.coverage(selection)));
+        }
         self.triage(findings, selection, Some(&evidence)).findings
+    }
+
+    fn unjudged(&self, coverage: &Coverage) -> Vec<Finding> {
+        let is_wanted = |list: &&UnjudgedList| self.settings_of(&list.place.source).is_enabled(Rule::Unjudged);
+        coverage.unjudged.iter().filter(is_wanted).map(rules::unjudged::check).collect()
     }
 
     /// Whether a selected file has a part in a pool, so that a finding in any other file may lead to it.
@@ -161,6 +175,7 @@ impl Snapshot {
         let check = |facts: &Facts| {
             let mut findings = if build.tool == Tool::Plain { Vec::new() } else { rules::check_written(facts, true) };
             findings.extend(verdict::judge(&destination, |cluster| rules::check_in(facts, cluster)));
+            findings = findings.into_iter().map(|finding| in_environment(finding, build)).collect();
             // Helm has been given a placeholder for each value that is not known.
             let is_placeholder =
                 |finding: &Finding| finding.rule.page().about_unknown && finding.severity == Severity::Info;
@@ -259,6 +274,23 @@ impl Snapshot {
         (outcome.summary.suppressed, outcome.summary.baselined) = (triaged.suppressed, triaged.accepted.len());
         outcome
     }
+}
+
+/// Says which environment of a release is meant, and what is assumed of its layers.
+fn in_environment(mut finding: Finding, build: &Build) -> Finding {
+    let Some(release) = build.release.as_ref().filter(|_| finding.is_about_placement()) else { return finding };
+    if let Some(name) = build
+        .environment
+        .cluster
+        .as_ref()
+        .filter(|name| finding.cluster.is_some() && !finding.message.contains(name.as_str()))
+    {
+        finding.message += &format!(" (for {name})");
+    }
+    let assume = |finding: Finding, layer: &String| {
+        finding.assuming(format!("The secrets in {layer} set no placement."), rules::IGNORE_IT)
+    };
+    release.values.secrets.iter().fold(finding, assume)
 }
 
 /// Whether the other end of a finding is in a selected file.

@@ -3,9 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use compact_str::CompactString as Str;
+
 use super::reading;
 use crate::config::Settings;
-use crate::extract::{Facts, control_plane, mentions_lists};
+use crate::extract::{Facts, control_plane, loose_taints, mentions_lists};
 use crate::kube::ControlPlane;
 use crate::source::{Failure, File, Files, Language, language};
 
@@ -30,6 +32,10 @@ pub(super) struct LoadedFile {
     pub has_data: bool,
     /// What it shows of its platform.
     pub sign: Option<ControlPlane>,
+    /// It has the effect of a taint outside a comment.
+    pub names_an_effect: bool,
+    /// The keys of the taints that it has as `key=value:Effect`, if it is no manifest.
+    pub taint_keys: Vec<Str>,
     /// The root of its scope, if a work tree or a configuration gives it one.
     pub root: Option<Arc<Path>>,
     /// It has to do with the files around it.
@@ -55,17 +61,37 @@ pub(super) enum Status {
 
 impl LoadedFile {
     pub(super) fn unread(file: File, status: Status) -> Self {
-        Self { file, status, facts: None, has_data: false, sign: None, root: None, discovers: false }
+        Self {
+            file,
+            status,
+            facts: None,
+            has_data: false,
+            sign: None,
+            names_an_effect: false,
+            taint_keys: Vec::new(),
+            root: None,
+            discovers: false,
+        }
     }
 
     pub(super) fn of_facts(facts: Facts) -> Self {
         let status = Status::Read { documents: facts.documents, definitions: facts.definitions };
-        let empty = Self::unread(facts.source.file().clone(), status);
+        let mut empty = Self::unread(facts.source.file().clone(), status);
+        // A schema lists the effects.
+        if facts.definitions == 0 && facts.objects.iter().all(|object| object.lists.is_empty()) {
+            empty.look_for_taints(facts.source.text());
+        }
         Self {
             has_data: facts.has_data,
             sign: facts.control_plane,
             facts: (!facts.is_empty()).then(|| Arc::new(facts)),
             ..empty
+        }
+    }
+
+    fn look_for_taints(&mut self, text: &str) {
+        if let Some(keys) = loose_taints(text) {
+            (self.names_an_effect, self.taint_keys) = (true, keys);
         }
     }
 
@@ -78,6 +104,12 @@ impl LoadedFile {
             if !file.shown.iter().any(|folder| folder == "node_modules" || folder == "vendor") {
                 let _ = files.read_if(file, |text| {
                     (skipped.sign, skipped.status) = (control_plane(text), status_of_code(file, text));
+                    // Most programs that name an effect only handle taints.
+                    if matches!(skipped.status, Status::Unevaluated(_))
+                        || matches!(language(&file.path), Some(Language::Script))
+                    {
+                        skipped.look_for_taints(text);
+                    }
                     false
                 });
             }
@@ -86,9 +118,12 @@ impl LoadedFile {
             // A chart's helpers render nothing by themselves.
             return skipped;
         }
-        let look = |text: &str| match reading::is_left_to_helm(file, text) {
-            true => skipped.status = Status::Template,
-            false => skipped.sign = control_plane(text),
+        let look = |text: &str| {
+            skipped.look_for_taints(text);
+            match reading::is_left_to_helm(file, text) {
+                true => skipped.status = Status::Template,
+                false => skipped.sign = control_plane(text),
+            }
         };
         match reading::read_if(file, settings, files, look) {
             Ok(Some(facts)) => {

@@ -4,6 +4,7 @@
 mod charts;
 mod check;
 mod configurations;
+mod coverage;
 mod file;
 mod given;
 mod load;

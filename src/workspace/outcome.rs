@@ -3,7 +3,7 @@
 use crate::clusters::{Cluster, WorkloadRef};
 use crate::config::Severity;
 use crate::kube::{Resource, Str};
-use crate::rules::{Finding, Move};
+use crate::rules::{Finding, Move, UnjudgedList};
 use crate::source::{Failure, Location};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +55,13 @@ pub(crate) struct Counts {
     pub workloads: usize,
 }
 
+/// Which lists of tolerations and taints were held against the other side.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Coverage {
+    pub judged: usize,
+    pub unjudged: Vec<UnjudgedList>,
+}
+
 /// A file or a folder that was not read, or not all of it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub(crate) struct Skipped {
@@ -90,6 +97,8 @@ pub(crate) struct Outcome {
     pub summary: Summary,
     /// Set by the commands that judge all there is.
     pub counts: Option<Counts>,
+    /// Set by `check` and `inventory`.
+    pub coverage: Coverage,
     /// The files that mention taints or tolerations, and could not be read.
     pub unread: Vec<Skipped>,
     /// What else was passed over: charts that were not rendered, and blocks of Terraform that are not known.

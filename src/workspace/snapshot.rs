@@ -2,6 +2,7 @@
 //! holds no findings.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use super::configurations::Setups;
 use super::file::{LoadedFile, Status};
 use super::{PathSelection, Setup};
 use crate::build::helm::{ChartRenderer, installations};
-use crate::build::{self, Build, BuildScope, Builds, Caches, Note, Output, RenderRequest, ScopeFiles, Walked};
-use crate::clusters::{Assigner, Clusters, Destination, PlatformSigns, Roots, WorkloadRef};
+use crate::build::{self, Build, BuildScope, Builds, Caches, Note, Output, RenderRequest, ScopeFiles, Tool, Walked};
+use crate::clusters::{Assigner, Clusters, Destination, PlatformSigns, Roots, Witnesses, WorkloadRef};
 use crate::config::Settings;
 use crate::extract::{self, Facts};
 use crate::source::{self, Bounds, Failure, Files, Location, Source, Span};
@@ -79,6 +80,7 @@ impl Snapshot {
         builds.extend(files.iter().filter_map(|file| file.facts.as_ref()).filter_map(plain));
 
         let mut assigner = Assigner::default();
+        (assigner.witnesses, assigner.roots) = (witnesses(&files, &builds, &roots), roots.clone());
         if !roots.0.is_empty() {
             let signs = files.iter().filter_map(|file| Some((file.file.path.as_path(), file.sign?)));
             assigner.signs = Arc::new(PlatformSigns::new(signs, &roots));
@@ -185,6 +187,30 @@ impl Snapshot {
     pub(super) fn in_scope<'p>(&'p self, path: &'p Path) -> &'p Path {
         self.roots.split(path).1
     }
+}
+
+/// Those of each scope, and of each file that keeps to itself.
+fn witnesses(files: &[Arc<LoadedFile>], builds: &[Arc<Build>], roots: &Roots) -> HashMap<PathBuf, Arc<Witnesses>> {
+    let mut all = HashMap::<&OsStr, Witnesses>::new();
+    let scope_of = |path, discovers: bool| if discovers { roots.split(path).0 } else { path }.as_os_str();
+    for loaded in files.iter().filter(|loaded| loaded.facts.is_some() || !loaded.taint_keys.is_empty()) {
+        let own = all.entry(scope_of(&loaded.file.path, loaded.discovers)).or_default();
+        loaded.facts.iter().for_each(|facts| own.add_keys(facts));
+        loaded.taint_keys.iter().for_each(|key| own.add_taint(key, None));
+    }
+    for (build, Output { facts, is_applied, .. }) in
+        builds.iter().flat_map(|build| build.outputs.iter().map(move |output| (build, output)))
+    {
+        let home = &build.environment.home;
+        let own = all.entry(scope_of(home.path(), facts.settings.discovers && !home.file().is_nameless())).or_default();
+        if build.tool == Tool::Terraform {
+            own.add_keys(facts);
+        }
+        if *is_applied {
+            own.add_output(facts, || roots.region_of(facts.source.path()));
+        }
+    }
+    all.into_iter().map(|(scope, own)| (scope.into(), Arc::new(own.finished()))).collect()
 }
 
 impl Surroundings<'_> {

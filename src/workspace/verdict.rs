@@ -2,19 +2,60 @@
 
 use std::collections::HashMap;
 
-use crate::clusters::{Choice, Cluster, Destination, Reason};
-use crate::rules::Finding;
+use compact_str::CompactString as Str;
+
+use crate::clusters::{Certainty, Choice, Cluster, Destination, Reason};
+use crate::extract::Workload;
+use crate::rules::{Finding, listing};
 
 /// What `judge_in` finds in each cluster of `destination`.
 pub(super) fn judge(destination: &Destination, judge_in: impl Fn(&Cluster) -> Vec<Finding>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for choice in destination {
-        for mut finding in common(choice.clusters.iter().map(&judge_in)) {
+        let mut in_each: Vec<_> = choice.clusters.iter().map(&judge_in).collect();
+        if matches!(choice.reason, Reason::Nearness | Reason::Beside) && choice.certainty() == Certainty::Shared {
+            findings.extend(take_shared(&mut in_each, choice));
+        }
+        for mut finding in common(in_each) {
             name_cluster(&mut finding, choice);
             findings.push(finding);
         }
     }
     findings
+}
+
+/// Takes out the findings about a workload and a pool, and keeps those in a cluster that the workload could be for.
+fn take_shared(in_each: &mut [Vec<Finding>], choice: &Choice) -> Vec<Finding> {
+    fn workload_of(finding: &Finding) -> Option<&Workload> {
+        let object = finding.object.as_ref().filter(|_| finding.cluster.is_some())?;
+        object.workloads.iter().chain(&object.components).find(|one| finding.field.as_ref() == Some(&one.list_path()))
+    }
+    let (mut kept, mut positions) = (Vec::<(Finding, Vec<Str>)>::new(), HashMap::new());
+    for (findings, cluster) in in_each.iter_mut().zip(&choice.clusters) {
+        for finding in findings.extract_if(.., |finding| workload_of(finding).is_some()) {
+            let candidates =
+                workload_of(&finding).map(|workload| choice.candidates_for(&workload.spec)).unwrap_or_default();
+            if candidates.iter().any(|candidate| candidate.identity() == cluster.identity()) {
+                let at = *positions
+                    .entry((finding.rule, finding.place.clone(), finding.culprit.clone()))
+                    .or_insert(kept.len());
+                let name = finding.cluster.clone();
+                kept.extend((at == kept.len()).then(|| (finding, Vec::new())));
+                kept[at].1.extend(name);
+            }
+        }
+    }
+    kept.retain(|(_, names)| choice.reason == Reason::Nearness || names.len() == choice.clusters.len());
+    let named = |(mut finding, names): (Finding, Vec<Str>)| {
+        finding.cluster.take_if(|_| names.len() > 1);
+        if names.len() == choice.clusters.len() {
+            return finding;
+        }
+        let clusters = format!("cluster{} {}", if names.len() > 1 { "s" } else { "" }, listing(&names));
+        finding.message += &format!(" (in {clusters})");
+        finding.assuming(format!("It goes to {clusters}."), "say where it goes under `clusters:`")
+    };
+    kept.into_iter().map(named).collect()
 }
 
 /// Says which cluster is meant, where something has chosen among several.

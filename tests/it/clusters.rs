@@ -49,7 +49,7 @@ fn pools_of_one_name_do_not_overwrite_each_other_in_place() {
 #[test]
 fn a_cluster_name_settles_a_doubt_and_leaves_out_what_goes_elsewhere() {
     let project = two_clusters().with("a.yaml", stranded()).with("nodes/west/b.yaml", stranded());
-    assert_eq!(project.check("").rules(), NONE);
+    assert_eq!(project.check("--cluster-name west").rules(), NONE);
     let output = project.check("--cluster-name east");
     assert_eq!(output.places(), ["a.yaml:10 selects-untolerated"]);
     assert!(output.stderr.contains("other clusters: 1"), "{output:?}");
@@ -69,7 +69,7 @@ fn the_configuration_says_where_files_go() {
     assert_eq!(project.inventory("")["workloads"][0]["clusters"], json!(["one", "two"]));
 
     project.write(".taintlint.yaml", "clusters: [{name: one, paths: [apps/b.yaml], nodes: [{name: general}]}]");
-    assert_eq!(project.check("").places(), ["apps/b.yaml:10 unschedulable"]);
+    assert_eq!(project.check("apps/b.yaml").places(), ["apps/b.yaml:10 unschedulable"]);
 }
 
 #[test]
@@ -80,7 +80,10 @@ fn named_clusters_in_a_given_folder_stay_apart() {
     for name in ["web_Public1", "web_private-1", "web"] {
         project.write(&format!("apps/{name}.yaml"), stranded());
     }
-    assert_eq!(project.check("apps --cluster infra").places(), ["apps/web_Public1.yaml:10 selects-untolerated"]);
+    assert_eq!(
+        project.check("apps --cluster infra").places(),
+        ["apps/web.yaml:10 selects-untolerated", "apps/web_Public1.yaml:10 selects-untolerated"]
+    );
     assert_eq!(project.check("apps --cluster infra --cluster-name public-1").rules().len(), 2);
 }
 

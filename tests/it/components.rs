@@ -66,7 +66,7 @@ fn another_layer_or_a_base_may_hold_the_tolerations() {
             &format!("chart: {{spec: {{chart: a}}}}, values: {{{SELECTS_GPU}}}{rest}"),
         )
     };
-    assert_eq!(with_pools(&release(", valuesFrom: [{kind: Secret, name: a}]")).check("").rules(), NONE);
+    assert_eq!(with_pools(&release(", valuesFrom: [{kind: ConfigMap, name: a}]")).check("").rules(), NONE);
     let project = with_pools(&release(""));
     assert_eq!(project.check("").rules(), ["selects-untolerated"]);
     project.write("kustomization.yaml", "patches: [{path: a.yaml}]");

@@ -48,5 +48,6 @@ mod suppression;
 mod terraform;
 mod terraform_pools;
 mod triage;
+mod verdicts;
 #[cfg(unix)]
 mod writing_files;

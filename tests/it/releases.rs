@@ -109,7 +109,10 @@ fn what_is_not_in_the_repository_is_unknown() {
         project.check("").rules()
     };
     assert_eq!(check("valuesFrom: [{kind: Secret, name: more}]"), NONE);
-    assert_eq!(project.inventory("")["releases"][0]["unknown"], json!(["Secret more is not in the repository"]));
+    assert_eq!(
+        project.inventory("")["releases"][0]["unknown"],
+        json!(["Secret more is not read, and is its only layer"])
+    );
     // It cannot replace a list above it, nor anything but its target.
     let below = format!("valuesFrom: [{{kind: Secret, name: more}}], values: {{tolerations: {}}}", list("other"));
     assert_eq!(check(&below), ["daemonset-misses-node"]);

@@ -41,12 +41,12 @@ fn a_named_pool_hears_of_what_it_strands_but_fixes_no_other_file() {
 }
 
 #[test]
-fn where_the_cluster_is_not_sure_a_finding_must_hold_in_all() {
+fn a_finding_assumes_its_cluster_unless_it_holds_in_all() {
     let project = Project::new().with("apps/a.yaml", stranded()).with("nodes/east.yaml", gpu_pool());
     project.write("nodes/west.yaml", pool("gpu", None));
-    assert_eq!(project.check("").rules(), NONE);
+    assert_eq!(project.check("").json()["findings"][0]["assumes"], json!(["It goes to cluster nodes/east.yaml."]));
     project.write("nodes/west.yaml", gpu_pool());
-    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+    assert_eq!(project.check("").json()["findings"][0]["assumes"], json!([]));
 }
 
 #[test]
@@ -101,14 +101,14 @@ fn a_toleration_for_another_pool_is_no_slip() {
     };
     for slip in [
         "dedicatd, value: batch-1",
+        "dedicatd, value: web",
         "dedicated, value: bacth-1",
         "dedicated",
         "dedicated, value: batch-1, effect: NoExecute",
     ] {
         assert_eq!(rules(&format!("{{key: {slip}}}")), ["unmatched-toleration"], "{slip}");
     }
-    for other in ["dedicated, value: batch-2", "dedicated, value: web", "team, value: batch-1", "dedicatd, value: web"]
-    {
+    for other in ["dedicated, value: batch-2", "dedicated, value: web", "team, value: batch-1"] {
         assert_eq!(rules(&format!("{{key: {other}}}")), NONE, "{other}");
     }
 }

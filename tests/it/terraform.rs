@@ -31,7 +31,13 @@ fn what_is_unknown_gives_no_finding_and_has_a_reason() {
     ] {
         project
             .write("main.tf", group(meta, taints) + "variable \"flag\" {}\nlocals { taints = concat(local.taints) }");
-        assert_eq!(project.check("").rules(), NONE, "{taints}");
+        let assumed: Vec<_> =
+            items(&project.check("").json()["findings"]).iter().map(|one| one["assumes"].to_string()).collect();
+        assert_eq!(
+            assumed,
+            Vec::from_iter((reason == "existence").then_some(r#"["Some environment has pool gpu."]"#)),
+            "{taints}"
+        );
         let unknown = project.inventory("")["clusters"][0]["pools"][0]["unknown"].to_string();
         assert!(unknown.contains(reason), "{unknown}");
     }
@@ -116,12 +122,12 @@ fn each_file_of_values_is_an_instance_unless_one_is_chosen() {
         .with("infra/envs/a.tfvars", format!("name = \"east\"\ntaints = {TAINTS}"))
         .with("infra/envs/west.tfvars.json", r#"{"name": "b", "taints": []}"#)
         .with("infra/backend.tfvars", "bucket = \"state\"");
-    for name in ["east", "west", "any"] {
+    for name in ["east", "west"] {
         project.write(&format!("apps/{name}.yaml"), stranded());
     }
     assert_eq!(project.pools(""), ["b/gpu", "east/gpu gpu:NoSchedule"]);
     assert_eq!(project.check("").places(), ["apps/east.yaml:10 selects-untolerated"]);
-    assert_eq!(project.check("--var-file infra/envs/a.tfvars").rules().len(), 3);
+    assert_eq!(project.check("--var-file infra/envs/a.tfvars").rules().len(), 2);
     project.run("check --var-file none.tfvars").assert_failed("none.tfvars");
 
     let project = project.in_git();

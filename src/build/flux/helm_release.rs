@@ -3,7 +3,7 @@
 use super::sources::FluxSources;
 use super::variables::{Variables, is_exempt};
 use crate::build::environment::Environment;
-use crate::build::helm::Release;
+use crate::build::helm::{Layers, Release};
 use crate::build::kustomize::{DataIndex, Manifest, Patch};
 use crate::build::scope::BuildScope;
 use crate::syntax::yaml::Yaml;
@@ -78,5 +78,6 @@ fn add_from(reference: &Yaml, holder: Option<(&Manifest, &Variables)>, release: 
         }
     }
     let [kind, name] = ["kind", "name"].map(|key| reference.text_at(key).unwrap_or_default());
-    release.values.add_all(documents, &format!("{kind} {name}"));
+    let add = if kind == "Secret" { Layers::add_secrets } else { Layers::add_all };
+    add(&mut release.values, documents, &format!("{kind} {name}"));
 }

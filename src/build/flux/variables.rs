@@ -27,6 +27,12 @@ impl Variables {
         for reference in kustomization.items_at("spec.postBuild.substituteFrom") {
             let Some((manifest, _)) = data.find(reference, namespace, 0) else {
                 is_complete = false;
+                // It may set any variable so far, unless it is one of secrets.
+                if reference.text_at("kind") != Some("Secret") {
+                    values.values_mut().for_each(|value: &mut Yaml| {
+                        *value = Yaml::unknown("a later ConfigMap is not in the repository")
+                    });
+                }
                 continue;
             };
             let members =

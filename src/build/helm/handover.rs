@@ -52,6 +52,7 @@ impl Release {
     /// Whether Helm gets the very values that it would in the cluster.
     pub(crate) fn is_fully_known(&self) -> bool {
         self.values.gaps.is_empty()
+            && self.values.secrets.is_empty()
             && !self
                 .values
                 .merged

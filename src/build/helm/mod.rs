@@ -36,4 +36,4 @@ pub(crate) use release::{ChartName, Release, by_alias};
 pub(crate) use render::ChartRenderer;
 pub(crate) use store::ChartFolder;
 pub(crate) use trace::Breakage;
-pub(crate) use values::{SetStep, merge, merge_maps, steps};
+pub(crate) use values::{Layers, SetStep, merge, merge_maps, steps};

@@ -16,7 +16,8 @@ use crate::source::{Location, Source};
 use crate::syntax::yaml::{self, Member, Type, Yaml};
 
 /// The build of a release, as far as it can be told without Helm.
-pub(crate) fn build(release: Release, scope: &BuildScope) -> Build {
+pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
+    release.values.doubt_lone_secrets();
     let settings = scope.settings(release.environment.home.path());
     let mut build = Build::new(Tool::Helm, release.head.clone(), release.environment.clone());
     let mut values = Yaml::fields([]);

@@ -15,6 +15,8 @@ pub(crate) struct Layers {
     pub merged: Yaml,
     /// What is not known, in words. It may set whatever no later layer does.
     pub gaps: Vec<String>,
+    /// The layers of secrets that are absent or encrypted. They are taken to set no placement.
+    pub secrets: Vec<String>,
     /// Those that its layers and patches were written in, even if they are empty.
     pub files: Vec<Source>,
 }
@@ -42,7 +44,25 @@ impl Layers {
     pub(crate) fn add_all(&mut self, documents: Option<Vec<Yaml>>, what: &str) {
         match documents {
             Some(documents) => documents.iter().for_each(|document| self.add(document)),
+            None if what.to_ascii_lowercase().contains("secret") => self.secrets.push(what.into()),
             None => self.add_gap(format!("{what} is not in the repository")),
+        }
+    }
+
+    /// The same for a layer that is known to hold secrets.
+    pub(crate) fn add_secrets(&mut self, documents: Option<Vec<Yaml>>, what: &str) {
+        match documents.filter(|documents| !documents.iter().all(Yaml::is_unknown)) {
+            None => self.secrets.push(what.into()),
+            documents => self.add_all(documents, what),
+        }
+    }
+
+    /// Secrets that are all the values of a release may well say where it runs.
+    pub(crate) fn doubt_lone_secrets(&mut self) {
+        if self.merged.members().is_empty() {
+            for what in std::mem::take(&mut self.secrets) {
+                self.add_gap(format!("{what} is not read, and is its only layer"));
+            }
         }
     }
 

@@ -67,7 +67,22 @@ fn evaluate<'a, 's: 'a>(
     scope: &BuildScope<'s>,
 ) -> Vec<Arc<Build>> {
     let of_interest = roots::of_interest(library);
-    let roots = roots::find(library, &of_interest, &chosen.iter().map(Arc::as_ref).collect::<Vec<_>>());
+    let mut roots = roots::find(library, &of_interest, &chosen.iter().map(Arc::as_ref).collect::<Vec<_>>());
+    for root in roots.iter_mut().filter(|root| root.variant.is_none() && chosen.is_empty()) {
+        let is_automatic = |name: &String| name == "terraform.tfvars" || name.ends_with(".auto.tfvars");
+        let is_read =
+            |name: &String| library.values.iter().any(|file| file.source.path() == root.module.folder.join(name));
+        // Terraform would read it, so no default is sure.
+        if let Some(name) =
+            scope.names_in(root.module.folder).into_iter().find(|name| is_automatic(name) && !is_read(name))
+        {
+            scope.note(Note::Unknown(
+                root.module.files[0].source.start(),
+                format!("its variables are not known: {name} is ignored or excluded"),
+            ));
+            root.inputs = Inputs::Unknown;
+        }
+    }
     let declares_cluster =
         |definition| TableRow::of(definition).is_some_and(|row| row.yields().any(|list| list.name == "clusters"));
     let mut with_karpenter = library.modules.values().filter(|module| module.mentions_karpenter);
@@ -77,11 +92,16 @@ fn evaluate<'a, 's: 'a>(
         let values = if let Inputs::Files(files) = &root.inputs { &files[..] } else { &[] };
         let texts = code.files().chain(values.iter().map(|file| &file.source)).cloned().collect();
         let key = (root.module.folder, root.variant.map(|file| file.source.path()));
-        scope.cached(&scope.all.caches.builds, key, (texts, has_loose_karpenter), |scope| {
-            let written = stream::write(root, library, Rc::new(scope.clone()), &of_interest, has_loose_karpenter);
-            [Arc::new(build_of(written, root, code, scope))].into()
-        })[0]
-            .clone()
+        scope.cached(
+            &scope.all.caches.builds,
+            key,
+            (texts, (has_loose_karpenter, matches!(root.inputs, Inputs::Unknown))),
+            |scope| {
+                let written = stream::write(root, library, Rc::new(scope.clone()), &of_interest, has_loose_karpenter);
+                [Arc::new(build_of(written, root, code, scope))].into()
+            },
+        )[0]
+        .clone()
     };
     let (mut builds, mut seen) = (Vec::new(), HashSet::new());
     for (root, build) in roots.iter().zip(roots.par_iter().map(of_root).collect::<Vec<_>>()) {

@@ -39,6 +39,8 @@ struct Writer<'a, 'w> {
     /// They are written last, when it is known whether they have other nodes.
     clusters: Vec<(Value, Location)>,
     other_nodes: Option<String>,
+    /// Those that are taken to add no pool.
+    unread_modules: Vec<String>,
     has_loose_karpenter: bool,
     /// It has written a pool that may not exist.
     has_doubtful_pool: bool,
@@ -78,6 +80,7 @@ pub(super) fn write<'a>(
         written: Written::default(),
         clusters: Vec::new(),
         other_nodes: None,
+        unread_modules: Vec::new(),
         has_loose_karpenter,
         has_doubtful_pool: false,
     };
@@ -103,7 +106,12 @@ pub(super) fn write<'a>(
     }
     for (cluster, head) in writer.clusters {
         let doubt = writer.other_nodes.as_deref().map(|why| ("other_nodes".into(), Value::from(why).into()));
-        let members: Members = cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).collect();
+        let unread = writer
+            .unread_modules
+            .first()
+            .map(|_| ("unread_modules".into(), Value::from(writer.unread_modules.join(", ").as_str()).into()));
+        let members: Members =
+            cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).chain(unread).collect();
         encode::document(&cluster.replaced(members), &head, &mut writer.written.active);
     }
     Written { broken_yaml: writer.evaluator.broken_yaml, ..writer.written }
@@ -140,6 +148,12 @@ impl Writer<'_, '_> {
                         .unknown
                         .push((definition.head(), format!("{address} is not known: its source is not read")));
                 }
+            } else if !circumstances.is_dormant
+                && row.is_none()
+                && is_unread_module(definition, self.evaluator.library)
+                && self.unread_modules.len() < 5
+            {
+                self.unread_modules.push(definition.address());
             }
         }
     }
@@ -186,7 +200,7 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    /// Each attribute of the row's `yields` is a list of documents of the group of that name; `all_facts` have their
+    /// Each attribute of the row's `yields` is a list of documents of the group of that name; `manifests` have their
     /// own.
     fn yields(
         &mut self,
@@ -247,13 +261,18 @@ fn labelled(item: &Value, group: &str, [kind, name]: [&str; 2], head: &Location)
     item.replaced(members)
 }
 
-/// For a block that the table has no use for.
+fn is_unread_module(definition: Definition, library: &Library) -> bool {
+    definition.is_call() && definition.callee().is_none_or(|folder| !library.modules.contains_key(folder.as_path()))
+}
+
+/// For a block that the table has no use for. A module is taken to add none, unless its source or arguments speak of them.
 fn may_add_nodes(definition: Definition, library: &Library) -> bool {
-    let name = match (definition.item.word(0), definition.callee()) {
-        ("resource", _) => definition.item.word(1),
-        ("module", Some(folder)) => return !library.modules.contains_key(folder.as_path()),
-        ("module", None) => definition.source().unwrap_or_default(),
+    let name = match definition.item.word(0) {
+        "resource" => definition.item.word(1),
+        _ if is_unread_module(definition, library) => definition.source().unwrap_or_default(),
         _ => return false,
     };
-    ADDS_NODES.iter().any(|word| name.contains(word))
+    let arguments = if definition.is_call() { definition.text() } else { "" };
+    ["node_pool", "nodepool", "node_group", "taint"].iter().any(|word| arguments.contains(word))
+        || ADDS_NODES.iter().any(|word| name.contains(word))
 }

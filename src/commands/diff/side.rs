@@ -7,12 +7,13 @@ use super::pairing::ObjectAt;
 use crate::build::Progress;
 use crate::clusters::Assigner;
 use crate::extract::Declared;
-use crate::source::{Failure, Source};
+use crate::source::{Failure, Files, Source};
 use crate::workspace::{PathSelection, Request, Setup, Snapshot, Workspace};
 
 pub(super) struct Side {
     pub snapshot: Snapshot,
     pub selection: PathSelection,
+    pub files: Files,
     /// What its paths are told from, from the root.
     pub top: PathBuf,
     /// That of its first path.
@@ -32,6 +33,7 @@ impl Side {
         Ok(Self {
             snapshot: workspace.load(request, progress),
             selection: PathSelection::of(request, &workspace.files),
+            files: workspace.files.clone(),
             top,
             setup,
         })

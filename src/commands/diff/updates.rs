@@ -66,6 +66,26 @@ pub(super) fn judge(old: &Side, new: &Side, pairs: &[(ObjectAt, ObjectAt)]) -> J
     all
 }
 
+/// The values files that are still there, and no longer say anything of placement.
+pub(super) fn emptied_values(old: &Side, new: &Side) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for from in old.snapshot.applied().filter(|from| from.build.tool == Tool::Plain) {
+        let path = new.top.join(old.path_of(&from.facts().source));
+        let path = if new.snapshot.has_read(&new.top) { &new.top } else { &path };
+        let is_emptied = new.snapshot.has_read(path)
+            && new.snapshot.facts_at(path).is_none_or(|facts| facts.objects.is_empty() && facts.unread.is_empty());
+        let Some(file) = is_emptied.then(|| new.files.open(path).ok()).flatten() else { continue };
+        let clusters: Vec<_> =
+            old.snapshot.destination_of(from).into_iter().flat_map(|choice| choice.clusters).collect();
+        for was in from.workloads().filter(|was| was.object.resource.is_none()) {
+            findings.extend(
+                clusters.iter().find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, &file)),
+            );
+        }
+    }
+    findings
+}
+
 /// What the objects with one destination have in common.
 fn key(one: &ObjectAt) -> usize {
     one.from.map_or(0, |from| std::ptr::from_ref(from.output).addr())

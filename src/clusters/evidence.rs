@@ -1,0 +1,219 @@
+//! Which cluster a build goes to. The first of [`STEPS`] that has an answer decides.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::destination::{Choice, Destination, Reason};
+use super::known::LocatedCluster;
+use super::naming::Words;
+use super::pool_group::{best, is_telling};
+use super::region::is_test_data;
+use super::siblings::is_for_all;
+use super::{Cluster, Clusters, WorkloadRef};
+use crate::build::Environment;
+use crate::extract::Facts;
+use crate::kube::{Platform, Str};
+use crate::source::{Source, slashed};
+
+type Step = fn(&Evidence) -> Option<Destination>;
+
+/// What the configuration says comes before these.
+const STEPS: [Step; 12] = [
+    test_data,
+    named_by_reference,
+    other_destination,
+    own_flux_entry,
+    declared_with_it,
+    named_by_flux_entry,
+    named_by_path,
+    sibling_of_clusters,
+    other_platform,
+    in_own_folder,
+    beside_clusters,
+    shared,
+];
+
+/// The prefixes of the labels that only one platform's nodes have.
+const PLATFORM_LABELS: [(&str, Platform); 6] = [
+    ("eks.amazonaws.com/", Platform::Eks),
+    ("alpha.eksctl.io/", Platform::Eks),
+    ("karpenter.k8s.aws/", Platform::Eks),
+    ("cloud.google.com/", Platform::Gke),
+    ("kubernetes.azure.com/", Platform::Aks),
+    ("karpenter.azure.com/", Platform::Aks),
+];
+
+struct Evidence<'a> {
+    clusters: &'a Clusters,
+    facts: &'a Facts,
+    environment: &'a Environment,
+    entry: Option<&'a Path>,
+    /// Those of its sample or scope.
+    in_sight: Vec<&'a LocatedCluster>,
+    /// Of those, the ones that no other Flux entry folder is for.
+    candidates: Vec<&'a LocatedCluster>,
+}
+
+/// `None` if it sees no cluster that it could go to.
+pub(super) fn destination(clusters: &Clusters, facts: &Facts, environment: &Environment) -> Option<Destination> {
+    let in_sight = clusters.seen_from(environment.kustomization.as_ref().unwrap_or(&environment.home).path());
+    let entry = clusters.entry_of(environment);
+    let candidates =
+        in_sight.iter().copied().filter(|located| entry.is_none() || located.group.entry.is_none()).collect();
+    let evidence = Evidence { clusters, facts, environment, entry, in_sight, candidates };
+    STEPS.iter().filter(|_| !evidence.in_sight.is_empty()).find_map(|step| step(&evidence))
+}
+
+/// Test data goes only to the pools that lie with it.
+fn test_data(evidence: &Evidence) -> Option<Destination> {
+    let (root, rest) = evidence.clusters.roots.split(evidence.environment.home.path());
+    let folder =
+        root.join(rest.ancestors().find(|above| is_test_data(above)).filter(|_| !root.as_os_str().is_empty())?);
+    let lies_with_it = |located: &&LocatedCluster| located.group.folders.iter().any(|own| own.starts_with(&folder));
+    (!evidence.in_sight.iter().any(lies_with_it)).then(|| elsewhere(Reason::TestData, None))
+}
+
+/// By the destination of Argo CD, or the context of Helmfile.
+fn named_by_reference(evidence: &Evidence) -> Option<Destination> {
+    let choices = evidence.called(evidence.environment.cluster.as_ref()?)?;
+    Some(choices.into_iter().map(|choice| Choice { reason: Reason::Reference, ..choice }).collect())
+}
+
+/// Since others call the known clusters by their names, this one is not among them.
+fn other_destination(evidence: &Evidence) -> Option<Destination> {
+    evidence.environment.cluster.as_ref()?;
+    let is_other = evidence.clusters.destination_names.iter().any(|name| evidence.called(name).is_some());
+    is_other.then(|| elsewhere(Reason::OtherDestination, evidence.clusters.only_platform()))
+}
+
+fn own_flux_entry(evidence: &Evidence) -> Option<Destination> {
+    let entry = evidence.entry?;
+    let own = evidence
+        .in_sight
+        .iter()
+        .find(|located| located.group.entry.as_ref().is_some_and(|own| own.as_os_str() == entry))?;
+    Some(vec![choice(&[own], Reason::FluxEntry)])
+}
+
+/// The pools are in its own file, overlay or Terraform root module.
+fn declared_with_it(Evidence { environment, in_sight, entry, clusters, .. }: &Evidence) -> Option<Destination> {
+    let has_pools =
+        |home: &&Source| entry.is_none() && in_sight.iter().any(|located| located.group.streams.contains(*home));
+    let home = environment.kustomization.iter().chain([&environment.home]).find(has_pools)?;
+    let own: Vec<_> = in_sight.iter().copied().filter(|located| located.group.streams.contains(home)).collect();
+    let path = if home.file().is_computed() { environment.paths.last()? } else { home.path() };
+    let named = if own.len() > 1 { by_name(clusters, &own, path, path) } else { None };
+    Some(named.unwrap_or_else(|| vec![choice(&own, Reason::SameStream)]))
+}
+
+fn named_by_flux_entry(evidence: &Evidence) -> Option<Destination> {
+    by_name(evidence.clusters, &evidence.candidates, evidence.entry?, evidence.entry?)
+}
+
+/// A folder outranks the name of a file.
+fn named_by_path(Evidence { clusters, candidates, environment, .. }: &Evidence) -> Option<Destination> {
+    environment.paths.iter().find_map(|path| {
+        let folder = path.parent().filter(|_| !environment.is_folder(path));
+        folder.into_iter().chain([path.as_path()]).find_map(|named| by_name(clusters, candidates, named, path))
+    })
+}
+
+fn sibling_of_clusters(evidence: &Evidence) -> Option<Destination> {
+    let mut paths = evidence.entry.into_iter().chain(evidence.environment.paths.iter().map(PathBuf::as_path));
+    let is_other = paths.any(|path| evidence.clusters.siblings.is_for_another_cluster(path));
+    is_other.then(|| elsewhere(Reason::Sibling, evidence.clusters.only_platform()))
+}
+
+fn other_platform(evidence: &Evidence) -> Option<Destination> {
+    let platform = evidence.platform()?;
+    (!evidence.candidates.is_empty() && evidence.nearest().is_empty())
+        .then(|| elsewhere(Reason::OtherPlatform, Some(platform)))
+}
+
+/// The only cluster has the whole scope for its own folder.
+fn in_own_folder(evidence: &Evidence) -> Option<Destination> {
+    Some(evidence.nearest()).filter(|nearest| nearest.len() == 1).map(|own| vec![choice(&own, Reason::Nearness)])
+}
+
+/// Its folder is one more among those of the clusters or one of helper scripts, or its destination is not known. It may
+/// be for any of them, or for none.
+fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
+    let (nearest, path) = (evidence.nearest(), evidence.environment.paths.first()?);
+    let (root, rest) = evidence.clusters.roots.split(path);
+    let common = path
+        .ancestors()
+        .find(|above| nearest.first().is_some_and(|one| one.group.folders.iter().any(|own| own.starts_with(above))))?;
+    let child_of = |path: &Path| Some(path.strip_prefix(common).ok()?.iter().next()?.to_owned());
+    let theirs: HashSet<_> =
+        nearest.iter().flat_map(|one| &one.group.folders).filter_map(|own| child_of(own)).collect();
+    let is_one_more = common != root
+        && theirs.len() > 1
+        && path.parent() != Some(common)
+        && !is_for_all(&child_of(path)?.to_string_lossy());
+    let is_helper = rest.iter().any(|name| ["scripts", "hack", "tools"].iter().any(|helpers| name == *helpers));
+    (is_one_more || is_helper || evidence.environment.cluster.is_some()).then(|| vec![choice(&nearest, Reason::Beside)])
+}
+
+fn shared(evidence: &Evidence) -> Option<Destination> {
+    Some(evidence.nearest()).filter(|nearest| !nearest.is_empty()).map(|all| vec![choice(&all, Reason::Nearness)])
+}
+
+impl Evidence<'_> {
+    /// An environment is often called `prod` where its cluster is `acme-prod`, or has its pools in `clusters/prod/`.
+    fn called(&self, name: &Str) -> Option<Destination> {
+        by_words(&self.in_sight, &Words::of(name), self.environment.home.path()).or_else(|| {
+            let plain = Words::of(name).plain();
+            let has_it = |located: &&LocatedCluster| {
+                located.cluster.name.as_ref().is_some_and(|own| Words::of(own).spell(&plain))
+            };
+            let named: Vec<_> = self.in_sight.iter().copied().filter(has_it).collect();
+            (!named.is_empty() && is_telling(&plain)).then(|| vec![choice(&named, Reason::Name)])
+        })
+    }
+
+    /// The one whose labels its workloads require, if there is just one.
+    fn platform(&self) -> Option<Platform> {
+        let required = |one: WorkloadRef| {
+            let requires = |prefix| {
+                one.workload.spec.selector.always(|label| label.needs_label() && label.key.starts_with(prefix))
+            };
+            PLATFORM_LABELS.iter().find(|(prefix, _)| requires(*prefix)).map(|(_, platform)| *platform)
+        };
+        let mut all = WorkloadRef::all_in(self.facts).filter_map(required);
+        all.next().filter(|first| all.all(|other| other == *first))
+    }
+
+    /// The candidates on its platform that have the deepest folder in common with it.
+    fn nearest(&self) -> Vec<&LocatedCluster> {
+        let platform = self.platform();
+        let may_be_its_own = |located: &&LocatedCluster| {
+            located.cluster.registry.platform.zip(platform).is_none_or(|(own, its)| own == its)
+        };
+        best(self.candidates.iter().copied().filter(may_be_its_own), |located| {
+            located.group.nearness(self.environment.paths.first()?)
+        })
+    }
+}
+
+/// By the words of `named`, which is `path` or a folder of it.
+fn by_name(clusters: &Clusters, candidates: &[&LocatedCluster], named: &Path, path: &Path) -> Option<Destination> {
+    by_words(candidates, &Words::of(&slashed(clusters.roots.split(named).1)), path)
+}
+
+/// The longest name wins. Of several clusters with that name, those nearest to `path` are meant.
+fn by_words(candidates: &[&LocatedCluster], words: &Words, path: &Path) -> Option<Destination> {
+    let named = best(candidates.iter().copied(), |located| located.group.name_in(words).map(str::len));
+    let names: HashSet<_> = named.iter().map(|located| located.group.name_in(words)).collect();
+    if names.len() < named.len() {
+        return Some(vec![choice(&best(named.into_iter(), |located| located.group.nearness(path)), Reason::Name)]);
+    }
+    (!named.is_empty()).then(|| named.iter().map(|located| choice(&[located], Reason::Name)).collect())
+}
+
+fn choice(candidates: &[&LocatedCluster], reason: Reason) -> Choice {
+    Choice { clusters: candidates.iter().map(|located| located.cluster.clone()).collect(), reason }
+}
+
+fn elsewhere(reason: Reason, platform: Option<Platform>) -> Destination {
+    vec![Choice::of(Cluster::unseen(platform), reason)]
+}

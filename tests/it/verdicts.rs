@@ -1,0 +1,216 @@
+//! Which cluster a workload goes to, what a finding assumes, the witnesses, and what was not judged.
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    NONE, Project, SELECTS_GPU, application, flux_kustomization, gpu_pool, helm_release, items, list, node_group, pool,
+    stranded, text, workload,
+};
+
+fn eksctl(name: &str, taints: &str) -> String {
+    format!(
+        "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {{name: {name}}}\nmanagedNodeGroups: [{{name: a}}, {{name: gpu, labels: {{pool: gpu}}, taints: [{taints}]}}]\n"
+    )
+}
+
+fn two_clusters() -> Project {
+    Project::new()
+        .with("infra/one/eks.yaml", eksctl("east", "{key: team, effect: NoSchedule}"))
+        .with("infra/two/eks.yaml", eksctl("west", ""))
+}
+
+fn tolerating(name: &str, key: &str) -> String {
+    workload("Deployment", name, &format!("{SELECTS_GPU}\ntolerations: {}", list(key)))
+}
+
+fn assumptions(project: &Project) -> Vec<Value> {
+    items(&project.check("").json()["findings"]).iter().map(|finding| finding["assumes"].clone()).collect()
+}
+
+#[test]
+fn the_first_step_that_has_an_answer_says_where_a_workload_goes() {
+    let (plain, other) = (workload("Deployment", "it", ""), workload("Deployment", "other", ""));
+    let for_gke = workload("Deployment", "it", "nodeSelector: {cloud.google.com/gke-nodepool: a}");
+    let sent = |path: &str, to: &str| application(&format!("source: {{path: {path}}}, destination: {{name: {to}}}"));
+    let listing = "clusters: [{name: west, paths: [apps/]}]".to_owned();
+    let table = [
+        (vec![("apps/a.yaml", plain.clone()), (".taintlint.yaml", listing)], "certain listed west"),
+        (vec![("east/testdata/a.yaml", plain.clone())], "elsewhere test-data"),
+        (vec![("apps/east/a.yaml", plain.clone()), ("app.yaml", sent("apps/east", "west"))], "certain reference west"),
+        (
+            vec![
+                ("a/a.yaml", plain.clone()),
+                ("b/b.yaml", other.clone()),
+                ("1.yaml", sent("a", "north")),
+                ("2.yaml", sent("b", "east")),
+            ],
+            "elsewhere other-destination",
+        ),
+        (
+            vec![
+                ("flux/edge/all.yaml", flux_kustomization("./apps", "")),
+                ("apps/a.yaml", plain.clone()),
+                ("apps/pool.yaml", gpu_pool()),
+            ],
+            "certain flux-entry edge",
+        ),
+        (vec![("infra/two/eks.yaml", format!("{}---\n{plain}", eksctl("west", "")))], "certain same-stream west"),
+        (
+            vec![("flux/east/all.yaml", flux_kustomization("./apps", "")), ("apps/west.yaml", plain.clone())],
+            "certain name east",
+        ),
+        (vec![("west/east.yaml", plain.clone())], "certain name west"),
+        (vec![("apps/east.yaml", plain.clone())], "certain name east"),
+        (vec![("envs/north/a.yaml", plain.clone()), ("envs/east/b.yaml", other.clone())], "elsewhere sibling"),
+        (vec![("envs/base/a.yaml", plain.clone()), ("envs/east/b.yaml", other.clone())], "shared nearness east west"),
+        (vec![("apps/a.yaml", for_gke)], "elsewhere other-platform"),
+        (vec![("infra/two/apps/a.yaml", plain.clone())], "certain nearness west"),
+        (vec![("infra/three/a.yaml", plain.clone())], "shared beside east west"),
+        (vec![("apps/a.yaml", plain.clone())], "shared nearness east west"),
+    ];
+    for (files, expected) in table {
+        let inventory =
+            files.iter().fold(two_clusters(), |project, (path, text)| project.with(path, text)).inventory("");
+        let it = items(&inventory["workloads"])
+            .iter()
+            .find(|one| one["name"] == "it")
+            .unwrap_or_else(|| panic!("{files:?}"));
+        let words: Vec<_> =
+            [&it["certainty"], &it["reason"]].into_iter().chain(items(&it["clusters"])).map(text).collect();
+        assert_eq!(words.join(" "), expected, "{files:?}");
+    }
+}
+
+#[test]
+fn what_a_shared_workload_selects_and_tolerates_is_evidence() {
+    let project = two_clusters().with("apps/a.yaml", workload("Deployment", "a", "nodeSelector: {colour: green}"));
+    assert_eq!(project.check("").rules(), NONE);
+    project.write("infra/two/eks.yaml", eksctl("west", "{key: other, effect: NoSchedule}"));
+    project.write("apps/a.yaml", tolerating("a", "team"));
+    assert_eq!(project.check("").rules(), NONE);
+}
+
+#[test]
+fn absent_secrets_are_taken_to_set_no_placement_unless_they_are_all() {
+    let release =
+        |values: &str| helm_release("fluent-bit", &format!("valuesFrom: [{{kind: Secret, name: keys}}]{values}"));
+    let project = Project::new().with("gpu.yaml", gpu_pool()).with("a.yaml", release(", values: {replicas: 1}"));
+    assert_eq!(assumptions(&project), [json!(["The secrets in Secret keys set no placement."])]);
+    for format in ["human", "concise", "github", "gitlab", "sarif", "junit", "markdown"] {
+        let printed = project.run(&format!("check --format {format}")).stdout.replace('│', "");
+        assert!(printed.split_whitespace().collect::<Vec<_>>().join(" ").contains("set no placement"), "{format}");
+    }
+    assert_eq!(project.with("a.yaml", release("")).check("").rules(), NONE);
+}
+
+#[test]
+fn an_unread_module_adds_no_pool_unless_it_speaks_of_them() {
+    let terraform = |argument: &str| {
+        format!(
+            "resource \"aws_eks_cluster\" \"a\" {{\n  name = \"shop\"\n}}\n{}module \"more\" {{\n  source = \"./absent\"\n  {argument} = 1\n}}\n",
+            node_group("\"NO_SCHEDULE\"")
+        )
+    };
+    let project = Project::new().with("a.yaml", workload("Deployment", "a", "nodeSelector: {colour: green}"));
+    let project = project.with("main.tf", terraform("size"));
+    assert_eq!(assumptions(&project), [json!(["No pool comes from module.more, whose source is not read."])]);
+    assert!(text(&project.check("").json()["findings"][0]["message"]).contains("selects colour=green, which no node"));
+    assert_eq!(project.with("main.tf", terraform("node_pools")).check("").rules(), NONE);
+}
+
+#[test]
+fn admission_is_taken_to_add_what_it_names() {
+    let added = list("dedicated");
+    for admission in [
+        format!("{{apiVersion: kyverno.io/v1, kind: ClusterPolicy, spec: {{rules: [{{mutate: {{patchStrategicMerge: {{spec: {{tolerations: {added}}}}}}}}}]}}}}"),
+        format!("{{apiVersion: mutations.gatekeeper.sh/v1, kind: Assign, spec: {{location: spec.tolerations, parameters: {{assign: {{value: {added}}}}}}}}}"),
+        r#"{apiVersion: v1, kind: Namespace, metadata: {name: default, annotations: {scheduler.alpha.kubernetes.io/defaultTolerations: '[{"key": "dedicated", "operator": "Exists"}]'}}}"#.into(),
+    ] {
+        let project = Project::new().with("gpu.yaml", gpu_pool()).with("a.yaml", stranded());
+        assert_eq!(project.with("policy.yaml", &admission).check("").rules(), NONE, "{admission}");
+        let project = Project::new().with("gpu.yaml", gpu_pool()).with("a.yaml", stranded());
+        assert_eq!(project.with("policy.yaml", admission.replace("dedicated", "other")).check("").rules(), ["selects-untolerated"]);
+    }
+}
+
+#[test]
+fn a_later_layer_that_is_not_read_may_override_a_variable() {
+    let project = Project::new().in_git().with("a.yaml", workload("DaemonSet", "logs", ""));
+    let project =
+        project.with("main.tf", node_group("var.effect") + "variable \"effect\" {\n  default = \"NO_SCHEDULE\"\n}\n");
+    assert_eq!(project.check("").rules(), ["daemonset-misses-node"]);
+    assert_eq!(project.with(".gitignore", "*.tfvars").with("terraform.tfvars", "").check("").rules(), NONE);
+
+    let sources = |names: [&str; 2]| {
+        format!(
+            "postBuild: {{substituteFrom: {}}}",
+            json!(names.map(|name| json!({"kind": "ConfigMap", "name": name})))
+        )
+    };
+    for (names, count) in [(["absent", "here"], 1), (["here", "absent"], 0)] {
+        let project = Project::new()
+            .with("cluster/apps.yaml", flux_kustomization("./apps", &sources(names)))
+            .with(
+                "cluster/here.yaml",
+                "{apiVersion: v1, kind: ConfigMap, metadata: {name: here}, data: {EFFECT: Never}}",
+            )
+            .with("apps/a.yaml", workload("Deployment", "a", "tolerations: [{key: a, effect: \"${EFFECT}\"}]"));
+        assert_eq!(project.check("--select invalid-effect").rules().len(), count);
+    }
+}
+
+#[test]
+fn a_slip_from_the_vocabulary_needs_no_pool() {
+    let slipping = |more: &[(&str, String)]| {
+        let project = Project::new().with("a.yaml", tolerating("a", "example.com/bacth"));
+        more.iter().fold(project, |project, (path, text)| project.with(path, text)).check("a.yaml .").places()
+    };
+    let (found, right) = (["a.yaml:11 unmatched-toleration"], |name| tolerating(name, "example.com/batch"));
+    assert_eq!(slipping(&[("b.yaml", right("b")), ("c.yaml", right("c"))]), found);
+    assert_eq!(slipping(&[("up.sh", "kubectl taint node a example.com/batch=1:NoSchedule".into())]), found);
+    assert_eq!(slipping(&[("b.yaml", right("b"))]), NONE);
+    let both = "tolerations: [{key: example.com/batch, operator: Exists}, {key: example.com/bacth, operator: Exists}]";
+    assert_eq!(slipping(&[("b.yaml", right("b")), ("c.yaml", workload("Deployment", "c", both))]), NONE);
+}
+
+#[test]
+fn the_odd_agent_out_takes_three_others() {
+    let agent = |name: &str, more: &str| {
+        workload(
+            "DaemonSet",
+            name,
+            &format!("tolerations: [{{key: node-role.kubernetes.io/control-plane, operator: Exists}}{more}]"),
+        )
+    };
+    let mut project = Project::new().with("odd.yaml", agent("odd", ""));
+    for name in ["a", "b", "c"] {
+        assert_eq!(project.check("").rules(), NONE);
+        project = project.with(&format!("{name}.yaml"), agent(name, ", {key: team, operator: Exists}"));
+    }
+    assert_eq!(project.check("").places(), ["odd.yaml:10 inconsistent-tolerations"]);
+}
+
+#[test]
+fn an_agent_that_misses_several_pools_has_one_finding_and_one_baseline_hides_it() {
+    let project = ["a", "b", "c"]
+        .iter()
+        .fold(Project::new(), |project, name| project.with(&format!("{name}.yaml"), pool(name, Some(name))));
+    let project = project.with("logs.yaml", workload("DaemonSet", "logs", ""));
+    assert_eq!(project.check("").rules(), ["daemonset-misses-node"]);
+    project.run("check --write-baseline baseline.json");
+    assert_eq!(project.check("--baseline baseline.json").rules(), NONE);
+    assert_eq!(project.check("--fix --unsafe-fixes").rules(), NONE);
+}
+
+#[test]
+fn each_list_is_judged_or_listed_with_its_remedy() {
+    let project = Project::new()
+        .with("a.yaml", tolerating("a", "dedicated"))
+        .with("up.sh", "gcloud x --node-taints=a=b:NoSchedule");
+    let coverage =
+        |project: &Project| ["judged", "unjudged"].map(|key| project.check("").json()["summary"][key].clone());
+    assert_eq!((coverage(&project), project.check("").rules()), ([json!(0), json!(2)], Vec::new()));
+    assert_eq!(project.check("--select unjudged").places(), ["a.yaml:11 unjudged", "up.sh:1 unjudged"]);
+    assert!(items(&project.inventory("")["unjudged"]).iter().all(|list| text(&list["remedy"]).contains("--cluster")));
+    assert_eq!(coverage(&project.with("gpu.yaml", gpu_pool())), [2, 1]);
+}
