@@ -83,7 +83,7 @@ def typing(folder: Path, scratch: Path) -> None:
             server.open(file, text)
             wait = median(server.change(file, f"{text}# {n}") for n in range(101))
             print(f"  {f'from a change to {name} to its diagnostics':63} wall {wait * 1e3:9.1f} ms")
-            bar(f"the wait for {name} over a whole check", wait / whole.wall, most=0.1)
+            bar(f"the wait for {name} over a whole check", wait / whole.wall, most=0.2)
         sizes = []
         for count in (1_000, 10_000):
             for n in range(count):

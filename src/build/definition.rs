@@ -141,7 +141,9 @@ impl Build {
     pub(crate) fn has_input(&self, output: &Output, is_wanted: impl Fn(&Path) -> bool) -> bool {
         let templates = self.map.chart.iter().flat_map(|chart| chart.templates.values());
         let files = [&self.declared_at.source].into_iter().chain(output.texts()).chain(&output.layers).chain(templates);
-        files.map(Source::path).any(is_wanted)
+        let declaring =
+            self.environment.paths.iter().filter(|_| self.release.is_some() && self.environment.entry.is_some());
+        files.map(Source::path).chain(declaring.map(PathBuf::as_path)).any(is_wanted)
     }
 }
 

@@ -31,6 +31,8 @@ pub(crate) enum Reason {
     Nearness,
     /// It lies among the folders of several clusters. A finding must hold in each.
     Beside,
+    /// Its siblings are called after the other clusters of its platform.
+    Unclaimed,
     TestData,
     /// Other destinations name the known clusters, and its own does not.
     OtherDestination,
@@ -56,7 +58,7 @@ impl Choice {
     pub(crate) fn certainty(&self) -> Certainty {
         match &self.clusters[..] {
             [only] if !only.has_nodes() && only.name.is_none() => Certainty::Elsewhere,
-            [_] => Certainty::Certain,
+            [_] if self.reason != Reason::Unclaimed => Certainty::Certain,
             _ => Certainty::Shared,
         }
     }

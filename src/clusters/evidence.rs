@@ -18,7 +18,7 @@ use crate::source::{Source, slashed};
 type Step = fn(&Evidence) -> Option<Destination>;
 
 /// What the configuration says comes before these.
-const STEPS: [Step; 12] = [
+const STEPS: [Step; 13] = [
     test_data,
     named_by_reference,
     other_destination,
@@ -26,6 +26,7 @@ const STEPS: [Step; 12] = [
     declared_with_it,
     named_by_flux_entry,
     named_by_path,
+    last_unclaimed,
     sibling_of_clusters,
     other_platform,
     in_own_folder,
@@ -116,6 +117,19 @@ fn named_by_path(Evidence { clusters, candidates, environment, .. }: &Evidence) 
         let folder = path.parent().filter(|_| !environment.is_folder(path));
         folder.into_iter().chain([path.as_path()]).find_map(|named| by_name(clusters, candidates, named, path))
     })
+}
+
+/// It is for a cluster of its own on some platform, and just one there has a name that is not known and no sibling.
+fn last_unclaimed(evidence: &Evidence) -> Option<Destination> {
+    let (home, siblings) = (evidence.environment.home.path(), &evidence.clusters.siblings);
+    let platform = evidence.clusters.platform_by_charts.get(home).filter(|_| siblings.is_for_another_cluster(home))?;
+    let is_unclaimed = |LocatedCluster { cluster, group }: &LocatedCluster| {
+        cluster.registry.platform == Some(*platform)
+            && group.known_name().is_none()
+            && siblings.of(home).all(|name| group.name_in(&Words::of(&name)).is_none())
+    };
+    let unclaimed: Vec<_> = evidence.candidates.iter().copied().filter(|located| is_unclaimed(located)).collect();
+    (unclaimed.len() == 1).then(|| vec![choice(&unclaimed, Reason::Unclaimed)])
 }
 
 fn sibling_of_clusters(evidence: &Evidence) -> Option<Destination> {

@@ -1,6 +1,6 @@
 //! The clusters that some pools make up.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ pub(crate) struct Clusters {
     entries: HashSet<PathBuf>,
     /// All that Argo CD's destinations and Helmfile's contexts call their clusters.
     pub(super) destination_names: BTreeSet<Str>,
+    /// The platform that a file shows by the charts that it installs.
+    pub(super) platform_by_charts: HashMap<PathBuf, Platform>,
     /// The folders and files that the builds are declared in.
     pub(super) siblings: Siblings,
     /// By the [region](Roots::regions_of) that they lie in.
@@ -48,6 +50,13 @@ impl Clusters {
             .collect();
         let destination_names = builds.iter().filter_map(|build| build.environment.cluster.clone()).collect();
         let mut clusters = Self { roots, entries, destination_names, ..Self::default() };
+        for (build, release) in builds.iter().filter_map(|build| Some((build, build.release.as_ref()?))) {
+            let prefixes = [("aws-", Platform::Eks), ("azure-", Platform::Aks), ("gke-", Platform::Gke)];
+            let shown = prefixes.into_iter().find(|(prefix, _)| release.chart.name.starts_with(prefix));
+            clusters
+                .platform_by_charts
+                .extend(shown.map(|(_, platform)| (build.environment.home.path().to_owned(), platform)));
+        }
         let mut by_region: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for member in clusters.members(builds) {
             by_region.entry(clusters.roots.regions_of(member.home.stream.path()).remove(0)).or_default().push(member);

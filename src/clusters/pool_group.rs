@@ -78,8 +78,15 @@ impl PoolGroup {
         let aliases =
             aliases.chain(modules).chain(streams.iter().filter_map(variant_of)).map(|alias| Words::of(alias).plain());
         let own = name.iter().filter(|name| !has_placeholder(name)).map(|name| Words::of(name).plain());
-        let plain_names =
-            own.chain(aliases.filter(|alias| is_telling(alias))).filter(|name| !name.is_empty()).collect();
+        // The files for `acme-prod` are often in a folder that is just called `prod`.
+        let words = Words::of(name.as_deref().unwrap_or_default());
+        let stages =
+            ["prod", "production", "staging", "stg", "dev", "qa", "uat"].into_iter().filter(|stage| words.spell(stage));
+        let plain_names = own
+            .chain(stages.map(String::from))
+            .chain(aliases.filter(|alias| is_telling(alias)))
+            .filter(|name| !name.is_empty())
+            .collect();
         Self { members, name, entry, doubt: None, streams, folders, plain_names }
     }
 

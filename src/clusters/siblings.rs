@@ -10,8 +10,7 @@ use super::naming::Words;
 
 /// Folders that hold one entry for each cluster.
 const PARENTS: [&str; 7] = ["clusters", "environments", "envs", "env", "overlays", "sites", "stages"];
-const ENVIRONMENTS: &str =
-    "demo dev development nonprod preprod prod production qa sandbox stage staging stg test testing uat";
+const ENVIRONMENTS: &str = "demo dev development kind local minikube nonprod preprod prod production qa sandbox stage staging stg test testing uat";
 
 /// Whether what has this name is for all its siblings.
 pub(super) fn is_for_all(name: &str) -> bool {
@@ -51,6 +50,11 @@ impl Siblings {
             }
         }
         Self(children)
+    }
+
+    pub(super) fn of(&self, path: &Path) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+        let all = path.parent().and_then(|parent| self.0.get(parent.as_os_str()));
+        all.into_iter().flat_map(BTreeMap::keys).map(|name| name.to_string_lossy())
     }
 
     /// Whether `path`, or a folder above it, stands where others are called after clusters, and is like them.

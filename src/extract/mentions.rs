@@ -12,8 +12,8 @@ fn is_of_key(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "-_./".contains(letter)
 }
 
-/// The keys of the taints that `text` has as `key=value:Effect`. `None` if no line but a comment or the description of
-/// a schema names an effect.
+/// The keys of the taints that `text` has as `key=value:Effect`. `None` if it names no effect, but in a comment, the
+/// description of a schema or a command that only asks.
 pub(crate) fn loose_taints(text: &str) -> Option<Vec<Str>> {
     static EFFECTS: LazyLock<[Finder; 4]> =
         LazyLock::new(|| ["NoSchedule", "NoExecute", "NO_SCHEDULE", "NO_EXECUTE"].map(Finder::new));
@@ -23,7 +23,7 @@ pub(crate) fn loose_taints(text: &str) -> Option<Vec<Str>> {
         let before = near[line_start(near, near.len())..].trim_start();
         if before.starts_with(['#', '*'])
             || before.starts_with("//")
-            || before.contains("description")
+            || ["description", "grep ", "taintlint "].iter().any(|word| before.contains(word))
             || text[at..].starts_with("NoSchedule, PreferNo")
         {
             continue;

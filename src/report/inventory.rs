@@ -80,7 +80,7 @@ struct Release<'a> {
     /// What its workloads are known from.
     seen: Fidelity,
     /// What of its values is not known.
-    unknown: BTreeSet<&'a str>,
+    unknown: BTreeSet<String>,
     /// The command that fetches its chart, for `--chart-dir`.
     pull: Option<Vec<String>>,
     #[serde(skip)]
@@ -153,7 +153,10 @@ fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
             }
         }
         own.seen = own.seen.max(seen);
-        own.unknown.extend(release.values.gaps.iter().chain(&release.values.secrets).map(String::as_str));
+        own.unknown.extend(release.values.gaps.iter().cloned());
+        own.unknown.extend(
+            release.values.secrets.iter().map(|layer| format!("{layer} is not read, and is taken to set no placement")),
+        );
         own.pull.take_if(|_| seen == Fidelity::Rendered);
     }
     all.into_values().collect()
@@ -165,9 +168,7 @@ fn release_row(release: &Release) -> [String; 3] {
         Fidelity::Catalogue => "by the catalogue",
         Fidelity::Rendered => "rendered",
     };
-    let facts = [format!("chart {}, {seen}", release.chart)]
-        .into_iter()
-        .chain(release.unknown.iter().map(|gap| gap.to_string()));
+    let facts = [format!("chart {}, {seen}", release.chart)].into_iter().chain(release.unknown.iter().cloned());
     [
         release.name.unwrap_or_default().into(),
         format!("{}:{}", release.path, release.line),
@@ -196,7 +197,7 @@ pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write
     let (mut workloads, mut of_overlays) = (Vec::<Workload>::new(), HashMap::new());
     for file in &inventory.builds {
         let (clusters, sure) =
-            (titles(file.clusters()), file.destination.iter().all(|choice| choice.clusters.len() == 1));
+            (titles(file.clusters()), file.destination.iter().all(|choice| choice.certainty() != Certainty::Shared));
         let reason = file.destination.first().map(|choice| choice.reason);
         for &workload_ref in &file.workloads {
             let tolerations: Vec<_> = workload_ref.workload.spec.tolerations.iter().map(ToString::to_string).collect();
@@ -309,6 +310,7 @@ fn whither(file: &BuildWorkloads) -> String {
             Reason::Name => format!("{place}, by the name in their path"),
             Reason::Nearness if choice.clusters.len() > 1 => format!("shared by {names}, as far as can be told"),
             Reason::Beside => format!("{place}, or in another beside them"),
+            Reason::Unclaimed => format!("probably {place}, the one of their platform that no sibling is called after"),
             Reason::TestData => "in no cluster, since they are test data".into(),
             Reason::OtherDestination => "elsewhere, since their destination is no known cluster".into(),
             Reason::Sibling => "elsewhere, since their siblings are called after clusters and they are not".into(),

@@ -31,7 +31,8 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
         let missing = blockers.iter().map(|taint| Toleration::of(taint)).collect();
         let culprit = blockers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
         let finding = context.lacking(Rule::DaemonSetMissesNode, missing, &fault).culprit(culprit);
-        out.push(context.with_taints(finding, reaches));
+        let brief = format!("nor {}, on {pools}", listing(blockers));
+        out.push(context.with_taints(Finding { brief, ..finding }, reaches));
     }
 }
 

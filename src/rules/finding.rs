@@ -83,6 +83,8 @@ pub(crate) struct Finding {
     pub help: Option<String>,
     /// What it takes for granted, as sentences.
     pub assumes: Vec<String>,
+    /// What it adds to the message of a finding that speaks for it.
+    pub brief: String,
     /// The findings that it speaks for, which a baseline lists each by itself.
     pub joined: Vec<Finding>,
     pub related: Vec<Related>,
@@ -115,6 +117,7 @@ impl Finding {
             label: "".into(),
             help: None,
             assumes: Vec::new(),
+            brief: String::new(),
             joined: Vec::new(),
             related: Vec::new(),
             cluster: None,

@@ -27,7 +27,11 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
             let mut near = cluster.taints().iter().filter_map(|taint| Some((difference(&own, taint)?, taint)));
             let Some((slot, taint)) = near.find(|(slot, taint)| !has.tolerates(taint) && !is_meant(*slot, taint))
             else {
-                out.extend(idle(subject, cluster, (list, entry), &own));
+                let is_twin = cluster
+                    .taints()
+                    .iter()
+                    .any(|taint| near_miss::is_slip(&own.key, &taint.key) && is_meant(Slot::Key, taint));
+                out.extend(idle(subject, cluster, (list, entry), &own).filter(|_| !is_twin));
                 continue;
             };
             let Some((field, place)) = entry.field(slot).or(entry.field(Slot::Key)).zip(cluster.first_place_of(taint))

@@ -1,7 +1,7 @@
 //! One fault gives one finding. Of those that say the same, the most severe speaks.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::kube::{Toleration, TolerationSet};
@@ -58,6 +58,11 @@ pub(super) fn merge_by_place(findings: &mut Vec<Finding>) {
             Reverse(other.severity),
         ))
     });
+    for same in findings.chunk_by_mut(|one, other| {
+        (one.place.span, one.rule, &one.culprit) == (other.place.span, other.rule, &other.culprit)
+    }) {
+        name_all_clusters(same);
+    }
     findings.dedup_by(|later, kept| {
         let is_same = (later.place.span, later.rule, &later.culprit) == (kept.place.span, kept.rule, &kept.culprit);
         if is_same {
@@ -65,6 +70,16 @@ pub(super) fn merge_by_place(findings: &mut Vec<Finding>) {
         }
         is_same
     });
+}
+
+/// The first of some findings that are the `same` but for their cluster is going to speak for all.
+fn name_all_clusters(same: &mut [Finding]) {
+    let Some(own) = same[0].cluster.clone().filter(|_| same.len() > 1) else { return };
+    let all: BTreeSet<_> = same.iter().filter_map(|finding| finding.cluster.clone()).collect();
+    if all.len() > 1 {
+        same[0].message =
+            same[0].message.replacen(&format!(" (in cluster {own})"), &format!(" (in clusters {})", listing(&all)), 1);
+    }
 }
 
 /// Shows as one the findings of a rule that [joins](crate::config::Page::joins) them. They are sorted.
@@ -77,9 +92,10 @@ pub(super) fn join(findings: &mut Vec<Finding>) {
         is_joined
     });
     for finding in findings.iter_mut().filter(|finding| !finding.joined.is_empty()) {
-        let others = listing(finding.joined.iter().map(|other| &other.culprit));
-        let more =
-            format!("; {others} {} it off other pools", if finding.joined.len() == 1 { "keeps" } else { "keep" });
+        let mut more: String = finding.joined.iter().take(3).map(|other| format!("; {}", other.brief)).collect();
+        more.extend(
+            (finding.joined.len() > 3).then(|| format!("; nor the taints of {} more", finding.joined.len() - 3)),
+        );
         let end = ["; the chart ", "; `", " (in ", " (for "].iter().filter_map(|tail| finding.message.find(tail)).min();
         finding.message.insert_str(end.unwrap_or(finding.message.len()), &more);
         for other in finding.joined.clone() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use compact_str::CompactString as Str;
 
 use super::reading;
-use crate::config::Settings;
+use crate::config::{FILE_NAME, Settings};
 use crate::extract::{Facts, control_plane, loose_taints, mentions_lists};
 use crate::kube::ControlPlane;
 use crate::source::{Failure, File, Files, Language, language};
@@ -90,7 +90,9 @@ impl LoadedFile {
     }
 
     fn look_for_taints(&mut self, text: &str) {
-        if let Some(keys) = loose_taints(text) {
+        // A configuration, a baseline and a report only speak of taints.
+        let is_our_own = || self.file.path.ends_with(FILE_NAME) || self.file.is_json() && text.contains("\"rule");
+        if let Some(keys) = loose_taints(text).filter(|_| !is_our_own()) {
             (self.names_an_effect, self.taint_keys) = (true, keys);
         }
     }

@@ -13,7 +13,9 @@ pub(super) fn judge(destination: &Destination, judge_in: impl Fn(&Cluster) -> Ve
     let mut findings = Vec::new();
     for choice in destination {
         let mut in_each: Vec<_> = choice.clusters.iter().map(&judge_in).collect();
-        if matches!(choice.reason, Reason::Nearness | Reason::Beside) && choice.certainty() == Certainty::Shared {
+        if matches!(choice.reason, Reason::Nearness | Reason::Beside | Reason::Unclaimed)
+            && choice.certainty() == Certainty::Shared
+        {
             findings.extend(take_shared(&mut in_each, choice));
         }
         for mut finding in common(in_each) {
@@ -45,10 +47,10 @@ fn take_shared(in_each: &mut [Vec<Finding>], choice: &Choice) -> Vec<Finding> {
             }
         }
     }
-    kept.retain(|(_, names)| choice.reason == Reason::Nearness || names.len() == choice.clusters.len());
+    kept.retain(|(_, names)| choice.reason != Reason::Beside || names.len() == choice.clusters.len());
     let named = |(mut finding, names): (Finding, Vec<Str>)| {
         finding.cluster.take_if(|_| names.len() > 1);
-        if names.len() == choice.clusters.len() {
+        if names.len() == choice.clusters.len() && choice.reason != Reason::Unclaimed {
             return finding;
         }
         let clusters = format!("cluster{} {}", if names.len() > 1 { "s" } else { "" }, listing(&names));

@@ -214,3 +214,57 @@ fn each_list_is_judged_or_listed_with_its_remedy() {
     assert!(items(&project.inventory("")["unjudged"]).iter().all(|list| text(&list["remedy"]).contains("--cluster")));
     assert_eq!(coverage(&project.with("gpu.yaml", gpu_pool())), [2, 1]);
 }
+
+#[test]
+fn a_release_that_loses_its_only_tolerations_is_warned_of() {
+    let project = Project::new().with("gpu.yaml", gpu_pool());
+    let project = project
+        .with("a.yaml", helm_release("own", &format!("values: {{tolerations: {}}}", list("dedicated"))))
+        .committed();
+    project.write("a.yaml", helm_release("own", "values: {replicas: 2}"));
+    assert_eq!(project.run("diff --base main --format json").places(), ["a.yaml:1 lost-toleration"]);
+    project.write("a.yaml", "");
+    assert_eq!(project.run("diff --base main --format json").rules(), NONE);
+}
+
+#[test]
+fn a_baseline_of_what_is_not_judged_holds_at_once() {
+    let project = Project::new().with("a.yaml", workload("DaemonSet", "logs", &format!("tolerations: {}", list("a"))));
+    project.write(".taintlint.yaml", "rules: {unjudged: warning}\ncritical-taints: [b:NoSchedule]");
+    project.run("check --write-baseline baseline.json");
+    assert_eq!(project.check("--baseline baseline.json").rules(), NONE);
+}
+
+#[test]
+fn a_stage_in_the_name_of_a_cluster_is_a_name_too() {
+    let project = Project::new().with("infra/eks.yaml", eksctl("acme-prod", "{key: team, effect: NoSchedule}"));
+    let project = project.with("k8s/prod/a.yaml", stranded()).with("k8s/local/a.yaml", stranded());
+    assert_eq!(project.check("").places(), ["k8s/prod/a.yaml:10 selects-untolerated"]);
+}
+
+#[test]
+fn a_fault_in_two_clusters_names_both() {
+    let project = two_clusters()
+        .with("infra/two/eks.yaml", eksctl("west", "{key: team, effect: NoSchedule}"))
+        .with("apps/a.yaml", stranded());
+    let project =
+        project.with(".taintlint.yaml", "clusters: [{name: east, paths: [apps/]}, {name: west, paths: [apps/]}]");
+    assert!(text(&project.check("").json()["findings"][0]["message"]).ends_with("(in clusters east and west)"));
+}
+
+#[test]
+fn the_last_cluster_without_a_name_is_assumed_for_the_sibling_on_its_platform() {
+    let helmfile = |more: &str| format!("releases: [{{name: logs, chart: fluent/fluent-bit}}{more}]");
+    let project = Project::new()
+        .with(
+            "infra/a.tf",
+            node_group("\"NO_SCHEDULE\"").replace("\"shop\"", "aws_eks_cluster.a.name")
+                + "resource \"aws_eks_cluster\" \"a\" {\n  name = data.a.b.name\n}\n",
+        )
+        .with("eks/west.yaml", eksctl("west", ""))
+        .with("clusters/west.yaml", helmfile(""))
+        .with("clusters/ocean.yaml", helmfile(""))
+        .with("clusters/ci.yaml", helmfile(", {name: a, chart: eks/aws-thing}"));
+    assert_eq!(project.check("").places(), ["clusters/ci.yaml:1 daemonset-misses-node"]);
+    assert!(assumptions(&project)[0].to_string().contains("It goes to cluster"));
+}

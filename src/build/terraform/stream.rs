@@ -273,6 +273,8 @@ fn may_add_nodes(definition: Definition, library: &Library) -> bool {
         _ => return false,
     };
     let arguments = if definition.is_call() { definition.text() } else { "" };
-    ["node_pool", "nodepool", "node_group", "taint"].iter().any(|word| arguments.contains(word))
+    ["node_pool", "nodepool", "node_group", "taint", "workers", "instance_types"]
+        .iter()
+        .any(|word| arguments.contains(word))
         || ADDS_NODES.iter().any(|word| name.contains(word))
 }

@@ -7,14 +7,14 @@ use rayon::prelude::*;
 
 use super::pairing::ObjectAt;
 use super::side::Side;
-use crate::build::Tool;
+use crate::build::{Fidelity, Tool};
 use crate::clusters::{Choice, Cluster, Destination, Succession, WorkloadRef, predecessor};
 use crate::config::Severity;
-use crate::extract::OBJECTS_PER_TASK;
+use crate::extract::{Facts, OBJECTS_PER_TASK, Shape};
 use crate::kube::Str;
 use crate::rules::{self, Finding, Move, Update};
 use crate::source::{Source, slashed};
-use crate::workspace::{Moved, verdict};
+use crate::workspace::{BuildOutput, Moved, verdict};
 
 #[derive(Default)]
 pub(super) struct Judged {
@@ -66,20 +66,45 @@ pub(super) fn judge(old: &Side, new: &Side, pairs: &[(ObjectAt, ObjectAt)]) -> J
     all
 }
 
-/// The values files that are still there, and no longer say anything of placement.
+/// The components of values that are gone with the last tolerations of a file that is still there.
 pub(super) fn emptied_values(old: &Side, new: &Side) -> Vec<Finding> {
+    let emptied = |file: &Source| {
+        let path = if new.snapshot.has_read(&new.top) { new.top.clone() } else { new.top.join(old.path_of(file)) };
+        let has_none = |facts: &Arc<Facts>| {
+            facts.unread.is_empty() && facts.objects.iter().all(|object| object.entries().next().is_none())
+        };
+        (new.snapshot.has_read(&path) && new.snapshot.facts_at(&path).is_none_or(has_none))
+            .then(|| new.files.open(&path).ok())?
+    };
+    let name_of = |side: &Side, from: BuildOutput| {
+        (
+            side.path_of(&from.build.declared_at.source).to_owned(),
+            from.build.release.as_ref().and_then(|release| release.name().map(String::from)),
+        )
+    };
     let mut findings = Vec::new();
-    for from in old.snapshot.applied().filter(|from| from.build.tool == Tool::Plain) {
-        let path = new.top.join(old.path_of(&from.facts().source));
-        let path = if new.snapshot.has_read(&new.top) { &new.top } else { &path };
-        let is_emptied = new.snapshot.has_read(path)
-            && new.snapshot.facts_at(path).is_none_or(|facts| facts.objects.is_empty() && facts.unread.is_empty());
-        let Some(file) = is_emptied.then(|| new.files.open(path).ok()).flatten() else { continue };
-        let clusters: Vec<_> =
-            old.snapshot.destination_of(from).into_iter().flat_map(|choice| choice.clusters).collect();
-        for was in from.workloads().filter(|was| was.object.resource.is_none()) {
+    for from in
+        old.snapshot.applied().filter(|from| from.build.tool == Tool::Plain || from.output.fidelity == Fidelity::Values)
+    {
+        for was in from.workloads().filter(|was| was.workload.shape == Shape::Values) {
+            let Some(file) = was.list().and_then(|list| emptied(&was.object.source.at(list.key).written()?.source))
+            else {
+                continue;
+            };
+            let successors: Vec<_> =
+                new.snapshot.applied().filter(|other| name_of(new, *other) == name_of(old, from)).collect();
+            // One that is still there has been compared, and another layer may have taken the list over.
+            let is_still_there = |now: WorkloadRef| {
+                now.workload.path == was.workload.path || now.workload.spec.tolerations == was.workload.spec.tolerations
+            };
+            if successors.is_empty() && from.build.release.is_some()
+                || successors.iter().flat_map(|other| other.workloads()).any(is_still_there)
+            {
+                continue;
+            }
+            let mut clusters = old.snapshot.destination_of(from).into_iter().flat_map(|choice| choice.clusters);
             findings.extend(
-                clusters.iter().find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, &file)),
+                clusters.find_map(|cluster| rules::check_removal(was, &cluster, &from.facts().settings, &file)),
             );
         }
     }
