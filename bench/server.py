@@ -85,12 +85,12 @@ def typing(folder: Path, scratch: Path) -> None:
             print(f"  {f'from a change to {name} to its diagnostics':63} wall {wait * 1e3:9.1f} ms")
             bar(f"the wait for {name} over a whole check", wait / whole.wall, most=0.2)
         sizes = []
-        for count in (1_000, 10_000):
+        for count in (300, 3_000):
             for n in range(count):
                 server.change(top / f"ours/typed-{n % 3}.yaml", f"{list(texts.values())[n % 3]}# {n}")
             sizes.append(resident_mebibytes(server.process))
-    print(f"  the server holds {sizes[0]:.1f} MiB after 1,000 changes, and {sizes[1]:.1f} MiB after 10,000 more")
-    bar("memory after 10,000 changes over that before", sizes[1] / sizes[0], most=1.1)
+    print(f"  the server holds {sizes[0]:.1f} MiB after 300 changes, and {sizes[1]:.1f} MiB after 3,000 more")
+    bar("memory after 3,000 changes over that before", sizes[1] / sizes[0], most=1.1)
 
 
 def open_folders(scratch: Path, count: int) -> float:

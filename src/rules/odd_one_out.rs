@@ -22,7 +22,9 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     let (Some(candidate), head) = (context.placeable(), context.workload_ref().head()) else { return };
     let has =
         |list: &[Toleration], wanted: &Toleration| list.iter().any(|own| own.key.is_empty() || own.key == wanted.key);
-    for likeness in likenesses {
+    for likeness in
+        likenesses.into_iter().filter(|_| !has(&candidate.admitted.tolerations.list, &Toleration::of_key("")))
+    {
         let all = context.cluster.witnesses.peers(context.cluster.region.to_path_buf(), likeness.clone());
         let others = || all.iter().filter(|peer| peer.head != head);
         let names = |peer: &Peer, wanted: &Toleration| peer.tolerations.iter().any(|own| own.key == wanted.key);

@@ -67,7 +67,8 @@ pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Ve
     for list in subject.object.pod_lists() {
         for entry in list.entries.iter().filter(|entry| entry.draft.key_error().is_none()) {
             let Some((field, key)) = entry.field(Slot::Key).zip(entry.draft.key.as_ref()) else { continue };
-            if well_known::find(key).is_some() || !cluster.taints_with(key).is_empty() {
+            if well_known::find(key).is_some() || !cluster.taints_with(key).is_empty() || witnesses.is_established(key)
+            {
                 continue;
             }
             let own = witnesses.vocabulary().map(|(key, known)| (key, known.example.as_ref()));
@@ -77,11 +78,7 @@ pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Ve
             let Some((meant, example)) = near.next() else { continue };
             let has_both = list.entries.iter().any(|other| other.text(Slot::Key) == meant);
             // A slip for a well-known key may be `misspelt-key`.
-            if has_both
-                || witnesses.is_established(key)
-                || witnesses.are_both_in_use(key, meant)
-                || near_miss::near(key).is_some()
-            {
+            if has_both || witnesses.are_both_in_use(key, meant) || near_miss::near(key).is_some() {
                 continue;
             }
             let fault =

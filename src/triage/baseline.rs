@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Identity, Tally};
 use crate::rules::Finding;
-use crate::source::{self, Failure, Source};
+use crate::source::{self, Arrival, Failure, Source};
 
 const VERSION: u32 = 1;
 
@@ -75,11 +75,21 @@ impl Baseline {
         let mut taken: Vec<_> = findings.extract_if(.., |finding| accepted.take(&Identity::of(finding))).collect();
         // The way to a list is another in the file than in what a tool makes of it, and an entry may hold either.
         let mut left = accepted.map(Identity::within_list);
+        let is_of_a_release = |finding: &Finding| {
+            finding.final_object().is_some_and(|object| object.source.file().arrival == Arrival::Assembled)
+        };
         let is_of_a_build = |finding: &Finding| finding.sighting.is_some();
         taken.extend(
             findings
                 .extract_if(.., |finding| is_of_a_build(finding) && left.take(&Identity::of(finding).within_list())),
         );
+        // Terraform has no written object, so an entry may name the release or one of its workloads.
+        let mut left = left.map(Identity::without_object);
+        let is_of_terraform =
+            |finding: &Finding| finding.place.source.file().is_terraform() && is_of_a_release(finding);
+        taken.extend(findings.extract_if(.., |finding| {
+            is_of_terraform(finding) && left.take(&Identity::of(finding).within_list().without_object())
+        }));
         taken
     }
 }

@@ -39,7 +39,11 @@ impl Identity {
 
     /// Among the findings of one object, whatever that is called.
     pub(crate) fn within_object(finding: &Finding) -> Self {
-        Self { object: String::new(), ..Self::of(finding) }
+        Self::of(finding).without_object()
+    }
+
+    pub(super) fn without_object(self) -> Self {
+        Self { object: String::new(), ..self }
     }
 
     /// Without the way to its list.

@@ -59,7 +59,7 @@ pub(crate) fn from_files(paths: &[PathBuf], settings: &Arc<Settings>, files: &Fi
     }
 }
 
-/// What `all_facts` declare, and the root modules among them. Those may call any module of their work tree.
+/// What some files declare, and the root modules among them. Those may call any module of their work tree.
 fn with_terraform(
     all_facts: &[Arc<Facts>],
     paths: &[PathBuf],

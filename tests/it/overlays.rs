@@ -94,3 +94,10 @@ fn what_a_replacement_writes_over_is_a_placeholder() {
     assert_eq!(overlays(replacement, replacement).with("base/train.yaml", &base).check("").rules(), NONE);
     assert_eq!(overlays(replacement, "").with("base/train.yaml", &base).check("").rules(), ["invalid-effect"]);
 }
+
+#[test]
+fn an_overlay_past_the_limit_of_patches_is_not_judged_and_says_so() {
+    let patches = vec!["{target: {name: train}, patch: '[]'}"; 1001].join(", ");
+    let output = overlays(&tolerating_patch(), &format!("patches: [{patches}]")).check("");
+    assert!(output.rules().is_empty() && output.stderr.contains("the limit of 1000 patches"), "{output:?}");
+}

@@ -98,3 +98,14 @@ fn a_stored_configuration_baseline_and_terraform_comments_still_hold() {
     // Two of the baseline's nine entries repeat another's fault, and match nothing.
     assert_eq!([&summary["suppressed"], &summary["baselined"]], [4, 7]);
 }
+
+#[test]
+fn an_entry_for_a_release_of_terraform_holds_for_its_workload() {
+    let values = r#"values = [yamlencode({ tolerations = [{ key = "idle", operator = "Exists" }] })]"#;
+    let project = Project::new().with("main.tf", crate::support::terraform_release(values));
+    project.write(".taintlint.yaml", "cluster: [{name: general}]");
+    assert_eq!(project.check("").rules(), ["unmatched-toleration"]);
+    let entry = r#"{"path": "main.tf", "rule": "unmatched-toleration", "object": "helm_release//logs", "field": "spec.values.tolerations", "subject": "idle", "count": 1}"#;
+    project.write("baseline.json", format!(r#"{{"version": 1, "findings": [{entry}]}}"#));
+    assert_eq!(project.check("--baseline baseline.json").rules(), NONE);
+}

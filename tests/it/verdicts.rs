@@ -265,6 +265,6 @@ fn the_last_cluster_without_a_name_is_assumed_for_the_sibling_on_its_platform() 
         .with("clusters/west.yaml", helmfile(""))
         .with("clusters/ocean.yaml", helmfile(""))
         .with("clusters/ci.yaml", helmfile(", {name: a, chart: eks/aws-thing}"));
-    assert_eq!(project.check("").places(), ["clusters/ci.yaml:1 daemonset-misses-node"]);
+    assert_eq!(project.check("").places(), ["clusters/ci.yaml:1 unschedulable"]);
     assert!(assumptions(&project)[0].to_string().contains("It goes to cluster"));
 }

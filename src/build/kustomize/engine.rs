@@ -20,6 +20,8 @@ const MAX_LISTED: usize = 20_000;
 const MAX_OBJECTS: usize = 50_000;
 /// How deep bases and components may nest.
 const MAX_DEPTH: usize = 50;
+/// Each patch is tried on each object.
+const MAX_PATCHES: usize = 1000;
 
 /// The kustomization that Flux or Argo CD makes up for a folder without one. Up to `depth`, a subfolder that has its
 /// own is taken whole.
@@ -69,6 +71,16 @@ impl Accumulated {
             }
         }
         // The order is that of Kustomize's own transformers.
+        if ["patchesStrategicMerge", "patches", "patchesJson6902"]
+            .iter()
+            .map(|key| body.items_at(key).len())
+            .sum::<usize>()
+            > MAX_PATCHES
+        {
+            scope.note_limit(folder, &format!("{MAX_PATCHES} patches in a kustomization"));
+            self.has_gap = true;
+            return self.doubt_all("its kustomization has too many patches");
+        }
         let patches = ["patchesStrategicMerge", "patches"].iter().flat_map(|key| body.items_at(key));
         patches.for_each(|item| self.patch(item, kustomization, scope));
         self.manifests.iter_mut().for_each(|manifest| set_metadata(manifest, body));
