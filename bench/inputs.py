@@ -9,7 +9,6 @@ from pathlib import Path
 VALID = "- {key: dedicated, value: web, effect: NoSchedule}"
 FAULTY = "- {key: dedicated, value: web, effect: NoSchedul}"
 POOLS = 50
-SERVICE = "apiVersion: v1\nkind: Service\nmetadata:\n  name: app\nspec:\n  ports:\n    - port: 80\n"
 
 
 def write(path: Path, pieces: Iterable[str]) -> str:

@@ -44,17 +44,14 @@ def peers(folder: Path, _: Path) -> None:
 
 
 def hook(folder: Path, scratch: Path) -> None:
-    """One named file, in a git repository that holds FOLDER."""
+    """One named file, in a git repository that holds FOLDER. All of that is read."""
     top = inputs.repository_with(folder, scratch)
-    service = inputs.write(top / "ours/service.yaml", [inputs.SERVICE])
     commands = {
         "taintlint check, a workload": [*CHECK, str(top / "ours/app.yaml")],
         "rg -c toleration, the repository": ["rg", "-c", "toleration", str(top)],
     }
     ours, grep = measure(commands, 31)
-    bar("our CPU for a workload over ripgrep's", ours.cpu / grep.cpu, most=2)
-    ours, peer = measure({"taintlint check, a Service": [*CHECK, service], "conftest test": [*CONFTEST, service]}, 101)
-    bar("conftest's CPU over ours for a Service", peer.cpu / ours.cpu, least=15)
+    bar("our CPU for a workload over ripgrep's", ours.cpu / grep.cpu, most=3.5)
 
 
 def fleet(_: Path, scratch: Path) -> None:

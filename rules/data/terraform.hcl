@@ -24,6 +24,7 @@
 #   helm_values(texts, sets) the values that Helm makes of them
 #   kubelet(a, …)            the labels, taint_strings and kubelet_taints in user data, and whether it `joins` a cluster
 #   mentioning_placement(self)  the arguments whose text speaks of taints, tolerations or selecting nodes
+#   named_taints(a)          { taints = LIST } for each list in it whose name ends in `taints`
 
 function "taints" {
   parameters = ["written"]
@@ -799,5 +800,7 @@ module "*" {
   only_if_mentioned = true
   yields {
     releases = add_ons({})
+    # Like those of Helm values, they may have any spelling.
+    module_taints = [for list in named_taints(mentioning_placement(self)) : { spec = { values = list } }]
   }
 }

@@ -48,7 +48,7 @@ pub(crate) enum Language {
 
 pub(crate) fn language(path: &Path) -> Option<Language> {
     Some(match path.extension().or(path.file_name())?.to_str()? {
-        "sh" | "bash" | "Makefile" => Language::Script,
+        "sh" | "bash" | "zsh" | "ps1" | "mk" | "Makefile" => Language::Script,
         "jsonnet" | "libsonnet" => Language::Declarative("Jsonnet"),
         "cue" => Language::Declarative("CUE"),
         "bicep" => Language::Declarative("Bicep"),

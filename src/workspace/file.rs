@@ -106,9 +106,7 @@ impl LoadedFile {
             if !file.shown.iter().any(|folder| folder == "node_modules" || folder == "vendor") {
                 let _ = files.read_if(file, |text| {
                     (skipped.sign, skipped.status) = (control_plane(text), status_of_code(file, text));
-                    // Most programs that name an effect only handle taints.
-                    if matches!(skipped.status, Status::Unevaluated(_))
-                        || matches!(language(&file.path), Some(Language::Script))
+                    if !file.path.file_stem().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("test"))
                     {
                         skipped.look_for_taints(text);
                     }

@@ -268,3 +268,18 @@ fn the_last_cluster_without_a_name_is_assumed_for_the_sibling_on_its_platform() 
     assert_eq!(project.check("").places(), ["clusters/ci.yaml:1 unschedulable"]);
     assert!(assumptions(&project)[0].to_string().contains("It goes to cluster"));
 }
+
+#[test]
+fn the_literal_taints_of_an_unread_module_are_checked_and_known() {
+    let module = |taint: &str| {
+        format!("module \"a\" {{\n  source = \"./absent\"\n  pools = {{ a = {{ node_taints = [{taint}] }} }}\n}}\n")
+    };
+    for taint in ["\"example.com/batch=1:NoSchedule\"", "{ key = \"example.com/batch\", effect = \"NO_SCHEDULE\" }"] {
+        let project =
+            Project::new().with("main.tf", module(taint)).with("a.yaml", tolerating("a", "example.com/bacth"));
+        assert_eq!(project.check("").places(), ["a.yaml:11 unmatched-toleration"], "{taint}");
+        project
+            .write("main.tf", module(&taint.replace("NoSchedule", "NoSchedul").replace("NO_SCHEDULE", "NO_SCHEDUL")));
+        assert_eq!(project.check("main.tf").places(), ["main.tf:3 invalid-effect"], "{taint}");
+    }
+}

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::module::Module;
+use super::module::{Definition, Module};
+use super::table::TableRow;
 use crate::extract::Facts;
 use crate::source::Source;
 use crate::syntax::hcl::{self, File, Part};
@@ -32,6 +33,16 @@ impl<'a> Library<'a> {
             values,
             templates: Mutex::default(),
         }
+    }
+
+    /// Whether a block calls a module that is remote, or is not there.
+    pub(super) fn lacks_callee(&self, definition: Definition) -> bool {
+        definition.is_call() && definition.callee().is_none_or(|folder| !self.modules.contains_key(folder.as_path()))
+    }
+
+    /// A local module that is not there counts as any other that is not known.
+    pub(super) fn row_of(&self, definition: Definition) -> Option<TableRow> {
+        TableRow::of(definition).or_else(|| self.lacks_callee(definition).then(|| TableRow::find("module", "*"))?)
     }
 
     /// `None` if it is no valid template.

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::eval::Inputs;
 use super::library::Library;
 use super::module::{Definition, Module};
-use super::table::TableRow;
 use crate::source::common_depth;
 use crate::syntax::hcl::File;
 
@@ -28,7 +27,7 @@ impl Root<'_> {
 
 /// The folders of the modules that have, or call one that has, a block that the table has a use for.
 pub(super) fn of_interest<'a>(library: &Library<'a>) -> HashSet<&'a Path> {
-    let is_of_use = |definition: Definition| TableRow::of(definition).is_some_and(|row| row.applies_to(definition));
+    let is_of_use = |definition: Definition| library.row_of(definition).is_some_and(|row| row.applies_to(definition));
     let modules = || library.modules.values();
     let mut folders: HashSet<_> =
         modules().filter(|module| module.definitions().any(is_of_use)).map(|module| module.folder).collect();

@@ -133,7 +133,7 @@ impl Writer<'_, '_> {
         for definition in module.definitions() {
             let is_wanted =
                 |row: &TableRow| circumstances.outputs_of(*row).next().is_some() && row.applies_to(definition);
-            let (row, callee) = (TableRow::of(definition).filter(is_wanted), definition.callee());
+            let (row, callee) = (self.evaluator.library.row_of(definition).filter(is_wanted), definition.callee());
             if row.is_some() || callee.as_deref().is_some_and(|folder| self.of_interest.contains(folder)) {
                 self.block(instance, definition, row, circumstances);
             }
@@ -150,7 +150,7 @@ impl Writer<'_, '_> {
                 }
             } else if !circumstances.is_dormant
                 && row.is_none()
-                && is_unread_module(definition, self.evaluator.library)
+                && self.evaluator.library.lacks_callee(definition)
                 && self.unread_modules.len() < 5
             {
                 self.unread_modules.push(definition.address());
@@ -261,15 +261,11 @@ fn labelled(item: &Value, group: &str, [kind, name]: [&str; 2], head: &Location)
     item.replaced(members)
 }
 
-fn is_unread_module(definition: Definition, library: &Library) -> bool {
-    definition.is_call() && definition.callee().is_none_or(|folder| !library.modules.contains_key(folder.as_path()))
-}
-
 /// For a block that the table has no use for. A module is taken to add none, unless its source or arguments speak of them.
 fn may_add_nodes(definition: Definition, library: &Library) -> bool {
     let name = match definition.item.word(0) {
         "resource" => definition.item.word(1),
-        _ if is_unread_module(definition, library) => definition.source().unwrap_or_default(),
+        _ if library.lacks_callee(definition) => definition.source().unwrap_or_default(),
         _ => return false,
     };
     let arguments = if definition.is_call() { definition.text() } else { "" };

@@ -1,10 +1,12 @@
 //! The functions that only `rules/data/terraform.hcl` has. That file describes them.
 
+use compact_str::CompactString as Str;
+
 use super::collections::{first_with, flatten, is_filled};
 use super::{helm, user_data};
 use crate::build::terraform::convert::{self, Type};
 use crate::build::terraform::decode;
-use crate::build::terraform::value::{Attempt, Kind, Stop, Value};
+use crate::build::terraform::value::{Attempt, Kind, Member, Members, Stop, Value};
 
 /// `None` if it is none of these. Any other function gives null for a first argument that is null.
 pub(crate) fn call(name: &str, arguments: &[Value]) -> Option<Attempt> {
@@ -34,12 +36,23 @@ pub(crate) fn call(name: &str, arguments: &[Value]) -> Option<Attempt> {
         ("helm_values", [layers, settings]) => {
             Ok(helm::values(&all(std::slice::from_ref(layers)), &all(std::slice::from_ref(settings))))
         }
+        ("named_taints", [arguments]) => Ok(named_taints(arguments).into_iter().collect()),
         ("kubelet", _) => Ok(user_data::kubelet(arguments)),
         (_, [first, ..]) if !matches!(name, "merge" | "concat") && matches!(first.kind, Kind::Null) => {
             Ok(Value::null())
         }
         _ => return None,
     })
+}
+
+/// `{ taints = LIST }` for each list at any depth whose name ends in `taints`.
+fn named_taints(value: &Value) -> Vec<Value> {
+    let Kind::Map(members) = &value.kind else { return value.children().into_iter().flat_map(named_taints).collect() };
+    let of_member = |(name, member): (&Str, &Member)| match member.value.kind {
+        Kind::List(_) if name.ends_with("taints") => vec![Members::from([("taints".into(), member.clone())]).into()],
+        _ => named_taints(&member.value),
+    };
+    members.iter().flat_map(of_member).collect()
 }
 
 fn member(map: &Value, key: &Value) -> Attempt {
