@@ -1,6 +1,6 @@
 //! What the files of a scope say of taints besides their pools: the keys in use, and what like workloads tolerate.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::WorkloadRef;
@@ -126,9 +126,9 @@ impl Witnesses {
 
     /// Whether a taint has it, or lists in several files tolerate it.
     pub(crate) fn is_established(&self, key: &str) -> bool {
-        let in_files =
-            |known: &KeyUse| known.lists.iter().map(|list| list.source.path()).take(100).collect::<BTreeSet<_>>().len();
-        self.keys.get(key).is_some_and(|known| known.is_taint || in_files(known) > 1)
+        let Some(known) = self.keys.get(key) else { return false };
+        let mut files = known.lists.iter().map(|list| list.source.path());
+        known.is_taint || files.next().is_some_and(|first| files.any(|other| other != first))
     }
 
     /// Whether two like keys are both meant: each is that of a taint, or some list tolerates both.

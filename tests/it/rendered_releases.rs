@@ -148,3 +148,17 @@ fn kustomize_sorts_the_fields_of_an_entry_and_its_finding_stays_on_the_first() {
         assert_eq!(project.check(flag).places(), ["a/a.yaml:11 selects-untolerated"], "{flag}");
     }
 }
+
+#[test]
+fn a_release_that_cannot_be_rendered_fails_the_run() {
+    let project = chart(Project::new(), "c").with("helmfile.yaml", "releases:\n- {name: a, chart: ./c}").in_git();
+    project.shell("PATH= exec \"$0\" check --render").assert_failed("release a: ");
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn helm_may_refuse_the_chart_of_a_release() {
+    let project = chart(Project::new(), "c").with("helmfile.yaml", "releases:\n- {name: a, chart: ./c}").in_git();
+    project.write("c/templates/b.yaml", "{{ fail \"refused\" }}");
+    project.check("--render").assert_failed("refused");
+}

@@ -111,9 +111,10 @@ impl<'a> ChartRenderer<'a> {
             tasks.par_iter().with_max_len(1).map(|task| self.run(task, &builds[task.releases[0]])).collect();
         let mut rendered = Vec::new();
         for (task, chart) in tasks.iter().zip(charts) {
-            for (&at, chart) in task.releases.iter().zip(std::iter::repeat(chart).flatten()) {
-                builds[at] =
-                    Arc::new(with_chart(&builds[at], chart, (self.scope_of)(builds[at].environment.home.path())));
+            let Some(chart) = chart else { continue };
+            for &at in &task.releases {
+                let scope = (self.scope_of)(builds[at].environment.home.path());
+                builds[at] = Arc::new(with_chart(&builds[at], chart.clone(), scope));
                 rendered.push(builds[at].clone());
             }
         }
