@@ -25,11 +25,11 @@ pub(super) fn place(Place { format, simulate }: Place, global: &Global) -> Resul
 
 pub(super) fn evict(Evict { format, simulate }: Evict, global: &Global) -> Result<u8, Failure> {
     run(simulate, global, |simulation, question, _| {
-        let eviction_results = crate::commands::evict::eviction_results(&simulation, &question.taint, &question.node)?;
+        let results = crate::commands::evict::eviction_results(&simulation, &question.taint, &question.node)?;
         global.results(|screen, out| match format {
-            Table::Human if question.node.is_empty() => timeline::table(&eviction_results, screen, out),
-            Table::Human => timeline::plan(&eviction_results, screen, out),
-            Table::Json => timeline::json(&eviction_results, out),
+            Table::Human if question.node.is_empty() => timeline::table(&results, screen, out),
+            Table::Human => timeline::plan(&results, screen, out),
+            Table::Json => timeline::json(&results, out),
         })
     })
 }

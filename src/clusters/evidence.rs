@@ -46,23 +46,46 @@ const PLATFORM_LABELS: [(&str, Platform); 6] = [
 
 struct Evidence<'a> {
     clusters: &'a Clusters,
-    facts: &'a Facts,
     environment: &'a Environment,
     entry: Option<&'a Path>,
     /// Those of its sample or scope.
     in_sight: Vec<&'a LocatedCluster>,
     /// Of those, the ones that no other Flux entry folder is for.
     candidates: Vec<&'a LocatedCluster>,
+    /// The one that its workloads require.
+    platform: Option<Platform>,
+    /// The candidates on that platform that have the deepest folder in common with it.
+    nearest: Vec<&'a LocatedCluster>,
 }
 
 /// `None` if it sees no cluster that it could go to.
 pub(super) fn destination(clusters: &Clusters, facts: &Facts, environment: &Environment) -> Option<Destination> {
     let in_sight = clusters.seen_from(environment.kustomization.as_ref().unwrap_or(&environment.home).path());
+    if in_sight.is_empty() {
+        return None;
+    }
     let entry = clusters.entry_of(environment);
-    let candidates =
+    let candidates: Vec<_> =
         in_sight.iter().copied().filter(|located| entry.is_none() || located.group.entry.is_none()).collect();
-    let evidence = Evidence { clusters, facts, environment, entry, in_sight, candidates };
-    STEPS.iter().filter(|_| !evidence.in_sight.is_empty()).find_map(|step| step(&evidence))
+    let platform = required_platform(facts);
+    let may_be_its_own =
+        |located: &&LocatedCluster| located.cluster.registry.platform.zip(platform).is_none_or(|(own, its)| own == its);
+    let nearest = best(candidates.iter().copied().filter(may_be_its_own), |located| {
+        located.group.nearness(environment.paths.first()?)
+    });
+    let evidence = Evidence { clusters, environment, entry, in_sight, candidates, platform, nearest };
+    STEPS.iter().find_map(|step| step(&evidence))
+}
+
+/// The platform whose labels the workloads require, if there is just one.
+fn required_platform(facts: &Facts) -> Option<Platform> {
+    let required = |one: WorkloadRef| {
+        let requires =
+            |prefix| one.workload.spec.selector.always(|label| label.needs_label() && label.key.starts_with(prefix));
+        PLATFORM_LABELS.iter().find(|(prefix, _)| requires(*prefix)).map(|(_, platform)| *platform)
+    };
+    let mut all = WorkloadRef::all_in(facts).filter_map(required);
+    all.next().filter(|first| all.all(|other| other == *first))
 }
 
 /// Test data goes only to the pools that lie with it.
@@ -139,20 +162,20 @@ fn sibling_of_clusters(evidence: &Evidence) -> Option<Destination> {
 }
 
 fn other_platform(evidence: &Evidence) -> Option<Destination> {
-    let platform = evidence.platform()?;
-    (!evidence.candidates.is_empty() && evidence.nearest().is_empty())
+    let platform = evidence.platform?;
+    (!evidence.candidates.is_empty() && evidence.nearest.is_empty())
         .then(|| elsewhere(Reason::OtherPlatform, Some(platform)))
 }
 
 /// The only cluster has the whole scope for its own folder.
 fn in_own_folder(evidence: &Evidence) -> Option<Destination> {
-    Some(evidence.nearest()).filter(|nearest| nearest.len() == 1).map(|own| vec![choice(&own, Reason::Nearness)])
+    (evidence.nearest.len() == 1).then(|| vec![choice(&evidence.nearest, Reason::Nearness)])
 }
 
 /// Its folder is one more among those of the clusters or one of helper scripts, or its destination is not known. It may
 /// be for any of them, or for none.
 fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
-    let (nearest, path) = (evidence.nearest(), evidence.environment.paths.first()?);
+    let (nearest, path) = (&evidence.nearest, evidence.environment.paths.first()?);
     let (root, rest) = evidence.clusters.roots.split(path);
     let common = path
         .ancestors()
@@ -165,11 +188,11 @@ fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
         && path.parent() != Some(common)
         && !is_for_all(&child_of(path)?.to_string_lossy());
     let is_helper = rest.iter().any(|name| ["scripts", "hack", "tools"].iter().any(|helpers| name == *helpers));
-    (is_one_more || is_helper || evidence.environment.cluster.is_some()).then(|| vec![choice(&nearest, Reason::Beside)])
+    (is_one_more || is_helper || evidence.environment.cluster.is_some()).then(|| vec![choice(nearest, Reason::Beside)])
 }
 
 fn shared(evidence: &Evidence) -> Option<Destination> {
-    Some(evidence.nearest()).filter(|nearest| !nearest.is_empty()).map(|all| vec![choice(&all, Reason::Nearness)])
+    (!evidence.nearest.is_empty()).then(|| vec![choice(&evidence.nearest, Reason::Nearness)])
 }
 
 impl Evidence<'_> {
@@ -182,29 +205,6 @@ impl Evidence<'_> {
             };
             let named: Vec<_> = self.in_sight.iter().copied().filter(has_it).collect();
             (!named.is_empty() && is_telling(&plain)).then(|| vec![choice(&named, Reason::Name)])
-        })
-    }
-
-    /// The one whose labels its workloads require, if there is just one.
-    fn platform(&self) -> Option<Platform> {
-        let required = |one: WorkloadRef| {
-            let requires = |prefix| {
-                one.workload.spec.selector.always(|label| label.needs_label() && label.key.starts_with(prefix))
-            };
-            PLATFORM_LABELS.iter().find(|(prefix, _)| requires(*prefix)).map(|(_, platform)| *platform)
-        };
-        let mut all = WorkloadRef::all_in(self.facts).filter_map(required);
-        all.next().filter(|first| all.all(|other| other == *first))
-    }
-
-    /// The candidates on its platform that have the deepest folder in common with it.
-    fn nearest(&self) -> Vec<&LocatedCluster> {
-        let platform = self.platform();
-        let may_be_its_own = |located: &&LocatedCluster| {
-            located.cluster.registry.platform.zip(platform).is_none_or(|(own, its)| own == its)
-        };
-        best(self.candidates.iter().copied().filter(may_be_its_own), |located| {
-            located.group.nearness(self.environment.paths.first()?)
         })
     }
 }

@@ -59,14 +59,14 @@ impl Clusters {
         }
         let mut by_region: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for member in clusters.members(builds) {
-            by_region.entry(clusters.roots.regions_of(member.home.stream.path()).remove(0)).or_default().push(member);
+            by_region.entry(clusters.roots.region_of(member.home.stream.path())).or_default().push(member);
         }
         let installs_karpenter = |build: &&Arc<Build>| {
             build.release.as_ref().is_some_and(|release| release.chart.name == "karpenter")
                 && build.environment.home.file().is_written()
         };
         let homes = builds.iter().filter(installs_karpenter).map(|build| build.environment.home.path());
-        let with_karpenter: HashSet<_> = homes.map(|file| clusters.roots.regions_of(file).remove(0)).collect();
+        let with_karpenter: HashSet<_> = homes.map(|file| clusters.roots.region_of(file)).collect();
         for (region, members) in by_region {
             let mut groups = group::discovered(&members, &clusters.roots);
             if with_karpenter.contains(&region) {

@@ -18,7 +18,7 @@ impl PlatformSigns {
             if by_folder.get(file.parent().unwrap_or(file).as_os_str()) >= Some(&sign) {
                 continue;
             }
-            let region = roots.regions_of(file).swap_remove(0);
+            let region = roots.region_of(file);
             for folder in file.ancestors().skip(1).take_while(|above| above.starts_with(&region)) {
                 let strongest = by_folder.entry(folder.into()).or_insert(sign);
                 *strongest = sign.max(*strongest);

@@ -50,22 +50,18 @@ pub(crate) fn eviction_results<'s>(
     let stages = simulation.stages.iter().zip(&chosen);
     let all = stages.flat_map(|(stage, chosen)| results_in(stage, changes, (!names.is_empty()).then_some(chosen)));
     // A workload that fares the same in several clusters is listed once.
-    let (mut eviction_results, mut positions) = (Vec::<EvictionResult>::new(), HashMap::new());
-    for eviction_result in all {
+    let (mut results, mut positions) = (Vec::<EvictionResult>::new(), HashMap::new());
+    for result in all {
         let at = *positions
-            .entry((
-                std::ptr::from_ref(eviction_result.workload_ref.workload),
-                eviction_result.reason.clone(),
-                eviction_result.moves_to.clone(),
-            ))
-            .or_insert(eviction_results.len());
-        match eviction_results.get_mut(at) {
+            .entry((std::ptr::from_ref(result.workload_ref.workload), result.reason.clone(), result.moves_to.clone()))
+            .or_insert(results.len());
+        match results.get_mut(at) {
             Some(earlier) => earlier.cluster = None,
-            None => eviction_results.push(eviction_result),
+            None => results.push(result),
         }
     }
-    eviction_results.sort_by_key(|eviction_result| names.is_empty() || !eviction_result.is_stranded());
-    Ok(eviction_results)
+    results.sort_by_key(|result| names.is_empty() || !result.is_stranded());
+    Ok(results)
 }
 
 fn results_in<'s>(
@@ -74,11 +70,10 @@ fn results_in<'s>(
     chosen: Option<&HashSet<usize>>,
 ) -> Vec<EvictionResult<'s>> {
     let (nodes, title) = (stage.cluster.nodes(), stage.cluster.title());
-    let eviction_result = |workload: AdmittedWorkload<'s>| {
+    let result = |workload: AdmittedWorkload<'s>| {
         let under = |mut taints: Vec<Taint>| {
             taint_spec::apply(changes, &mut taints);
-            let (after, reason) =
-                if changes.is_empty() { workload.drained() } else { workload.eviction_result(&taints) };
+            let (after, reason) = if changes.is_empty() { workload.drained() } else { workload.result(&taints) };
             EvictionResult {
                 workload_ref: workload.workload_ref,
                 cluster: title.clone(),
@@ -87,10 +82,8 @@ fn results_in<'s>(
                 moves_to: None,
             }
         };
-        let with_moves_to = |eviction_result: EvictionResult<'s>| EvictionResult {
-            moves_to: workload.moves_to(nodes, chosen),
-            ..eviction_result
-        };
+        let with_moves_to =
+            |result: EvictionResult<'s>| EvictionResult { moves_to: workload.moves_to(nodes, chosen), ..result };
         let Some(chosen) = chosen else { return Some(with_moves_to(under(Vec::new()))) };
         let groups = nodes.groups(&workload.candidate);
         let named = groups.iter().filter(|group| group.nodes.iter().any(|at| chosen.contains(at)));
@@ -98,10 +91,10 @@ fn results_in<'s>(
             named.map(|group| nodes.sample(group)).filter(|node| !workload.is_invalid && workload.can_be_on(node));
         hosts
             .map(|node| under(node.taints.clone()))
-            .min_by_key(|eviction_result| eviction_result.after.unwrap_or(i64::MAX))
+            .min_by_key(|result| result.after.unwrap_or(i64::MAX))
             .map(with_moves_to)
     };
-    stage.admitted().into_par_iter().filter_map(eviction_result).collect()
+    stage.admitted().into_par_iter().filter_map(result).collect()
 }
 
 impl AdmittedWorkload<'_> {
@@ -146,7 +139,7 @@ impl AdmittedWorkload<'_> {
         (after, reason.into())
     }
 
-    fn eviction_result(&self, taints: &[Taint]) -> (Option<i64>, String) {
+    fn result(&self, taints: &[Taint]) -> (Option<i64>, String) {
         let (pod, tolerations) = (&self.workload_ref.workload.spec, &self.candidate.admitted.tolerations);
         if self.is_invalid || self.candidate.admitted.is_rejected() {
             return (None, format!("never runs: {}", Refusal::Invalid));

@@ -74,7 +74,7 @@ pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Facts 
     Facts { comments: suppression::comments(source), ..Facts::empty(source.clone(), settings) }
 }
 
-/// The manifest of a file that holds no text to read.
+/// The facts of a file that holds no text to read.
 pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -> Facts {
     let unread = Unread {
         span: Span::default(),

@@ -102,7 +102,7 @@ fn toleration(own: &Toleration, at: (&Object, &List, &Entry), clusters: &[Cluste
     };
     let effect = own.effect.map_or("any effect".into(), |effect| format!("the effect `{effect}`"));
     let mut paragraphs =
-        vec![format!("Tolerates every taint with {key}, {value} and {effect}."), eviction_result(own, at)];
+        vec![format!("Tolerates every taint with {key}, {value} and {effect}."), eviction_sentence(own, at)];
     if at.1.dialect.is_for_pods() && !clusters.is_empty() {
         let pools = clusters.iter().flat_map(|cluster| &cluster.nodes().pools);
         let opened = pools
@@ -117,7 +117,7 @@ fn toleration(own: &Toleration, at: (&Object, &List, &Entry), clusters: &[Cluste
     paragraphs
 }
 
-fn eviction_result(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> String {
+fn eviction_sentence(own: &Toleration, (object, list, entry): (&Object, &List, &Entry)) -> String {
     if own.effect.is_some_and(|effect| effect != Effect::NoExecute) {
         return "Such a taint never evicts a running pod.".into();
     }

@@ -164,6 +164,11 @@ impl<'a> WorkloadContext<'a> {
         Finding { message: format!("{} {predicate}", clip(&name, 300)), ..finding }
     }
 
+    /// Whether its chart may give it tolerations by default that are not known.
+    pub(super) fn may_have_default_tolerations(&self) -> bool {
+        self.workload.has_unknown_defaults || self.is_of_unknown_kind() && self.pod().tolerations.is_empty()
+    }
+
     /// Whether it may as well be a DaemonSet as not.
     pub(super) fn is_of_unknown_kind(&self) -> bool {
         self.pod().controller == Controller::Unknown

@@ -32,9 +32,7 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
             continue;
         };
         // A chart may tolerate those by default, and what an agent needs of them is for another rule to say.
-        let may_have_well_known = likeness == Likeness::Agent
-            || context.workload.has_unknown_defaults
-            || context.is_of_unknown_kind() && context.pod().tolerations.is_empty();
+        let may_have_well_known = likeness == Likeness::Agent || context.may_have_default_tolerations();
         let is_missed = |wanted: &&Toleration| {
             let is_for_a_pool = wanted.effect.is_none_or(|effect| effect.blocks_scheduling())
                 && if may_have_well_known {

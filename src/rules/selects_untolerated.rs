@@ -55,9 +55,7 @@ fn kept_out(context: &WorkloadContext, taints: &[&Taint], fault: &str) -> Findin
 /// A well-known label that it requires, and the taint that goes with it.
 fn usual_taint<'a>(context: &WorkloadContext<'a>) -> Option<(&'a Str, Taint)> {
     // A chart that is meant for such nodes tolerates them by default.
-    let has_defaults =
-        context.is_of_unknown_kind() && context.pod().tolerations.is_empty() || context.workload.has_unknown_defaults;
-    if context.cluster.is_whole() || context.workload.owner.is_some() || has_defaults {
+    if context.cluster.is_whole() || context.workload.owner.is_some() || context.may_have_default_tolerations() {
         return None;
     }
     let candidate = context.candidate()?;

@@ -1,6 +1,6 @@
 //! One fault gives one finding. Of those that say the same, the most severe speaks.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -50,26 +50,20 @@ pub(super) fn merge_by_place(findings: &mut Vec<Finding>) {
         drop_consequences(findings);
         join_twins(findings);
     }
-    findings.sort_by(|one, other| {
-        (one.place.span, one.rule, &one.culprit, Reverse(one.severity)).cmp(&(
-            other.place.span,
-            other.rule,
-            &other.culprit,
-            Reverse(other.severity),
-        ))
-    });
-    for same in findings.chunk_by_mut(|one, other| {
-        (one.place.span, one.rule, &one.culprit) == (other.place.span, other.rule, &other.culprit)
-    }) {
-        name_all_clusters(same);
-    }
+    findings.sort_by(|one, other| by_fault(one, other).then(other.severity.cmp(&one.severity)));
+    findings.chunk_by_mut(|one, other| by_fault(one, other).is_eq()).for_each(name_all_clusters);
     findings.dedup_by(|later, kept| {
-        let is_same = (later.place.span, later.rule, &later.culprit) == (kept.place.span, kept.rule, &kept.culprit);
+        let is_same = by_fault(later, kept).is_eq();
         if is_same {
             kept.overlays.append(&mut later.overlays);
         }
         is_same
     });
+}
+
+/// Two findings of a file are equal in this order if they tell of the same fault.
+fn by_fault(one: &Finding, other: &Finding) -> Ordering {
+    (one.place.span, one.rule, &one.culprit).cmp(&(other.place.span, other.rule, &other.culprit))
 }
 
 /// The first of some findings that are the `same` but for their cluster is going to speak for all.

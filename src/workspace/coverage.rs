@@ -101,8 +101,7 @@ impl Snapshot {
             let name = if list.dialect.role == Role::Tolerations { "tolerations" } else { "taints" };
             add(first.clone(), None, Some(name.into()), gaps[&first]);
         }
-        let charts = self.builds().iter().filter_map(|build| build.map.chart.as_ref());
-        let rendered: HashSet<_> = charts.flat_map(|chart| chart.templates.keys()).collect();
+        let rendered = self.rendered_templates();
         let with_entries: HashSet<_> = gaps.keys().map(|entry| entry.source.path()).collect();
         for loaded in self.files().filter(|loaded| loaded.names_an_effect && selection.has(&loaded.file.path)) {
             let has_lists = loaded

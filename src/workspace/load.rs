@@ -67,17 +67,16 @@ impl Workspace {
 
         let found = self.walk(request, &selection, &scopes, &modules);
         progress.found(found.len());
-        let read = |batch: &[Found]| {
-            let files: Vec<_> =
-                batch.iter().filter_map(|found| self.read(found, for_all.as_ref(), request.is_lenient)).collect();
-            progress.done(batch.len());
-            files
+        let read = |found: &Found| {
+            let file = self.read(found, for_all.as_ref(), request.is_lenient);
+            progress.done(1);
+            file
         };
         // One file, as from a pipe, need not wait for threads to start.
         let files = if found.len() <= 1 {
-            read(&found)
+            found.iter().filter_map(read).collect()
         } else {
-            found.par_chunks(1).with_max_len(FILES_PER_TASK).flat_map_iter(read).collect()
+            found.par_iter().with_max_len(FILES_PER_TASK).filter_map(read).collect()
         };
 
         let outside_git: Vec<_> = paths

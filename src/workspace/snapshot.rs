@@ -22,7 +22,6 @@ pub(crate) struct Snapshot {
     builds: Builds,
     notes: Vec<Note>,
     setups: Setups,
-    roots: Roots,
     assigner: Assigner,
     /// For each object that is not judged as it is written, the positions of the builds that take it.
     consumers: HashMap<Location, Vec<usize>>,
@@ -80,13 +79,14 @@ impl Snapshot {
         builds.extend(files.iter().filter_map(|file| file.facts.as_ref()).filter_map(plain));
 
         let mut assigner = Assigner::default();
-        (assigner.witnesses, assigner.roots) = (witnesses(&files, &builds, &roots), roots.clone());
+        assigner.witnesses = witnesses(&files, &builds, &roots);
         if !roots.0.is_empty() {
             let signs = files.iter().filter_map(|file| Some((file.file.path.as_path(), file.sign?)));
             assigner.signs = Arc::new(PlatformSigns::new(signs, &roots));
             assigner.discovered = Some(Arc::new(Clusters::discovered(roots.clone(), &builds)));
         }
-        Self { files, builds, notes, setups: surroundings.setups, roots, assigner, consumers, filled_in }
+        assigner.roots = roots;
+        Self { files, builds, notes, setups: surroundings.setups, assigner, consumers, filled_in }
     }
 
     /// Of one text by itself.
@@ -148,6 +148,12 @@ impl Snapshot {
         &self.builds
     }
 
+    /// The paths of the templates that Helm has rendered.
+    pub(super) fn rendered_templates(&self) -> HashSet<&PathBuf> {
+        let charts = self.builds.iter().filter_map(|build| build.map.chart.as_ref());
+        charts.flat_map(|chart| chart.templates.keys()).collect()
+    }
+
     pub(super) fn notes(&self) -> &[Note] {
         &self.notes
     }
@@ -185,7 +191,7 @@ impl Snapshot {
 
     /// An absolute path from the root of its scope.
     pub(super) fn in_scope<'p>(&'p self, path: &'p Path) -> &'p Path {
-        self.roots.split(path).1
+        self.assigner.roots.split(path).1
     }
 }
 

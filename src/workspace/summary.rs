@@ -19,8 +19,7 @@ impl Snapshot {
     /// An outcome with no findings.
     pub(crate) fn summary(&self, selection: &PathSelection) -> Outcome {
         let mut outcome = Outcome::default();
-        let charts = self.builds().iter().filter_map(|build| build.map.chart.as_ref());
-        let rendered: HashSet<_> = charts.flat_map(|chart| chart.templates.keys()).collect();
+        let rendered = self.rendered_templates();
         for loaded in self.files().filter(|loaded| selection.has(&loaded.file.path)) {
             if !(matches!(loaded.status, Status::Template) && rendered.contains(&loaded.file.path)) {
                 self.count(loaded, selection, &mut outcome);

@@ -1,7 +1,9 @@
 //! What Helm has answered already in this run.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::source::lock;
 
 type Answer = Result<String, String>;
 
@@ -12,7 +14,7 @@ pub(crate) struct Memo(Arc<Mutex<HashMap<String, Arc<OnceLock<Answer>>>>>);
 impl Memo {
     /// Only the first to put a `question` has to `ask`. The others wait for its answer.
     pub(crate) fn answer(&self, question: String, ask: impl FnOnce() -> Answer) -> Answer {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(question).or_default().clone();
+        let slot = lock(&self.0).entry(question).or_default().clone();
         slot.get_or_init(ask).clone()
     }
 }

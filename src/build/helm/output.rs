@@ -1,4 +1,4 @@
-//! Reads what Helm or Kustomize printed.
+//! Reads what Helm printed.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use crate::config::Settings;
 use crate::extract::{self, Facts};
 use crate::source::{Arrival, File, Source, shown};
 
-/// `origin` is the `Chart.yaml` or the kustomization, and `namespace` is where the workloads go that name none.
+/// `origin` is the `Chart.yaml`, and `namespace` is where the workloads go that name none.
 pub(crate) fn read(text: String, origin: &Path, namespace: Option<&str>, settings: &Arc<Settings>) -> Arc<Facts> {
     let mut facts = extract::read(&Source::new(File::new(shown(origin), Arrival::Rendered), text), settings);
     if let Some(namespace) = namespace {

@@ -125,7 +125,7 @@ impl Manifest {
 
     pub(crate) fn declared(object: &Object) -> Option<Self> {
         let (how, body) = object.deploys.as_deref()?;
-        Some(Self::new(body.clone(), ManifestRole::Deploys(*how), object.source.at(object.span)))
+        Some(Self::new(body.clone(), ManifestRole::Deploys(*how), object.place()))
     }
 
     pub(crate) fn text(&self, path: &str) -> &str {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::module::{Definition, Module};
 use super::table::TableRow;
 use crate::extract::Facts;
-use crate::source::Source;
+use crate::source::{Source, lock};
 use crate::syntax::hcl::{self, File, Part};
 
 pub(crate) struct Library<'a> {
@@ -47,7 +47,7 @@ impl<'a> Library<'a> {
 
     /// `None` if it is no valid template.
     pub(super) fn template(&self, file: &Source) -> Option<Arc<[Part]>> {
-        let mut templates = self.templates.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut templates = lock(&self.templates);
         templates.entry(file.clone()).or_insert_with(|| hcl::parse_template(file.text()).ok().map(Arc::from)).clone()
     }
 }

@@ -1,7 +1,7 @@
 //! Judges each workload that both sides have, in each cluster that it goes to.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::config::Severity;
 use crate::extract::{Facts, OBJECTS_PER_TASK, Shape};
 use crate::kube::Str;
 use crate::rules::{self, Finding, Move, Update};
-use crate::source::{Source, slashed};
+use crate::source::{Source, lock, slashed};
 use crate::workspace::{BuildOutput, Moved, verdict};
 
 #[derive(Default)]
@@ -187,7 +187,7 @@ impl Judge<'_> {
     }
 
     fn succession(&self, old: &Cluster, new: &Cluster) -> Arc<Succession> {
-        let mut known = self.successions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.successions);
         known.entry((old.identity(), new.identity())).or_insert_with(|| Arc::new(Succession::of(old, new))).clone()
     }
 }

@@ -1,7 +1,7 @@
 //! Renders one chart again and again, and tells which pods come of it.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
@@ -9,6 +9,7 @@ use crate::build::helm::Chart;
 use crate::build::helm::probe::{MARKER, put};
 use crate::build::helm::values::{SetStep, steps};
 use crate::extract::{REQUIRED_AFFINITY, Shape, Workload};
+use crate::source::lock;
 use crate::syntax::yaml::{self, Yaml};
 
 /// A value that no chart reads. An object that has it is a mere record of all the values.
@@ -70,7 +71,7 @@ impl<'a> Lab<'a> {
         for (path, value) in assignment {
             put(&mut values, path.split('.'), value.clone());
         }
-        let (key, done) = (values.to_string(), || self.done.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, done) = (values.to_string(), || lock(&self.done));
         if let Some(known) = done().get(&key) {
             return known.clone();
         }
