@@ -5,6 +5,9 @@ inputs:
   paths:
     description: Files and folders to check, one on each line.
     default: .
+  with:
+    description: Other checkouts, or folders of generated files, to read too, one on each line.
+    default: ""
   format:
     description: The output format, such as github or sarif.
     default: github
@@ -32,6 +35,7 @@ runs:
       shell: bash
       env:
         PATHS: ${{ inputs.paths }}
+        WITH: ${{ inputs.with }}
         FORMAT: ${{ inputs.format }}
         OUTPUT: ${{ inputs.output }}
         FAIL_ON: ${{ inputs.fail-on }}
@@ -43,7 +47,11 @@ runs:
         export TAINTLINT_WHEEL=${WHEEL:-${TAINTLINT_WHEEL:-}} TAINTLINT_STORE=$RUNNER_TEMP/taintlint
         taintlint=("$GITHUB_ACTION_PATH/tools/run-taintlint")
         if [[ ${BASE:-} ]]; then taintlint+=(diff "--base=$BASE"); else taintlint+=(check); fi
-        rest=($ARGS --)
+        rest=($ARGS)
+        while IFS= read -r path; do
+          if [[ $path ]]; then rest+=("--with=$path"); fi
+        done <<<"${WITH:-}"
+        rest+=(--)
         while IFS= read -r path; do
           if [[ $path ]]; then rest+=("$path"); fi
         done <<<"$PATHS"

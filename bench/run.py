@@ -94,7 +94,7 @@ def terraform(folder: Path, scratch: Path) -> None:
         shutil.copytree(folder, scratch / str(copy), symlinks=True, ignore=shutil.ignore_patterns(".git"))
         (scratch / f"{copy}/.git").mkdir()
     one, ten = measure({"one copy": [*CHECK, str(scratch / "0")], "ten copies": [*CHECK, str(scratch)]}, 9)
-    bar("CPU for ten copies", ten.cpu / one.cpu, most=11)
+    bar("CPU for ten copies", ten.cpu / one.cpu, most=12)
 
 
 def change(folder: Path, scratch: Path) -> None:

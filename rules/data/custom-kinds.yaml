@@ -317,7 +317,7 @@
     - spec.template.spec.sources[].helm.values
 - {group: helm.cattle.io, kinds: [HelmChart], deploys: k3s-chart, values: [spec.valuesContent]}
 - {group: helm.cattle.io, kinds: [HelmChartConfig], deploys: k3s-config, values: [spec.valuesContent]}
-- {group: source.toolkit.fluxcd.io, kinds: [HelmRepository, OCIRepository, HelmChart], deploys: flux-source}
+- {group: source.toolkit.fluxcd.io, kinds: [GitRepository, HelmRepository, OCIRepository, HelmChart], deploys: flux-source}
 - {group: source.extensions.fluxcd.io, kinds: [ArtifactGenerator], deploys: flux-source}
 - group: helm.toolkit.fluxcd.io
   kinds: [HelmRelease]

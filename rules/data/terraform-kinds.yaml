@@ -22,6 +22,9 @@
     - path: listed_taints
       why: version 21 of the module refuses a list
       help: "write a map: taints = { NAME = { key = …, effect = … } }"
+    - path: unused_argument_taints
+      why: the module leaves `bootstrap_extra_args` out of the user data of this group
+      help: use `taints` in a managed group, or on AL2023 a NodeConfig in `cloudinit_pre_nodeadm`
     - path: orphaned_taints
       why: the key names no pool of `node_pools`
       help: use the name of a pool, or `all`
@@ -49,13 +52,14 @@
   pools:
     - <<: *pool
       platform: gke
+      obscured-by: {Autopilot: "*"}
       adds: [{arch: arm64, unless: {arm_taint: NONE}, taints: ["kubernetes.io/arch=arm64:NoSchedule"]}]
 - group: aks_pools.terraform
   taints: [taints]
   pools: [{<<: *pool, platform: aks}]
 - group: other_pools.terraform
   taints: [taints]
-  pools: [{<<: *pool, platform: other}]
+  pools: [{<<: *pool, platform: other, obscured-by: {gpu_shape: "*"}}]
 
 # Taints that make no pool.
 - group: taints.terraform

@@ -6,7 +6,8 @@
 # - `yields` gives lists. `manifests` are Kubernetes objects; terraform-kinds.yaml describes the items of the others.
 # - `locals` are names for `yields`. Each sees those before it.
 # - `exports` are the attributes that other expressions get from it.
-# - With `only_if_mentioned`, it is evaluated only if its text speaks of taints, tolerations or selecting nodes.
+# - With `only_if_mentioned`, it is evaluated only if its text has that word, or for `true` speaks of taints, tolerations
+#   or selecting nodes.
 #
 # The language is that of Terraform, but lenient: what is absent is null, a `for` over null is empty, a function of null
 # is null, and the list of a nested block stands for that block. Whatever is unknown makes what depends on it unknown.
@@ -62,12 +63,30 @@ function "eks_group" {
   })
 }
 
+# The module has a template for each family of images. That of AL2023 takes no script and no arguments, and a managed
+# group of AL2 or Windows gets the arguments only if it is told to run the bootstrap script itself.
 function "eks_module_user_data" {
-  parameters = ["group"]
-  result = kubelet(
-    group.bootstrap_extra_args, group.kubelet_extra_args, group.pre_bootstrap_user_data,
-    [for part in all(group.cloudinit_pre_nodeadm, group.cloudinit_post_nodeadm) : part.content],
-    group.launch_template_id.user_data, file(group.user_data_template_path),
+  parameters = ["group", "is_managed"]
+  locals {
+    # Only version 21 calls its cluster `name`. Its default is AL2023.
+    image          = upper(first(group.ami_type, group.platform, self.name != null && self.cluster_name == null ? "AL2023" : "AL2"))
+    has_own        = group.user_data_template_path != null
+    is_al2023      = known(startswith(image, "AL2023"), false) && !has_own
+    skips_script   = is_managed && known(!group.enable_bootstrap_user_data && !startswith(image, "BOTTLEROCKET"), false) && !has_own
+    drops          = is_al2023 || skips_script
+  }
+  result = merge(
+    kubelet(
+      drops ? null : group.bootstrap_extra_args, is_al2023 ? null : group.pre_bootstrap_user_data, group.kubelet_extra_args,
+      [for part in all(group.cloudinit_pre_nodeadm, group.cloudinit_post_nodeadm) : part.content],
+      group.launch_template_id.user_data, file(group.user_data_template_path),
+    ),
+    {
+      unused_argument_taints = (
+        drops && known(any(kubelet(group.bootstrap_extra_args).taint_strings), false) && group.taints == null
+        ? member(group, "bootstrap_extra_args") : null
+      )
+    },
   )
 }
 
@@ -78,16 +97,28 @@ function "eks_managed_group" {
     is_prefix = group.use_name_prefix != false
   }
   result = unless(group.create == false, merge(
-    eks_group(cluster, is_prefix ? "${name}-" : name, is_prefix, group, group.taints, eks_module_user_data(group)),
+    eks_group(cluster, is_prefix ? "${name}-" : name, is_prefix, group, group.taints, eks_module_user_data(group, true)),
     { name = known(name, key) },
     { misnamed_taints = group.taints == null ? member(group, "taint") : null },
   ))
 }
 
+# In version 17 a `name` is exact, and the start of any other holds that of the cluster.
+function "eks_17_group" {
+  parameters = ["cluster", "key", "group"]
+  result = merge(
+    eks_group(
+      cluster, first(group.name, group.name_prefix, "${cluster}-${key}"), group.name == null, group, group.taints,
+      kubelet(group.kubelet_extra_args, group.pre_userdata, group.launch_template_id.user_data),
+    ),
+    { name = known(first(group.name, key), key) },
+  )
+}
+
 function "eks_self_managed_group" {
   parameters = ["cluster", "key", "group"]
   locals {
-    user_data = eks_module_user_data(group)
+    user_data = eks_module_user_data(group, false)
   }
   result = unless(group.create == false, merge(user_data, {
     name                = known(first(group.name, key), key)
@@ -111,12 +142,17 @@ function "eks_auto_mode_pools" {
   ]
 }
 
+function "eks_other_nodes" {
+  parameters = ["compute", "remote_networks"]
+  result     = compute.enabled ? "it has Auto Mode" : any(remote_networks.remote_node_networks) ? "it has hybrid nodes" : null
+}
+
 resource "aws_eks_cluster" {
   exports {
     id = known_as(self.name)
   }
   yields {
-    clusters  = { name = self.name, other_nodes = self.compute_config.enabled ? "it has Auto Mode" : null }
+    clusters  = { name = self.name, other_nodes = eks_other_nodes(self.compute_config, self.remote_network_config) }
     eks_pools = eks_auto_mode_pools(self.name, self.compute_config)
   }
 }
@@ -194,17 +230,21 @@ module "terraform-aws-modules/eks/aws" {
   locals {
     cluster      = first(self.cluster_name, self.name, label)
     compute      = first(self.cluster_compute_config, self.compute_config)
-    defaults     = first(self.eks_managed_node_group_defaults, self.node_groups_defaults)
-    managed      = first(self.eks_managed_node_groups, self.node_groups)
+    defaults     = self.eks_managed_node_group_defaults
+    managed      = self.eks_managed_node_groups
     own_defaults = first(self.self_managed_node_group_defaults, self.workers_group_defaults)
   }
   yields {
     clusters = unless(self.create == false, {
       name        = cluster
-      other_nodes = compute.enabled ? "it has Auto Mode" : any(values(self.fargate_profiles)) ? "it has Fargate profiles" : null
+      other_nodes = first(
+        eks_other_nodes(compute, first(self.cluster_remote_network_config, self.remote_network_config)),
+        any(values(self.fargate_profiles)) ? "it has Fargate profiles" : null,
+      )
     })
     eks_pools = unless(self.create == false, [
       [for key, group in managed : eks_managed_group(cluster, key, merge(defaults, group))],
+      [for key, group in self.node_groups : eks_17_group(cluster, key, merge(self.node_groups_defaults, group))],
       [for key, group in self.self_managed_node_groups : eks_self_managed_group(cluster, key, merge(own_defaults, group))],
       [for group in all(self.worker_groups, self.worker_groups_launch_template) : eks_self_managed_group(cluster, label, merge(own_defaults, group))],
       eks_auto_mode_pools(cluster, compute),
@@ -229,12 +269,34 @@ module "terraform-aws-modules/eks/aws//modules/self-managed-node-group" {
 
 # GKE
 
+# These machine types have their GPUs without `guest_accelerator`.
+function "gke_built_in_gpu" {
+  parameters = ["machine"]
+  locals {
+    by_start = {
+      "a2-highgpu" = "nvidia-tesla-a100", "a2-megagpu" = "nvidia-tesla-a100", "a2-ultragpu" = "nvidia-a100-80gb"
+      "a3-highgpu" = "nvidia-h100-80gb", "a3-edgegpu" = "nvidia-h100-80gb", "a3-megagpu" = "nvidia-h100-mega-80gb"
+      "a3-ultragpu" = "nvidia-h200-141gb", "a4-highgpu" = "nvidia-b200", "a4x-highgpu" = "nvidia-gb200"
+      "g2-" = "nvidia-l4", "g4-" = "nvidia-rtx-pro-6000"
+    }
+  }
+  result = first([for start, gpu in by_start : gpu if startswith(machine, start)]...)
+}
+
+# Autopilot makes nodes with whatever labels and taints the workloads ask for.
+function "gke_autopilot_pool" {
+  parameters = ["cluster"]
+  result     = { name = at(label, "autopilot"), cluster = cluster, Autopilot = true }
+}
+
 # `config` has the arguments of a `node_config` block. The taints of Arm and of GPUs are added later.
 function "gke_pool" {
   parameters = ["cluster", "name", "is_prefix", "config", "taints"]
   locals {
     name_label  = { "cloud.google.com/gke-nodepool" = name }
-    accelerator = config.guest_accelerator.count == 0 ? null : config.guest_accelerator.type
+    machine     = known(first(config.machine_type, "e2-medium"), "")
+    accelerator = first(config.guest_accelerator.count == 0 ? null : config.guest_accelerator.type, gke_built_in_gpu(machine))
+    has_tpu     = any(regexall("^(?:ct[0-9]|tpu[0-9])", machine))
     sandbox     = first(config.sandbox_config.sandbox_type, config.sandbox_config.type)
   }
   result = {
@@ -250,6 +312,7 @@ function "gke_pool" {
     label_prefixes = is_prefix ? name_label : {}
     taints         = taints(taints)
     taint_strings = all(
+      unless(!has_tpu, at(config.machine_type, "google.com/tpu=present:NoSchedule")),
       unless(sandbox == null, at(sandbox, "sandbox.gke.io/runtime=gvisor:NoSchedule")),
       unless(!startswith(upper(config.image_type), "WINDOWS"), at(config.image_type, "node.kubernetes.io/os=windows:NoSchedule")),
     )
@@ -274,6 +337,7 @@ resource "google_container_cluster" {
       other_nodes = self.enable_autopilot || self.cluster_autoscaling.enabled ? "GKE provisions its nodes" : null
     }
     gke_pools = [
+      unless(!self.enable_autopilot, gke_autopilot_pool(self.name)),
       [for pool in all(self.node_pool) : gke_block_pool(self.name, pool, label) if pool.name != "default-pool" || !self.remove_default_node_pool],
       unless(
         self.remove_default_node_pool || self.enable_autopilot || any(self.node_pool),
@@ -305,9 +369,14 @@ module "terraform-google-modules/kubernetes-engine/google//modules/gke-standard-
   }
 }
 
-module "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-*" {
+module "terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-*" "terraform-google-modules/kubernetes-engine/google//modules/gke-autopilot-cluster" {
   exports {
-    name = self.name
+    name         = self.name
+    cluster_name = self.name
+  }
+  yields {
+    clusters  = { name = self.name, other_nodes = "GKE provisions its nodes" }
+    gke_pools = gke_autopilot_pool(self.name)
   }
 }
 
@@ -320,10 +389,12 @@ module "terraform-google-modules/kubernetes-engine/google" "terraform-google-mod
     pools    = all(first(self.node_pools, [{ name = "default-node-pool" }]), self.windows_node_pools)
     labels   = self.node_pools_labels
     defaults = labels.default_values
+    # The safer clusters always remove it.
+    has_default_pool = self.initial_node_count != null && self.initial_node_count > 0 && !self.remove_default_node_pool && !any(regexall("safer-cluster", self.source))
   }
   yields {
     clusters = { name = self.name, other_nodes = self.cluster_autoscaling.enabled ? "GKE provisions its nodes" : null }
-    gke_pools = [
+    gke_pools = [unless(!has_default_pool, gke_pool(self.name, "default-pool", false, { machine_type = pools[0].machine_type }, null)), [
       for pool in pools : gke_pool(
         self.name, pool.name, false,
         merge(pool, {
@@ -337,7 +408,7 @@ module "terraform-google-modules/kubernetes-engine/google" "terraform-google-mod
         }),
         all(self.node_pools_taints.all, self.node_pools_taints[pool.name]),
       )
-    ]
+    ]]
     taints = [
       for name, list in self.node_pools_taints : { orphaned_taints = contains(concat(["all"], pools[*].name), name) ? null : at(name, list) }
     ]
@@ -361,6 +432,9 @@ function "aks_pool" {
   parameters = ["cluster", "pool", "mode"]
   locals {
     is_spot = pool.priority == "Spot"
+    # The sizes of the N family have a GPU. Those of AMD and the FPGAs are NP, NG, NV…as_v4 and those that name their model.
+    size      = upper(first(pool.vm_size, "none"))
+    is_nvidia = any(regexall("^STANDARD_N[CDV]", size)) && !any(regexall("^STANDARD_NV[0-9]+AS_V4|MI[0-9]{3}|V710", size))
     hints   = { for key, value in pool.tags : replace(key, "_", "/") => value if startswith(key, "k8s.io_cluster-autoscaler_node-template_") }
   }
   result = {
@@ -370,6 +444,7 @@ function "aks_pool" {
       pool.node_labels,
       { "kubernetes.azure.com/agentpool" = pool.name, agentpool = pool.name, "kubernetes.azure.com/mode" = lower(first(pool.mode, mode)) },
       is_spot ? { "kubernetes.azure.com/scalesetpriority" = "spot" } : {},
+      is_nvidia ? { accelerator = "nvidia", "kubernetes.azure.com/accelerator" = "nvidia" } : {},
     )
     taint_strings = all(
       pool.node_taints,
@@ -416,7 +491,10 @@ module "azure/aks/azurerm" "azure/aks/azurerm//v4" {
     }
   }
   yields {
-    clusters = { name = cluster }
+    clusters = {
+      name        = cluster
+      other_nodes = self.node_provisioning_profile.mode == "Auto" || self.aci_connector_linux_enabled ? "AKS provisions nodes for it" : null
+    }
     aks_pools = [
       aks_pool(cluster, default_pool, "system"),
       # Unless it is told otherwise, the module puts a suffix on the name.
@@ -426,6 +504,107 @@ module "azure/aks/azurerm" "azure/aks/azurerm//v4" {
           label_prefixes = { "kubernetes.azure.com/agentpool" = first(pool.name, key), agentpool = first(pool.name, key) }
         })
       ],
+    ]
+  }
+}
+
+# `profile` has the properties of an agent pool in Azure's own API.
+function "azapi_pool" {
+  parameters = ["cluster", "name", "profile"]
+  result = aks_pool(cluster, {
+    name    = name, mode = profile.mode, priority = profile.scaleSetPriority, vm_size = profile.vmSize
+    os_type = profile.osType, node_labels = profile.nodeLabels, node_taints = profile.nodeTaints
+  }, "user")
+}
+
+resource "azapi_resource" {
+  only_if_mentioned = "Microsoft.ContainerService/managedClusters"
+  exports {
+    id = known_as(self.name)
+  }
+  locals {
+    kind       = lower(split("@", self.type)[0])
+    is_cluster = kind == "microsoft.containerservice/managedclusters"
+    # Version 1 of the provider takes JSON.
+    body = try(jsondecode(self.body), self.body)
+  }
+  yields {
+    clusters = unless(!is_cluster, {
+      name        = self.name
+      other_nodes = body.properties.nodeProvisioningProfile.mode == "Auto" || body.sku.name == "Automatic" ? "AKS provisions nodes for it" : null
+    })
+    aks_pools = [
+      unless(!is_cluster, [for profile in body.properties.agentPoolProfiles : azapi_pool(self.name, profile.name, profile)]),
+      unless(kind != "microsoft.containerservice/managedclusters/agentpools", azapi_pool(self.parent_id, self.name, body.properties)),
+    ]
+  }
+}
+
+# OKE
+
+# It is not known which taints the nodes of a GPU shape get.
+function "oke_pool" {
+  parameters = ["cluster", "name", "shape", "labels", "user_data"]
+  result = merge(user_data, {
+    name      = known(first(name, label), label)
+    cluster   = cluster
+    labels    = merge(user_data.labels, labels)
+    types     = shape
+    gpu_shape = known(strcontains(first(shape, "none"), "GPU"), false)
+  })
+}
+
+resource "oci_containerengine_cluster" {
+  exports {
+    id = known_as(self.name)
+  }
+  yields {
+    clusters = { name = self.name }
+  }
+}
+
+resource "oci_containerengine_node_pool" {
+  yields {
+    other_pools = oke_pool(
+      self.cluster_id, self.name, self.node_shape, { for pair in all(self.initial_node_labels) : pair.key => pair.value },
+      kubelet(self.node_metadata.user_data, self.node_metadata["kubelet-extra-args"]),
+    )
+  }
+}
+
+resource "oci_containerengine_virtual_node_pool" {
+  yields {
+    other_pools = merge(
+      oke_pool(self.cluster_id, self.display_name, null, { for pair in all(self.initial_virtual_node_labels) : pair.key => pair.value }, null),
+      { taints = taints(all(self.taints)) },
+    )
+  }
+}
+
+module "oracle-terraform-modules/oke/oci" {
+  exports {
+    cluster_id = known_as(first(self.cluster_name, "oke"))
+  }
+  locals {
+    cluster = first(self.cluster_name, "oke")
+  }
+  yields {
+    clusters = unless(self.create_cluster == false, { name = cluster })
+    other_pools = [
+      for name, pool in self.worker_pools : merge(
+        oke_pool(
+          cluster, name, first(pool.shape, self.worker_shape.shape),
+          merge({ "oke.oraclecloud.com/pool.name" = name }, self.worker_node_labels, pool.node_labels),
+          kubelet([for part in all(self.worker_cloud_init, pool.cloud_init) : part.content]),
+        ),
+        # Only virtual nodes get these.
+        {
+          taints = [
+            for key, taint in pool.taints : { key = key, value = taint.value, effect = first(taint.effect, "NoSchedule") }
+            if first(pool.mode, self.worker_pool_mode) == "virtual-node-pool"
+          ]
+        },
+      ) if pool.create != false
     ]
   }
 }
@@ -663,6 +842,12 @@ data "kubectl_path_documents" {
   }
 }
 
+data "template_file" {
+  exports {
+    rendered = templatestring(self.template, first(self.vars, {}))
+  }
+}
+
 data "local_file" {
   exports {
     content = file(self.filename)
@@ -684,13 +869,17 @@ function "release" {
 
 function "helm_release" {
   parameters = ["name", "config"]
+  locals {
+    secrets = [for secret in all(config.set_sensitive) : { name = secret.name, value = sensitive(true) }]
+    values  = helm_values(config.values, [config.set, config.set_list, secrets])
+  }
   result = release(name, {
     chart           = first(config.chart, name)
     repository      = config.repository
     version         = first(config.chart_version, config.source == null ? config.version : null)
     releaseName     = config.name
     targetNamespace = config.namespace
-    values          = helm_values(config.values, [config.set, config.set_list, [for secret in all(config.set_sensitive) : { name = secret.name, value = sensitive(true) }]])
+    values          = config.set_wo == null ? values : helm_values([yamlencode(values), yamlencode(helm_values(null, config.set_wo))], null)
     postRenderers   = config.postrender
   })
 }

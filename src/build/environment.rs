@@ -24,13 +24,24 @@ pub(crate) struct Environment {
     pub entry: Option<PathBuf>,
     /// What Argo CD's destination or Helmfile's context calls the cluster.
     pub cluster: Option<Str>,
+    /// The user has chosen another environment of its Terraform module.
+    pub is_left_out: bool,
 }
 
 impl Environment {
     /// One of which only the declaring file is known.
     pub(crate) fn of(home: &Source) -> Self {
         let (pools, folder, kustomization, entry, cluster) = Default::default();
-        Self { home: home.clone(), paths: vec![home.path().to_owned()], pools, folder, kustomization, entry, cluster }
+        Self {
+            home: home.clone(),
+            paths: vec![home.path().to_owned()],
+            pools,
+            folder,
+            kustomization,
+            entry,
+            cluster,
+            is_left_out: false,
+        }
     }
 
     pub(crate) fn of_facts(facts: &Arc<Facts>) -> Self {

@@ -5,6 +5,7 @@ mod argo;
 mod definition;
 mod environment;
 mod flux;
+mod git_source;
 pub(crate) mod helm;
 mod helmfile;
 mod install;

@@ -1,6 +1,6 @@
 //! What the tools see of one scope: its files, what refers to which, and the results that still hold.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::config::Settings;
 use crate::config::kinds::Deploys;
 use crate::extract::{self, Facts};
 use crate::kube::Str;
-use crate::source::{Bounds, Cache, FileKind, Files, Source, absolute, below, lock};
+use crate::source::{Bounds, Cache, FileKind, Files, Repositories, RepositoryName, Source, absolute, lock};
 use crate::syntax::yaml::{self, Yaml};
 
 /// What loading has found in a file.
@@ -27,8 +27,8 @@ pub(crate) struct Walked<'a> {
 }
 
 pub(crate) struct ScopeFiles<'a> {
-    /// `None` for the files that each keep to themselves, but for the modules of Terraform.
-    pub root: Option<&'a Path>,
+    /// There are none for the files that each keep to themselves, but for the modules of Terraform.
+    pub repositories: Repositories,
     /// In the order of their paths.
     pub facts: Vec<&'a Arc<Facts>>,
     /// The folders that have a kustomization.
@@ -58,18 +58,26 @@ pub(crate) struct Caches {
     pub(super) builds: BuildCache<Arc<[Arc<Build>]>>,
 }
 
+/// The root of a repository with another name that it goes by, as a mirror or a copy without a remote does.
+pub(super) type Aliases = BTreeSet<(PathBuf, RepositoryName)>;
+
 /// The objects that others refer to by kind and name: the sources of Flux, and the charts of k3s.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Index {
     by_name: HashMap<(Str, Str), Vec<(Source, Yaml)>>,
     /// Something takes values or variables from ConfigMaps, so those are worth parsing.
     pub wants_data: bool,
     pub has_flux: bool,
+    pub aliases: Aliases,
     /// It changes when any of the above does, the bodies aside.
     digest: u64,
 }
 
 impl Index {
+    pub(super) fn with_aliases(self, aliases: Aliases) -> Self {
+        Self { digest: digest((self.digest, &aliases)), aliases, ..self }
+    }
+
     pub(super) fn of<'f>(all: impl Iterator<Item = &'f Facts>, has_replacements: bool) -> Self {
         let (mut index, mut hasher) = (Self { wants_data: has_replacements, ..Self::default() }, DefaultHasher::new());
         for object in all.flat_map(|facts| &facts.objects) {
@@ -105,11 +113,14 @@ pub(crate) struct BuildScope<'a> {
     /// `false` where each file keeps to itself.
     pub(super) reads_others: bool,
     notes: Arc<Mutex<Vec<Note>>>,
+    /// What tells it from other scopes.
+    identity: u64,
 }
 
 impl<'a> BuildScope<'a> {
     pub(crate) fn new(all: &'a ScopeFiles<'a>, files: &Files) -> Self {
-        Self { all, files: files.clone(), index: Arc::default(), reads_others: true, notes: Arc::default() }
+        let identity = digest((&all.repositories, all.render.is_some()));
+        Self { all, files: files.clone(), index: Arc::default(), reads_others: true, notes: Arc::default(), identity }
     }
 
     /// What `compute` returns, or returned earlier for the same `path` and `purpose` if nothing that it reads has
@@ -121,10 +132,7 @@ impl<'a> BuildScope<'a> {
         (texts, more): (Vec<Source>, impl Hash),
         compute: impl FnOnce(&Self) -> V,
     ) -> V {
-        let key = (
-            path.to_owned(),
-            digest((purpose, self.all.root.map(Path::as_os_str), self.all.render.is_some(), self.reads_others)),
-        );
+        let key = (path.to_owned(), digest((purpose, self.identity, self.reads_others)));
         let (value, notes) = cache.get(&key, (texts, digest((more, self.index.digest))), &self.files, |files| {
             let inner = Self { files: files.clone(), notes: Arc::default(), ..self.clone() };
             (compute(&inner), inner.take_notes().into())
@@ -208,20 +216,9 @@ impl<'a> BuildScope<'a> {
     /// The objects of this kind and name that `file` may refer to, each with its own file.
     pub(super) fn named(&self, kind: &str, name: &str, file: &Path) -> Vec<&(Source, Yaml)> {
         let mut found = Vec::from_iter(self.index.by_name.get(&(kind.into(), name.into())).into_iter().flatten());
-        found.retain(|(source, _)| self.all.root.is_some() || source.path() == file);
+        found.retain(|(source, _)| self.reads_others || source.path() == file);
         found.iter().for_each(|(source, _)| self.files.depend_on_text(source.path()));
         found
-    }
-
-    /// Where a path from the top of a repository leads, if that exists. `file` names it. Where a scope holds several
-    /// repositories, their top is a folder further down.
-    pub(super) fn locate(&self, path: &str, file: &Path) -> Option<PathBuf> {
-        let (path, root) = (path_clean::clean(path.trim_start_matches('/')), self.all.root?);
-        let mut tops: Vec<_> = file.ancestors().skip(1).take_while(|folder| below(folder, root).is_some()).collect();
-        tops.reverse();
-        // A single name fits too many folders.
-        tops.truncate(if path.components().count() > 1 { tops.len() } else { 1 });
-        tops.into_iter().map(|top| absolute(&top.join(&path))).find(|found| self.holds(found))
     }
 }
 

@@ -23,6 +23,7 @@ impl SourceMap {
     /// Where something in a printed text, or in the output of an outer chart, was written.
     pub(crate) fn origin(&self, place: &Location) -> Location {
         let place = place.origin();
+        let place = self.terraform.as_ref().and_then(|code| code.editable(&place)).cloned().unwrap_or(place);
         let Some(chart) = self.outer_charts.iter().find(|chart| chart.output.source == place.source) else {
             return place;
         };

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::definition::{Build, Fidelity, Output, Tool};
 use super::environment::Environment;
-use super::helm::fields_read_by_chart;
+use super::helm::{self, fields_read_by_chart};
 use super::scope::{BuildScope, Index};
-use super::{flux, helm, helmfile, kustomize, loose, terraform};
+use super::{flux, git_source, helmfile, kustomize, loose, terraform};
 use crate::extract::Facts;
 use crate::source::{Files, Location};
 
@@ -21,10 +21,13 @@ const TOOLS: &[Builder] = &[flux::builds, kustomize::builds, loose::builds, helm
 /// All the builds of a scope but the plain ones. Afterwards `scope` knows what they declare.
 pub(crate) fn all(scope: &mut BuildScope) -> Builds {
     let mut builds = terraform::builds(scope);
-    scope.reads_others = scope.all.root.is_some();
+    scope.reads_others = !scope.all.repositories.0.is_empty();
     let declared = builds.iter().flat_map(|build| build.applied()).map(|output| &*output.facts);
     let written = scope.all.facts.iter().map(|facts| &***facts);
-    scope.index = Arc::new(Index::of(written.chain(declared), kustomize::has_replacements(scope)));
+    let all_facts: Vec<_> = written.chain(declared).collect();
+    scope.index = Arc::new(Index::of(all_facts.iter().copied(), kustomize::has_replacements(scope)));
+    let aliases = git_source::aliases(&git_source::references(&all_facts, scope), scope);
+    scope.index = Arc::new(Arc::unwrap_or_clone(std::mem::take(&mut scope.index)).with_aliases(aliases));
     for tool in TOOLS {
         builds.extend(tool(scope, &builds));
     }

@@ -11,6 +11,7 @@ use crate::kube::taint_spec::TaintChange;
 use crate::kube::{Gate, Plugin, Version};
 use crate::report::Format;
 use crate::report::rule_pages::RuleListing;
+use crate::source::Files;
 
 /// An offline linter for Kubernetes taints and tolerations.
 #[derive(Parser)]
@@ -89,6 +90,16 @@ pub(super) enum Command {
     },
     /// Print the JSON Schema of .taintlint.yaml
     Schema,
+}
+
+fn existing(path: &str) -> Result<PathBuf, &'static str> {
+    let exists = !path.is_empty() && Files::default().exists(&crate::source::absolute(path.as_ref()));
+    exists.then(|| path.into()).ok_or("there is no such file or folder")
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    Ok((name.into(), value.into()))
 }
 
 fn formats_without_a_page() -> impl TypedValueParser<Value = Format> {
@@ -335,6 +346,9 @@ pub(super) struct Surroundings {
     /// Use FILE instead of the nearest .taintlint.yaml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// Read this clone, or folder of generated files, too; report only what bears on the paths. May be repeated
+    #[arg(long, value_name = "PATH", value_parser = existing, conflicts_with = "isolated")]
+    pub with: Vec<PathBuf>,
     /// The whole cluster: nodes, NodePools or eksctl files, RuntimeClasses and Namespaces. May be repeated
     #[arg(long, value_name = "PATH")]
     pub cluster: Vec<PathBuf>,
@@ -344,6 +358,9 @@ pub(super) struct Surroundings {
     /// Evaluate Terraform with this file of values, and not once for each that is found. May be repeated
     #[arg(long, value_name = "FILE")]
     pub var_file: Vec<PathBuf>,
+    /// A value for a variable of Terraform, as for `terraform -var`. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub var: Vec<(String, String)>,
     /// Look for no pools or overlays around the files
     #[arg(long)]
     pub isolated: bool,

@@ -16,13 +16,6 @@ use crate::workspace::{Outcome, Request, Workspace};
 
 pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
     let is_only_stdin = args.stdin_filename.is_some() && args.paths == [PathBuf::from(".")];
-    let mut request = requests::request(
-        if is_only_stdin { vec!["-".into()] } else { args.paths },
-        args.files,
-        &args.rendering,
-        global,
-    )?;
-    request.walk.stdin_name = args.stdin_filename;
     let render_mode = if args.probe { RenderMode::Probed } else { RenderMode::Off };
     let flags = Flags {
         render_mode,
@@ -30,6 +23,9 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
         ..requests::flags(args.surroundings, args.rules)
     };
     let workspace = &requests::workspace(args.rendering.over(flags), args.fix || args.diff, global);
+    let paths = if is_only_stdin { vec!["-".into()] } else { args.paths };
+    let mut request = requests::request(paths, args.files, &args.rendering, workspace, global)?;
+    request.walk.stdin_name = args.stdin_filename.or(request.walk.stdin_name);
     if let Some(name) =
         request.walk.stdin_name.as_ref().filter(|_| request.paths.iter().any(|path| source::is_stdin(path)))
     {

@@ -11,7 +11,7 @@ pub(super) fn run(args: Diff, global: &Global) -> Result<u8, Failure> {
     let workspace =
         &requests::workspace(args.rendering.over(requests::flags(args.surroundings, args.rules)), false, global);
     let paths = if args.paths.is_empty() && args.base.is_some() { vec![".".into()] } else { args.paths };
-    let request = requests::request(paths, args.files, &args.rendering, global)?;
+    let request = requests::request(paths, args.files, &args.rendering, workspace, global)?;
     let Comparison { mut outcome, new, selection } = match (&args.base, &request.paths[..]) {
         (Some(revision), _) => diff::with_base(revision, &request, workspace, &global.progress())?,
         (None, [old, new]) => diff::of_paths([old, new], &request, workspace, &global.progress())?,

@@ -6,7 +6,6 @@ use super::requests;
 use crate::commands::inventory::Inventory;
 use crate::report;
 use crate::source::Failure;
-use crate::workspace::PathSelection;
 
 pub(super) fn run(args: args::Inventory, global: &Global) -> Result<u8, Failure> {
     let workspace = &requests::workspace(
@@ -14,12 +13,11 @@ pub(super) fn run(args: args::Inventory, global: &Global) -> Result<u8, Failure>
         false,
         global,
     );
-    let request = requests::request(args.paths, args.files, &args.rendering, global)?;
+    let request = requests::request(args.paths, args.files, &args.rendering, workspace, global)?;
     workspace.configurations.of_path(&request.paths[0])?;
-    let (snapshot, selection) =
-        (workspace.load(&request, &global.progress()), PathSelection::of(&request, &workspace.files));
+    let (snapshot, selection) = workspace.load(&request, &global.progress());
     global.spare_inputs(workspace)?;
-    let inventory = Inventory::of(&snapshot, &selection);
+    let inventory = Inventory::with_others(&snapshot, &selection);
     let outcome = inventory.outcome();
     global.results(|screen, out| match args.format {
         Table::Human => report::inventory::text(&inventory, &outcome, screen, out),

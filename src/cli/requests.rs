@@ -15,7 +15,9 @@ pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, bas
         config,
         cluster,
         cluster_name,
+        with,
         var_file: var_files,
+        var: vars,
         isolated,
         feature_gate: gates,
         admission_plugin: plugins,
@@ -28,7 +30,9 @@ pub(super) fn flags(surroundings: Surroundings, RuleChoice { select, ignore, bas
         features: Features { gates, plugins, version },
         cluster,
         cluster_name,
+        with,
         var_files,
+        vars,
         isolated,
         baseline,
         ..Flags::default()
@@ -44,11 +48,20 @@ pub(super) fn request(
     paths: Vec<PathBuf>,
     FileChoice { exclude, no_ignore }: FileChoice,
     rendering: &Rendering,
+    workspace: &Workspace,
     global: &Global,
 ) -> Result<Request, Failure> {
     let absolute = exclude.iter().filter(|pattern| pattern.starts_with('/')).cloned().collect();
     let compile = |patterns: Vec<String>| patterns.try_into().map_err(|error| Failure(format!("--exclude: {error}")));
-    let walk = Walk { exclude: compile(exclude)?, exclude_absolute: compile(absolute)?, no_ignore, stdin_name: None };
+    // Without a name, standard input would keep to itself.
+    let stdin_name = (!workspace.flags().with.is_empty()).then(|| "stdin".into());
+    let walk = Walk {
+        exclude: compile(exclude)?,
+        exclude_absolute: compile(absolute)?,
+        no_ignore,
+        stdin_name,
+        ..Walk::default()
+    };
     Ok(Request { paths, walk, render: rendering.helm.options(), verbose: global.verbose, ..Request::default() })
 }
 

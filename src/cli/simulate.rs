@@ -9,7 +9,7 @@ use crate::commands::{Simulation, together};
 use crate::kube::Resource;
 use crate::report::{html, markdown, placement, placement_json, timeline};
 use crate::source::Failure;
-use crate::workspace::{Outcome, PathSelection, Request};
+use crate::workspace::{Outcome, Request};
 
 pub(super) fn place(Place { format, simulate }: Place, global: &Global) -> Result<u8, Failure> {
     run(simulate, global, |mut simulation, question, caveats| {
@@ -47,9 +47,10 @@ fn run(
     );
     let (setup, wanted) = (workspace.configurations.of_path(&args.paths[0])?, args.question.filter()?);
     let configured_by = Some(args.paths[0].clone());
-    let request = Request { configured_by, ..requests::request(args.paths, args.files, &args.rendering, global)? };
-    let selection = PathSelection::of(&request, &workspace.files);
-    let snapshot = together(workspace.load(&request, &global.progress()), &selection, &setup, request.paths.len() > 1);
+    let request =
+        Request { configured_by, ..requests::request(args.paths, args.files, &args.rendering, workspace, global)? };
+    let (snapshot, selection) = workspace.load(&request, &global.progress());
+    let snapshot = together(snapshot, &selection, &setup, request.paths.len() > 1);
     global.spare_inputs(workspace)?;
     let mut simulation = Simulation::new(&snapshot, &selection);
     let is_emptied = wanted.is_some_and(|wanted| simulation.narrow(wanted) == 0);

@@ -61,7 +61,7 @@ impl Assigner {
         }
         let home = environment.home.path();
         let witnesses =
-            self.witnesses.get(if is_in_scope(facts, &environment) { self.roots.split(home).0 } else { home });
+            self.witnesses.get(if is_in_scope(facts, &environment) { self.roots.scope_of(home) } else { home });
         let region = Arc::new(self.roots.region_of(facts.source.path()));
         for cluster in destination.iter_mut().flat_map(|choice| &mut choice.clusters) {
             let given = cluster.name.as_ref().and_then(|name| givens.listed.get(name)).unwrap_or(&givens.general);
@@ -69,8 +69,9 @@ impl Assigner {
                 self.registry.clone().unwrap_or_else(|| registered(&given.registry, build.admission_objects().iter()));
             *cluster = cluster.with_registry(&registry);
             (cluster.witnesses, cluster.region) = (witnesses.cloned().unwrap_or_default(), region.clone());
-            let nearest =
-                || is_in_scope(facts, &environment).then(|| self.signs.nearest(environment.paths.first()?))?;
+            let nearest = || {
+                is_in_scope(facts, &environment).then(|| self.signs.nearest(environment.paths.first()?, &self.roots))?
+            };
             cluster.control_plane = facts.control_plane.or_else(nearest).unwrap_or_default();
         }
         destination

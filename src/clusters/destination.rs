@@ -33,12 +33,16 @@ pub(crate) enum Reason {
     Beside,
     /// Its siblings are called after the other clusters of its platform.
     Unclaimed,
+    /// It lies as near to several clusters, and nothing is known of the nodes of the others, as on GKE Autopilot.
+    OnlyKnown,
     TestData,
     /// Other destinations name the known clusters, and its own does not.
     OtherDestination,
     /// Its siblings are called after clusters, and it is not.
     Sibling,
     OtherPlatform,
+    /// It is for an instance of a Terraform module that `--var-file` leaves out.
+    OtherEnvironment,
     /// There is no pool that it could go to.
     NoPools,
 }
@@ -58,7 +62,7 @@ impl Choice {
     pub(crate) fn certainty(&self) -> Certainty {
         match &self.clusters[..] {
             [only] if !only.has_nodes() && only.name.is_none() => Certainty::Elsewhere,
-            [_] if self.reason != Reason::Unclaimed => Certainty::Certain,
+            [_] if !matches!(self.reason, Reason::Unclaimed | Reason::OnlyKnown) => Certainty::Certain,
             _ => Certainty::Shared,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::destination::{Choice, Destination, Reason};
 use super::known::LocatedCluster;
@@ -11,14 +12,14 @@ use super::region::is_test_data;
 use super::siblings::is_for_all;
 use super::{Cluster, Clusters, WorkloadRef};
 use crate::build::Environment;
-use crate::extract::Facts;
-use crate::kube::{Platform, Str};
+use crate::extract::{DeclaredNode, Facts};
+use crate::kube::{ANY_LABEL, Platform, Str};
 use crate::source::{Source, slashed};
 
 type Step = fn(&Evidence) -> Option<Destination>;
 
 /// What the configuration says comes before these.
-const STEPS: [Step; 13] = [
+const STEPS: [Step; 14] = [
     test_data,
     named_by_reference,
     other_destination,
@@ -31,6 +32,7 @@ const STEPS: [Step; 13] = [
     other_platform,
     in_own_folder,
     beside_clusters,
+    only_known,
     shared,
 ];
 
@@ -67,12 +69,13 @@ pub(super) fn destination(clusters: &Clusters, facts: &Facts, environment: &Envi
     let entry = clusters.entry_of(environment);
     let candidates: Vec<_> =
         in_sight.iter().copied().filter(|located| entry.is_none() || located.group.entry.is_none()).collect();
-    let platform = required_platform(facts);
+    let (platform, root) = (required_platform(facts), clusters.roots.split(environment.paths.first()?).0);
     let may_be_its_own =
         |located: &&LocatedCluster| located.cluster.registry.platform.zip(platform).is_none_or(|(own, its)| own == its);
-    let nearest = best(candidates.iter().copied().filter(may_be_its_own), |located| {
-        located.group.nearness(environment.paths.first()?)
-    });
+    let nearest = best(
+        candidates.iter().copied().filter(may_be_its_own).filter(|located| !located.group.is_left_out),
+        |located| located.group.nearness(environment.paths.first()?, root),
+    );
     let evidence = Evidence { clusters, environment, entry, in_sight, candidates, platform, nearest };
     STEPS.iter().find_map(|step| step(&evidence))
 }
@@ -100,7 +103,10 @@ fn test_data(evidence: &Evidence) -> Option<Destination> {
 /// By the destination of Argo CD, or the context of Helmfile.
 fn named_by_reference(evidence: &Evidence) -> Option<Destination> {
     let choices = evidence.called(evidence.environment.cluster.as_ref()?)?;
-    Some(choices.into_iter().map(|choice| Choice { reason: Reason::Reference, ..choice }).collect())
+    let by_reference = |choice: Choice| {
+        if choice.reason == Reason::Name { Choice { reason: Reason::Reference, ..choice } } else { choice }
+    };
+    Some(choices.into_iter().map(by_reference).collect())
 }
 
 /// Since others call the known clusters by their names, this one is not among them.
@@ -179,7 +185,9 @@ fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
     let (root, rest) = evidence.clusters.roots.split(path);
     let common = path
         .ancestors()
-        .find(|above| nearest.first().is_some_and(|one| one.group.folders.iter().any(|own| own.starts_with(above))))?;
+        .take_while(|above| above.starts_with(root))
+        .find(|above| nearest.first().is_some_and(|one| one.group.folders.iter().any(|own| own.starts_with(above))))
+        .unwrap_or(root);
     let child_of = |path: &Path| Some(path.strip_prefix(common).ok()?.iter().next()?.to_owned());
     let theirs: HashSet<_> =
         nearest.iter().flat_map(|one| &one.group.folders).filter_map(|own| child_of(own)).collect();
@@ -191,6 +199,15 @@ fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
     (is_one_more || is_helper || evidence.environment.cluster.is_some()).then(|| vec![choice(nearest, Reason::Beside)])
 }
 
+/// The others make their nodes on demand, with any labels and taints, so nothing could be said of it there.
+fn only_known(evidence: &Evidence) -> Option<Destination> {
+    let is_known =
+        |pool: &Arc<DeclaredNode>| !pool.has_unknown_taints || !pool.node.open_labels.contains_key(ANY_LABEL);
+    let known: Vec<_> =
+        evidence.nearest.iter().copied().filter(|located| located.cluster.declared().iter().any(is_known)).collect();
+    (known.len() == 1).then(|| vec![choice(&known, Reason::OnlyKnown)])
+}
+
 fn shared(evidence: &Evidence) -> Option<Destination> {
     (!evidence.nearest.is_empty()).then(|| vec![choice(&evidence.nearest, Reason::Nearness)])
 }
@@ -198,7 +215,7 @@ fn shared(evidence: &Evidence) -> Option<Destination> {
 impl Evidence<'_> {
     /// An environment is often called `prod` where its cluster is `acme-prod`, or has its pools in `clusters/prod/`.
     fn called(&self, name: &Str) -> Option<Destination> {
-        by_words(&self.in_sight, &Words::of(name), self.environment.home.path()).or_else(|| {
+        by_words(self.clusters, &self.in_sight, &Words::of(name), self.environment.home.path()).or_else(|| {
             let plain = Words::of(name).plain();
             let has_it = |located: &&LocatedCluster| {
                 located.cluster.name.as_ref().is_some_and(|own| Words::of(own).spell(&plain))
@@ -211,21 +228,32 @@ impl Evidence<'_> {
 
 /// By the words of `named`, which is `path` or a folder of it.
 fn by_name(clusters: &Clusters, candidates: &[&LocatedCluster], named: &Path, path: &Path) -> Option<Destination> {
-    by_words(candidates, &Words::of(&slashed(clusters.roots.split(named).1)), path)
+    by_words(clusters, candidates, &Words::of(&slashed(clusters.roots.split(named).1)), path)
 }
 
 /// The longest name wins. Of several clusters with that name, those nearest to `path` are meant.
-fn by_words(candidates: &[&LocatedCluster], words: &Words, path: &Path) -> Option<Destination> {
+fn by_words(clusters: &Clusters, candidates: &[&LocatedCluster], words: &Words, path: &Path) -> Option<Destination> {
     let named = best(candidates.iter().copied(), |located| located.group.name_in(words).map(str::len));
     let names: HashSet<_> = named.iter().map(|located| located.group.name_in(words)).collect();
     if names.len() < named.len() {
-        return Some(vec![choice(&best(named.into_iter(), |located| located.group.nearness(path)), Reason::Name)]);
+        let root = clusters.roots.split(path).0;
+        return Some(vec![choice(
+            &best(named.into_iter(), |located| located.group.nearness(path, root)),
+            Reason::Name,
+        )]);
     }
     (!named.is_empty()).then(|| named.iter().map(|located| choice(&[located], Reason::Name)).collect())
 }
 
 fn choice(candidates: &[&LocatedCluster], reason: Reason) -> Choice {
-    Choice { clusters: candidates.iter().map(|located| located.cluster.clone()).collect(), reason }
+    let chosen: Vec<_> =
+        candidates.iter().filter(|located| !located.group.is_left_out).map(|located| located.cluster.clone()).collect();
+    match candidates.first() {
+        Some(other) if chosen.is_empty() => {
+            Choice::of(Cluster::unseen(other.cluster.registry.platform), Reason::OtherEnvironment)
+        }
+        _ => Choice { clusters: chosen, reason },
+    }
 }
 
 fn elsewhere(reason: Reason, platform: Option<Platform>) -> Destination {

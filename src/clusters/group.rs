@@ -1,6 +1,6 @@
 //! Sorts the pools of one region into clusters.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::naming::Words;
@@ -18,17 +18,19 @@ pub(super) struct GroupMember {
     pub listed_in: Vec<Str>,
     /// The Flux entry folder that leads to it.
     pub entry: Option<PathBuf>,
+    /// The user has chosen another environment.
+    pub is_left_out: bool,
 }
 
 impl GroupMember {
     /// `None` for what is no pool or cluster.
     pub(super) fn of(declared: Declared) -> Option<Self> {
-        Some(Self { home: declared.home()?.clone(), declared, listed_in: Vec::new(), entry: None })
+        Some(Self { home: declared.home()?.clone(), declared, listed_in: Vec::new(), entry: None, is_left_out: false })
     }
 }
 
 /// A folder, or a file with the name that tells the instances of a Terraform module apart.
-type Place<'a> = (&'a Path, Option<&'a Path>);
+type Place<'a> = (&'a Path, Option<(&'a Path, Option<&'a str>)>);
 
 /// What the pools of one cluster have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +44,14 @@ enum Tie<'a> {
 
 /// `members` are in the order of their paths.
 pub(super) fn discovered(members: &[GroupMember], roots: &Roots) -> Vec<PoolGroup> {
-    let mut groups = merge_by_name(by_ties(members));
+    let left_out: HashSet<_> =
+        members.iter().filter(|member| member.is_left_out).map(|member| &member.home.stream).collect();
+    let mut groups = by_ties(members, roots);
+    for group in &mut groups {
+        group.is_left_out = group.streams.iter().all(|stream| left_out.contains(stream));
+    }
+    let (others, chosen) = groups.into_iter().partition(|group| group.is_left_out);
+    let mut groups = [merge_by_name(chosen), others].concat();
     attach_unassigned_pools(&mut groups, roots);
     groups
 }
@@ -51,7 +60,7 @@ pub(super) fn discovered(members: &[GroupMember], roots: &Roots) -> Vec<PoolGrou
 pub(super) fn given(members: &[GroupMember], roots: &Roots) -> Vec<PoolGroup> {
     let names: BTreeSet<_> = members.iter().filter_map(|member| member.home.name.as_ref()).collect();
     let declared = members.iter().map(|member| member.declared.clone()).collect();
-    let as_one = PoolGroup::new(declared, names.first().map(|name| Str::clone(name)), None);
+    let as_one = PoolGroup::new(declared, names.first().map(|name| Str::clone(name)), None, roots);
     // Two listings of real nodes are two readings of the same ones.
     let are_real = as_one.pools().all(|pool| pool.node.launch.is_none());
     if names.len() <= 1 && as_one.evaluated().count() <= 1 && (are_real || !as_one.has_namesakes()) {
@@ -62,7 +71,7 @@ pub(super) fn given(members: &[GroupMember], roots: &Roots) -> Vec<PoolGroup> {
 }
 
 /// A pool that names no cluster joins the only one that is named in its file, or else in its folder.
-fn by_ties(members: &[GroupMember]) -> Vec<PoolGroup> {
+fn by_ties(members: &[GroupMember], roots: &Roots) -> Vec<PoolGroup> {
     fn places(home: &Home) -> [Place<'_>; 2] {
         let (path, instance) = home.file_and_instance();
         [(path, Some(instance)), (path.parent().unwrap_or(path), None)]
@@ -76,7 +85,7 @@ fn by_ties(members: &[GroupMember]) -> Vec<PoolGroup> {
     let only_name =
         |place| names_in.get(&place).filter(|names| names.len() == 1).and_then(|names| names.first().copied());
     let mut tied: BTreeMap<Tie, Vec<Declared>> = BTreeMap::new();
-    for GroupMember { declared, home, listed_in, entry } in members {
+    for GroupMember { declared, home, listed_in, entry, .. } in members {
         let [file, folder] = places(home);
         let mut ties: Vec<_> = listed_in.iter().map(Tie::Listed).collect();
         if ties.is_empty() && home.name.is_none() {
@@ -94,7 +103,7 @@ fn by_ties(members: &[GroupMember]) -> Vec<PoolGroup> {
             tied.entry(tie).or_default().push(declared.clone());
         }
     }
-    tied.into_iter().flat_map(|(tie, members)| groups_of(&tie, members)).collect()
+    tied.into_iter().flat_map(|(tie, members)| groups_of(&tie, members, roots)).collect()
 }
 
 /// A folder that is called after its pool is for that pool, not for a cluster.
@@ -104,23 +113,23 @@ fn shared_folder<'p>(folder: &'p Path, declared: &Declared) -> &'p Path {
 }
 
 /// Where two files of a folder have a pool of the same name, each file is a cluster.
-fn groups_of(tie: &Tie, members: Vec<Declared>) -> Vec<PoolGroup> {
+fn groups_of(tie: &Tie, members: Vec<Declared>, roots: &Roots) -> Vec<PoolGroup> {
     let name = match *tie {
-        Tie::Listed(name) => return vec![PoolGroup::new(members, Some(name.clone()), None)],
+        Tie::Listed(name) => return vec![PoolGroup::new(members, Some(name.clone()), None, roots)],
         Tie::Entry(folder) => {
             let name = folder.file_name().map(|name| name.to_string_lossy().into());
-            return vec![PoolGroup::new(members, name, Some(folder.to_owned()))];
+            return vec![PoolGroup::new(members, name, Some(folder.to_owned()), roots)];
         }
         Tie::Named(_, name) => Some(name.clone()),
         Tie::Place(_) => None,
     };
-    let group = PoolGroup::new(members, name, None);
+    let group = PoolGroup::new(members, name, None, roots);
     if !group.has_namesakes() {
         return vec![group];
     }
     let stream = |member: &Declared| member.home().map(|home| home.stream.clone());
     let files = group.members.chunk_by(|one, other| stream(one) == stream(other));
-    files.map(|members| PoolGroup::new(members.to_vec(), group.name.clone(), None)).collect()
+    files.map(|members| PoolGroup::new(members.to_vec(), group.name.clone(), None, roots)).collect()
 }
 
 /// Folders that name the same cluster are one, unless they have namesakes, or Terraform creates it in several.
@@ -136,7 +145,7 @@ fn merge_by_name(groups: Vec<PoolGroup>) -> Vec<PoolGroup> {
             None => merged.push(group),
         }
     }
-    for parts in by_name.into_values() {
+    for parts in by_name.into_values().flat_map(by_declaring_repository) {
         let mut whole = PoolGroup::default();
         for part in &parts {
             whole.absorb(part.clone());
@@ -162,6 +171,22 @@ fn merge_by_name(groups: Vec<PoolGroup>) -> Vec<PoolGroup> {
     merged
 }
 
+/// Where several repositories declare a cluster of one name, each has its own.
+fn by_declaring_repository(mut parts: Vec<PoolGroup>) -> Vec<Vec<PoolGroup>> {
+    let declaring = parts.iter().filter(|part| part.declarations().next().is_some());
+    let repositories: BTreeSet<_> = declaring.map(|part| part.repositories.clone()).collect();
+    if repositories.len() <= 1 {
+        return vec![parts];
+    }
+    let mut all: Vec<Vec<_>> =
+        repositories.iter().map(|own| parts.extract_if(.., |part| part.repositories == *own).collect()).collect();
+    if !parts.is_empty() {
+        all.iter_mut().flatten().for_each(|part| part.doubt = Some("pools in another repository may be its own"));
+        all.push(parts);
+    }
+    all
+}
+
 /// An autoprovisioner runs in a cluster that has other nodes, and so do pools of Terraform whose cluster is not known.
 /// They join the cluster that their path names, or the nearest, unless those that would join it have namesakes. Any
 /// cluster that they could belong to is no longer whole.
@@ -181,9 +206,17 @@ fn attach_unassigned_pools(groups: &mut Vec<PoolGroup>, roots: &Roots) {
         if let Some(instance) = file.filter(|file| file.file().holds_variables()) {
             path = format!("{path}/{}", slashed(roots.split(&absolute(&instance.file().shown)).1));
         }
+        path.extend(file.and_then(|file| file.file().environment.as_deref()).into_iter().flat_map(|name| ["/", name]));
         let words = Words::of(&path);
         let named = best(0..groups.len(), |at| groups[at].name_in(&words).map(str::len));
-        if named.is_empty() { best(0..groups.len(), |at| groups[at].nearness(folder)) } else { named }
+        let root = roots.split(folder).0;
+        if named.is_empty() {
+            best((0..groups.len()).filter(|at| groups[*at].is_left_out == pools.is_left_out), |at| {
+                groups[at].nearness(folder, root)
+            })
+        } else {
+            best(named.into_iter(), |at| Some(groups[at].repositories.contains(root).into()))
+        }
     };
     let candidates: Vec<_> = unassigned.iter().map(candidate_clusters).collect();
     let mut claimants = vec![PoolGroup::default(); groups.len()];

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::group::{self, GroupMember};
 use super::listed::{is_in_scope, listed_by_path};
 use super::naming::Words;
-use super::pool_group::{PoolGroup, best};
+use super::pool_group::{PoolGroup, best, variant_of};
 use super::region::Roots;
 use super::siblings::Siblings;
 use super::{Cluster, Extent, parts};
@@ -59,14 +59,17 @@ impl Clusters {
         }
         let mut by_region: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for member in clusters.members(builds) {
-            by_region.entry(clusters.roots.region_of(member.home.stream.path())).or_default().push(member);
+            by_region
+                .entry(clusters.roots.regions_of(member.home.stream.path()).swap_remove(0))
+                .or_default()
+                .push(member);
         }
         let installs_karpenter = |build: &&Arc<Build>| {
             build.release.as_ref().is_some_and(|release| release.chart.name == "karpenter")
                 && build.environment.home.file().is_written()
         };
         let homes = builds.iter().filter(installs_karpenter).map(|build| build.environment.home.path());
-        let with_karpenter: HashSet<_> = homes.map(|file| clusters.roots.region_of(file)).collect();
+        let with_karpenter: HashSet<_> = homes.map(|file| clusters.roots.regions_of(file).swap_remove(0)).collect();
         for (region, members) in by_region {
             let mut groups = group::discovered(&members, &clusters.roots);
             if with_karpenter.contains(&region) {
@@ -74,6 +77,7 @@ impl Clusters {
             }
             clusters.add(region, groups, |clusters, group| (Some(clusters.name_of(group)), extent_of(group)));
         }
+        clusters.tell_namesakes_apart();
         let is_named = |name: &str| {
             let words = Words::of(name);
             clusters.regions.values().flatten().any(|located| located.group.name_in(&words).is_some())
@@ -117,6 +121,7 @@ impl Clusters {
             let listed_in = listed.map(|entry| entry.name.clone()).collect();
             Some(GroupMember {
                 listed_in,
+                is_left_out: environment.is_left_out,
                 entry: self.entry_of(&environment).map(Path::to_owned),
                 ..GroupMember::of(declared?)?
             })
@@ -162,6 +167,52 @@ impl Clusters {
         }
     }
 
+    /// Adds to the names that several clusters of a region have the first of their [marks](Self::marks_of) that tells those apart.
+    fn tell_namesakes_apart(&mut self) {
+        let mut regions = std::mem::take(&mut self.regions);
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (region, all) in &mut regions {
+            for located in all.iter_mut().filter(|located| !located.group.is_left_out) {
+                by_name.entry((region, located.cluster.name.clone())).or_default().push(located);
+            }
+        }
+        for namesakes in by_name.into_values().filter(|namesakes| namesakes.len() > 1) {
+            let marks: Vec<_> = namesakes.iter().map(|located| self.marks_of(&located.group)).collect();
+            let is_telling = |at: &usize| {
+                marks.iter().map(|own| &own[*at]).filter(|mark| !mark.is_empty()).collect::<HashSet<_>>().len()
+                    == marks.len()
+            };
+            let telling = (0..marks[0].len()).find(is_telling);
+            for ((located, marks), number) in namesakes.into_iter().zip(marks).zip(1..) {
+                let mark = telling.map_or_else(|| number.to_string(), |at| marks[at].clone());
+                located.cluster.name = located.cluster.name.as_ref().map(|name| format!("{name} ({mark})").into());
+            }
+        }
+        self.regions = regions;
+    }
+
+    /// Its environment, what is known of its name, its repository, and its file without and with that.
+    fn marks_of(&self, group: &PoolGroup) -> [String; 5] {
+        let stream = group.streams.iter().min_by_key(|stream| (stream.path(), &stream.file().shown));
+        let path = stream.map(|stream| absolute(&stream.file().shown)).unwrap_or_default();
+        let (root, file) = self.roots.split(&path);
+        let repository = root.file_name().unwrap_or_default().to_string_lossy();
+        let environment = stream.and_then(|stream| stream.file().environment.as_deref().or_else(|| variant_of(stream)));
+        let pieces = group
+            .name
+            .iter()
+            .flat_map(|name| name.split("${"))
+            .map(|piece| piece.split_once('}').map_or(piece, |(_, known)| known));
+        let pattern = pieces.collect::<Vec<_>>().join("*");
+        [
+            environment.unwrap_or_default().into(),
+            pattern,
+            repository.to_string(),
+            slashed(file),
+            format!("{repository}/{}", slashed(file)),
+        ]
+    }
+
     /// The name that it is given; or else its Terraform module and label, its only file, or its folder.
     fn name_of(&self, group: &PoolGroup) -> Str {
         if let (None, Some(stream)) =
@@ -169,7 +220,10 @@ impl Clusters {
         {
             let declared = group.declarations().next();
             let place = declared.map_or(stream, |cluster| &cluster.home.stream).file().shown.clone();
-            let place = self.name_of_place(&absolute(&place));
+            let mut place = self.name_of_place(&absolute(&place));
+            if let Some(workspace) = stream.file().environment.as_ref().filter(|_| !stream.file().is_terragrunt()) {
+                place = format!("{place}@{workspace}").into();
+            }
             let label = declared.and_then(|cluster| cluster.alias.as_ref());
             return label.map_or(place.clone(), |label| format!("{place}:{label}").into());
         }
@@ -193,7 +247,7 @@ impl Clusters {
     }
 
     pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {
-        self.regions.values().flatten().map(|located| &located.cluster)
+        self.regions.values().flatten().filter(|located| !located.group.is_left_out).map(|located| &located.cluster)
     }
 
     /// The platform that all its clusters run on, if there is one.
@@ -211,10 +265,15 @@ impl Clusters {
         let plain = Words::of(name).plain();
         let likeness = |located: &LocatedCluster| match located.cluster.name.as_deref() {
             Some(own) if own == name => Some(2),
-            _ if located.group.is_called(&plain) => Some(1),
+            _ if located.group.is_called(&plain) || located.group.known_name().is_some_and(|own| own == name) => {
+                Some(1)
+            }
             own => (located.group.known_name().is_none() && Words::of(own?).spell(&plain)).then_some(0),
         };
-        best(self.regions.values().flatten(), likeness).into_iter().map(|located| located.cluster.clone()).collect()
+        best(self.regions.values().flatten().filter(|located| !located.group.is_left_out), likeness)
+            .into_iter()
+            .map(|located| located.cluster.clone())
+            .collect()
     }
 
     /// Those that a build sees: the ones of the innermost sample or scope around it that has any.

@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::naming::Words;
+use super::region::Roots;
 use crate::build::is_kustomization;
 use crate::extract::{Declared, DeclaredCluster, DeclaredNode};
 use crate::kube::Str;
@@ -38,7 +39,7 @@ pub(super) fn is_telling(name: &str) -> bool {
 }
 
 /// The name of the file of values that an evaluated stream is for: `prod` for `prod.tfvars` or `prod/terraform.tfvars`.
-fn variant_of(stream: &Source) -> Option<&str> {
+pub(super) fn variant_of(stream: &Source) -> Option<&str> {
     let file = stream.file();
     let is_a_name =
         |stem: &&OsStr| *stem != "terraform" && !file.path.parent().is_some_and(|module| module.ends_with(stem));
@@ -56,18 +57,24 @@ pub(super) struct PoolGroup {
     pub entry: Option<PathBuf>,
     /// Why other pools of the scope may be its own too.
     pub doubt: Option<&'static str>,
+    /// The user has chosen another environment.
+    pub is_left_out: bool,
     pub streams: HashSet<Source>,
     /// Those of its streams, and its entry folder.
     pub folders: BTreeSet<PathBuf>,
+    /// The roots of the repositories that those lie in.
+    pub repositories: BTreeSet<PathBuf>,
     /// What a path may call it.
     plain_names: Vec<String>,
 }
 
 impl PoolGroup {
-    pub(super) fn new(members: Vec<Declared>, name: Option<Str>, entry: Option<PathBuf>) -> Self {
+    pub(super) fn new(members: Vec<Declared>, name: Option<Str>, entry: Option<PathBuf>, roots: &Roots) -> Self {
         let streams: HashSet<_> = members.iter().filter_map(|member| Some(member.home()?.stream.clone())).collect();
         let own_folders = streams.iter().filter_map(|stream| stream.path().parent().map(Path::to_owned));
-        let folders = entry.clone().map_or_else(|| own_folders.collect(), |entry| [entry].into());
+        let folders: BTreeSet<_> = entry.clone().map_or_else(|| own_folders.collect(), |entry| [entry].into());
+        let environments =
+            streams.iter().filter_map(|stream| stream.file().environment.as_deref()).flat_map(|names| names.split('/'));
         let aliases = members.iter().filter_map(|member| member.cluster()?.alias.as_deref());
         // Where the name is left open, the folder of a root module or an overlay is often that of the environment.
         let is_unnamed = name.as_ref().is_none_or(|name| has_placeholder(name));
@@ -75,8 +82,11 @@ impl PoolGroup {
             |stream: &&Source| stream.file().arrival == Arrival::Evaluated || is_kustomization(stream.file());
         let modules = streams.iter().filter(|_| is_unnamed).filter(is_of_folder);
         let modules = modules.filter_map(|stream| stream.path().parent()?.file_name()?.to_str());
-        let aliases =
-            aliases.chain(modules).chain(streams.iter().filter_map(variant_of)).map(|alias| Words::of(alias).plain());
+        let aliases = aliases
+            .chain(modules)
+            .chain(streams.iter().filter_map(variant_of))
+            .chain(environments)
+            .map(|alias| Words::of(alias).plain());
         let own = name.iter().filter(|name| !has_placeholder(name)).map(|name| Words::of(name).plain());
         // The files for `acme-prod` are often in a folder that is just called `prod`.
         let words = Words::of(name.as_deref().unwrap_or_default());
@@ -87,7 +97,8 @@ impl PoolGroup {
             .chain(aliases.filter(|alias| is_telling(alias)))
             .filter(|name| !name.is_empty())
             .collect();
-        Self { members, name, entry, doubt: None, streams, folders, plain_names }
+        let repositories = folders.iter().map(|folder| roots.split(folder).0.to_owned()).collect();
+        Self { members, name, entry, doubt: None, is_left_out: false, streams, folders, repositories, plain_names }
     }
 
     pub(super) fn pools(&self) -> impl Iterator<Item = &DeclaredNode> {
@@ -107,6 +118,7 @@ impl PoolGroup {
         self.members.extend(other.members);
         self.streams.extend(other.streams);
         self.folders.extend(other.folders);
+        self.repositories.extend(other.repositories);
         self.plain_names.extend(other.plain_names);
         self.name = self.name.take().or(other.name);
         self.entry = self.entry.take().or(other.entry);
@@ -137,8 +149,12 @@ impl PoolGroup {
         self.plain_names.iter().any(|own| own == plain_name)
     }
 
-    /// The depth of the closest folder that encloses both it and `path`.
-    pub(super) fn nearness(&self, path: &Path) -> Option<usize> {
+    /// The depth of the closest folder that encloses both it and `path`, which lies in the repository at `root`. All
+    /// other repositories are equally far, wherever they were cloned to.
+    pub(super) fn nearness(&self, path: &Path, root: &Path) -> Option<usize> {
+        if !self.repositories.iter().any(|own| own.as_os_str() == root.as_os_str()) {
+            return Some(0);
+        }
         self.folders.iter().map(|folder| crate::source::common_depth(folder, path)).max()
     }
 }

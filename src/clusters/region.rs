@@ -1,6 +1,6 @@
 //! The parts of a tree of folders that do not see each other's pools: scopes, and the samples within them.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::source::{below, shown};
@@ -13,20 +13,27 @@ pub(super) fn is_test_data(folder: &Path) -> bool {
     folder.ends_with("testdata") || folder.ends_with("fixtures")
 }
 
-/// The folders at which scopes end. With none, all is one region.
+/// The root of each repository, with the first root of its scope. With none, all is one region.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Roots(pub HashSet<PathBuf>);
+pub(crate) struct Roots(pub HashMap<PathBuf, PathBuf>);
 
 impl Roots {
-    /// The root of the scope of `path`, and the rest of it. Where there is none, the working folder stands in.
+    /// What the repositories of one scope have in common.
+    pub(crate) fn scope_of<'p>(&'p self, path: &'p Path) -> &'p Path {
+        let root = self.split(path).0;
+        self.0.get(root).map_or(root, PathBuf::as_path)
+    }
+
+    /// The root of the repository of `path`, and the rest of it. Where there is none, the working folder stands in.
     pub(crate) fn split<'p>(&'p self, path: &'p Path) -> (&'p Path, &'p Path) {
-        let around = self.0.iter().filter_map(|root| Some((root.as_path(), below(path, root)?)));
+        let around = self.0.keys().filter_map(|root| Some((root.as_path(), below(path, root)?)));
         around.max_by_key(|(root, _)| root.as_os_str().len()).unwrap_or_else(|| (Path::new(""), shown(path)))
     }
 
-    /// The innermost sample that `file` lies in, or else its scope.
+    /// The innermost sample that `file` lies in, or else its repository.
     pub(crate) fn region_of(&self, file: &Path) -> PathBuf {
-        self.regions_of(file).swap_remove(0)
+        let mut regions = self.regions_of(file);
+        if regions.len() > 1 { regions.swap_remove(0) } else { self.split(file).0.to_owned() }
     }
 
     /// The samples that `file` lies in, the innermost first, and then its scope. A pool is seen only within the first
@@ -43,6 +50,6 @@ impl Roots {
             SAMPLES.iter().any(|sample| name == *sample) || *depth == 0 && name == "test"
         };
         let sample = |depth: usize| root.join(folders.iter().take(depth + 2).collect::<PathBuf>());
-        (0..folders.len()).rev().filter(holds_samples).map(sample).chain([root.to_owned()]).collect()
+        (0..folders.len()).rev().filter(holds_samples).map(sample).chain([self.scope_of(root).to_owned()]).collect()
     }
 }

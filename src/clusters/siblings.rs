@@ -37,7 +37,7 @@ impl Siblings {
     ) -> Self {
         let mut children = HashMap::<OsString, BTreeMap<_, _>>::new();
         for (path, is_folder) in paths {
-            for (depth, above) in path.ancestors().take_while(|above| !roots.0.contains(*above)).enumerate() {
+            for (depth, above) in path.ancestors().take_while(|above| !roots.0.contains_key(*above)).enumerate() {
                 let Some((parent, name)) = above.parent().zip(above.file_name()) else { break };
                 let known = children.entry(parent.into()).or_default();
                 if known.contains_key(name) {

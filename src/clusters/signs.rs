@@ -28,8 +28,18 @@ impl PlatformSigns {
     }
 
     /// The sign in the closest folder that encloses both it and `file`. Test data is for no platform but its own.
-    pub(super) fn nearest(&self, file: &Path) -> Option<ControlPlane> {
-        let last = file.ancestors().find(|above| self.0.contains_key(above.as_os_str()) || is_test_data(above))?;
-        self.0.get(last.as_os_str()).copied()
+    /// A repository without any takes the strongest in its scope.
+    pub(super) fn nearest(&self, file: &Path, roots: &Roots) -> Option<ControlPlane> {
+        let (root, sign_of) = (roots.split(file).0, |folder: &Path| self.0.get(folder.as_os_str()).copied());
+        let mut around = file.ancestors().take_while(|above| above.as_os_str().len() >= root.as_os_str().len());
+        match around.find(|above| sign_of(above).is_some() || is_test_data(above)) {
+            Some(nearest) => sign_of(nearest),
+            None => roots
+                .0
+                .iter()
+                .filter(|(_, scope)| Some(*scope) == roots.0.get(root))
+                .filter_map(|(other, _)| sign_of(other))
+                .max(),
+        }
     }
 }

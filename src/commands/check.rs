@@ -11,7 +11,7 @@ use crate::source::{Arrival, Failure, File, MAX_BYTES, Source, absolute, write};
 use crate::workspace::{Outcome, PathSelection, Request, Snapshot, Workspace, reading};
 
 pub(crate) fn check(request: &Request, workspace: &Workspace, progress: &dyn Progress) -> Outcome {
-    let (snapshot, selection) = (workspace.load(request, progress), PathSelection::of(request, &workspace.files));
+    let (snapshot, selection) = workspace.load(request, progress);
     let (check, describe) = (|| snapshot.check(&selection), || Inventory::of(&snapshot, &selection).description());
     let is_large = snapshot.all_facts().nth(1).is_some();
     let (mut outcome, description) = if is_large { rayon::join(check, describe) } else { (check(), describe()) };
@@ -39,9 +39,11 @@ pub(crate) fn preview(
     least: Safety,
     progress: &dyn Progress,
 ) -> (Outcome, Vec<(Source, Source)>) {
-    let (snapshot, selection) = (workspace.load(request, progress), PathSelection::of(request, &workspace.files));
+    let (snapshot, selection) = workspace.load(request, progress);
     let (mut outcome, mut changes) = (snapshot.check(&selection), Vec::new());
-    for FixedFile { old, new, count } in allowed_fixes(&snapshot, &outcome.findings, least, request, workspace) {
+    for FixedFile { old, new, count } in
+        allowed_fixes((&snapshot, &selection), &outcome.findings, least, request, workspace)
+    {
         match new {
             Ok(new) => {
                 outcome.summary.fixed += count;
@@ -55,9 +57,11 @@ pub(crate) fn preview(
 
 /// `--fix`: writes the fixes, and reports what is left. Fixed standard input is left in the workspace's files.
 pub(crate) fn apply_fixes(request: &Request, workspace: &Workspace, least: Safety, progress: &dyn Progress) -> Outcome {
-    let (snapshot, selection) = (workspace.load(request, progress), PathSelection::of(request, &workspace.files));
+    let (snapshot, selection) = workspace.load(request, progress);
     let (mut outcome, mut fixing) = (snapshot.check(&selection), Outcome::default());
-    for FixedFile { old, new, count } in allowed_fixes(&snapshot, &outcome.findings, least, request, workspace) {
+    for FixedFile { old, new, count } in
+        allowed_fixes((&snapshot, &selection), &outcome.findings, least, request, workspace)
+    {
         match new.map(|new| store(&old, &new).map(|()| new)) {
             Ok(Ok(new)) => {
                 fixing.summary.fixed += count;
@@ -78,7 +82,7 @@ pub(crate) fn apply_fixes(request: &Request, workspace: &Workspace, least: Safet
 
 /// A link may lead anywhere. What it leads to is written only if that is in the work tree, or the user names the link.
 fn allowed_fixes(
-    snapshot: &Snapshot,
+    (snapshot, selection): (&Snapshot, &PathSelection),
     findings: &[Finding],
     least: Safety,
     request: &Request,
@@ -87,7 +91,7 @@ fn allowed_fixes(
     let files = &workspace.files;
     let named: Vec<_> = request.paths.iter().chain(&request.render.values).map(|path| absolute(path)).collect();
     let trees: Vec<_> = named.iter().filter_map(|path| files.real(files.work_tree(path).unwrap_or(path))).collect();
-    let mut fixed = fix::fix_in(workspace, request, &PathSelection::of(request, files), snapshot, findings, least);
+    let mut fixed = fix::fix_in(workspace, request, selection, snapshot, findings, least);
     for FixedFile { old, new, .. } in &mut fixed {
         let is_named = old.file().arrival == Arrival::Piped || named.iter().any(|path| path == old.path());
         let is_outside = |real: PathBuf| real != old.path() && !trees.iter().any(|tree| real.starts_with(tree));

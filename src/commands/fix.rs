@@ -45,7 +45,7 @@ pub(crate) fn fix_in(
     let request = Request { skips_rendering: true, ..request.clone() };
     let recheck = |texts: &[&Source]| {
         texts.iter().for_each(|&text| workspace.files.hold(text.clone()));
-        workspace.load(&request, &Silent).findings(selection)
+        workspace.load(&request, &Silent).0.findings(selection)
     };
     let fixed = fix(snapshot, findings, least, &recheck);
     fixed.iter().for_each(|file| workspace.files.hold(file.old.clone()));

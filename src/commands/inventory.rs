@@ -8,7 +8,7 @@ use crate::build::helm::Release;
 use crate::build::{Build, Fidelity};
 use crate::clusters::{Cluster, Destination, WorkloadRef};
 use crate::config::{Rule, Settings};
-use crate::extract::{Object, Workload};
+use crate::extract::{Facts, Object, Workload};
 use crate::kube::{PodSpec, Resource, Str};
 use crate::rules::Subject;
 use crate::source::{Arrival, Location};
@@ -62,9 +62,44 @@ impl<'s> Twins<'s> {
 }
 
 impl<'s> Inventory<'s> {
-    /// Of the builds that the selected files have a part in.
+    /// Of the builds that the selected files have a part in, and those of `--with` that go to the selected pools.
     pub(crate) fn of(snapshot: &'s Snapshot, selection: &'s PathSelection) -> Self {
-        Self::of_outputs(snapshot, selection, snapshot.selected(selection))
+        let mut clusters = HashSet::new();
+        if selection.has_others() {
+            let has_selected_pool = |cluster: &&Cluster| {
+                cluster
+                    .declared()
+                    .iter()
+                    .any(|pool| selection.has(pool.home.stream.path()) || selection.has(pool.place.source.path()))
+            };
+            clusters.extend(snapshot.discovered().filter(has_selected_pool).map(Cluster::identity));
+        }
+        let goes_there = |one: &BuildOutput| {
+            let all = || snapshot.destination_of(*one).into_iter().flat_map(|choice| choice.clusters);
+            !clusters.is_empty()
+                && selection.is_other(one.build.declared_at.source.path())
+                && all().any(|cluster| clusters.contains(&cluster.identity()))
+        };
+        Self::of_outputs(
+            snapshot,
+            selection,
+            snapshot.applied().filter(|one| one.is_selected(selection) || goes_there(one)),
+        )
+    }
+
+    /// The same, with all the clusters that `--with` adds.
+    pub(crate) fn with_others(snapshot: &'s Snapshot, selection: &'s PathSelection) -> Self {
+        let mut inventory = Self::of(snapshot, selection);
+        let known: HashSet<_> = inventory.clusters.iter().map(Cluster::identity).collect();
+        let is_added = |cluster: &&Cluster| {
+            let is_picks = |facts: &Arc<Facts>| facts.settings.cluster_name.is_some();
+            !known.contains(&cluster.identity())
+                && cluster.declared().iter().any(|pool| selection.is_other(pool.home.stream.path()))
+                && !snapshot.selected(selection).any(|one| is_picks(one.facts()))
+        };
+        inventory.clusters.extend(snapshot.discovered().filter(is_added).cloned());
+        inventory.clusters.sort_by_cached_key(Cluster::title);
+        inventory
     }
 
     /// With the workloads around the paths too.

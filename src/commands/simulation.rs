@@ -24,7 +24,9 @@ pub(crate) fn together(
     has_several_paths: bool,
 ) -> Snapshot {
     let (given, mut assigner) = (&setup.givens.general, snapshot.assigner().clone());
-    let takes_all = given.clusters.is_empty() && (has_several_paths || !setup.settings.discovers);
+    // Several repositories are sorted into clusters as for `check`.
+    let is_one_repository = assigner.roots.0.len() <= 1;
+    let takes_all = given.clusters.is_empty() && (has_several_paths && is_one_repository || !setup.settings.discovers);
     let all_facts: Vec<_> = snapshot.selected(selection).map(|one| one.facts()).collect();
     let is_named = |file: &File| file.is_written() && selection.names(&file.path);
     let meant = all_facts.iter().filter(|facts| takes_all || is_named(facts.source.file()));

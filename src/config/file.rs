@@ -57,6 +57,10 @@ pub(crate) struct Config {
     pub cluster_name: Option<String>,
     /// The files of values to evaluate Terraform with, in place of one instance for each that is found.
     pub var_files: Vec<PathBuf>,
+    /// Values for the variables of Terraform's root modules. They count for more than any file.
+    pub vars: BTreeMap<String, serde_json::Value>,
+    /// Other clones, or folders of generated files, to read too.
+    pub with: Vec<PathBuf>,
     /// The components of values that run on every node, as DaemonSets do.
     pub agents: Vec<Agent>,
     /// The files below this folder see no pools or overlays outside it.

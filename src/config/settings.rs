@@ -32,7 +32,10 @@ pub(crate) struct Flags {
     pub features: Features,
     pub cluster: Vec<PathBuf>,
     pub cluster_name: Option<String>,
+    pub with: Vec<PathBuf>,
     pub var_files: Vec<PathBuf>,
+    /// Each name with its value.
+    pub vars: Vec<(String, String)>,
     pub chart_dirs: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
     /// Use no baseline, since one is being written.
@@ -65,6 +68,12 @@ pub(crate) struct ListedCluster {
 pub(crate) struct Settings {
     /// The absolute folder that patterns are relative to.
     root: PathBuf,
+    /// The configuration itself, from the root.
+    pub file: Option<PathBuf>,
+    /// Its `with:`, from the root.
+    pub with: Vec<PathBuf>,
+    /// The values of Terraform variables, as for `-var`.
+    pub vars: BTreeMap<String, String>,
     enabled: RuleSet,
     levels: BTreeMap<Rule, Level>,
     exclude: Paths,
@@ -133,10 +142,16 @@ impl Settings {
             });
             ListedCluster { name: name.into(), paths, nodes }
         };
+        let as_text = |(name, value): (String, serde_json::Value)| {
+            (name, value.as_str().map_or_else(|| value.to_string(), String::from))
+        };
         let given_dirs = flags.chart_dirs.iter().map(|path| source::absolute(path));
         let baseline = flags.baseline.clone().or_else(|| config.baseline.as_ref().map(resolve));
         Self {
             root: root.to_owned(),
+            file: None,
+            with: config.with.iter().map(resolve).collect(),
+            vars: config.vars.into_iter().map(as_text).chain(flags.vars.iter().cloned()).collect(),
             renders_on_save: config.render_on_save.unwrap_or(config.charts.len() + config.chart_dirs.len() > 0),
             enabled: RuleSet::of(|rule| is_selected(rule) && !flags.ignore.contains(&rule)),
             levels: config.rules,

@@ -33,6 +33,8 @@ pub(crate) struct DeclaredNode {
     pub may_be_absent: bool,
     /// What is not known of it, for the user.
     pub unknown: Vec<String>,
+    /// What was taken for granted to know it, as a sentence.
+    pub assumes: Option<String>,
     /// How another pool would refer to it.
     pub link: Option<Link>,
     /// The objects that hold the rest of it.
@@ -64,9 +66,10 @@ pub(crate) struct Home {
 }
 
 impl Home {
-    /// The instances of a Terraform module have one path, and differ in what they are shown as.
-    pub(crate) fn file_and_instance(&self) -> (&Path, &Path) {
-        (self.stream.path(), &self.stream.file().shown)
+    /// The instances of a Terraform module have one path, and differ in what they are shown as or in their workspace.
+    pub(crate) fn file_and_instance(&self) -> (&Path, (&Path, Option<&str>)) {
+        let file = self.stream.file();
+        (&file.path, (&file.shown, file.environment.as_deref()))
     }
 }
 
@@ -123,6 +126,7 @@ impl DeclaredNode {
             has_unknown_taints: false,
             may_be_absent: false,
             unknown: Vec::new(),
+            assumes: None,
             link: None,
             parts: Vec::new(),
         }

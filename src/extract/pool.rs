@@ -67,6 +67,7 @@ fn pool(view: Viewpoint, path: &str, row: &PoolRow, object: &Object) -> Declared
     add_taints(&mut pool, path, object);
     (pool.node.launch, pool.home) = (Some(Vec::new()), home(view, row, object));
     pool.is_autoprovisioned = row.autoprovisioned;
+    pool.assumes = view.root.text_at("assumes").filter(|_| object.source.file().is_computed()).map(String::from);
     for labels in row.labels.iter().flat_map(|pattern| view.all(pattern)) {
         add_labels(&mut pool, labels);
     }

@@ -105,7 +105,7 @@ impl LiveWorkspace {
                 ..Request::default()
             };
             LiveSnapshot {
-                snapshot: Arc::new(self.workspace.load(&request, &Silent)),
+                snapshot: Arc::new(self.workspace.load(&request, &Silent).0),
                 request: Some(Arc::new(request)),
             }
         };
@@ -130,5 +130,6 @@ impl LiveWorkspace {
 pub(crate) fn rendered_findings(root: &Path, flags: Flags) -> Outcome {
     let workspace = Workspace::new(Flags { render_mode: RenderMode::Plain, ..flags }, Files::default());
     let request = Request { paths: vec![root.to_owned()], render: RenderOptions::usual(), ..Request::default() };
-    workspace.load(&request, &Silent).check(&PathSelection::of(&request, &workspace.files))
+    let (snapshot, selection) = workspace.load(&request, &Silent);
+    snapshot.check(&selection)
 }

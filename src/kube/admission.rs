@@ -160,9 +160,10 @@ impl Admitted {
     }
 }
 
-fn asks_for_arm(wanted: &Requirement) -> bool {
-    wanted.key == keys::ARCH && wanted.relation == Relation::In && wanted.allows(Some(machine::ARM))
-}
+/// GKE adds a toleration to a pod that selects one of these labels: each with its value, and the key of the taint that
+/// has the same value.
+const TOLERATED_ON_GKE: [(&str, &str, &str); 2] =
+    [(keys::ARCH, machine::ARM, keys::ARCH), (keys::OS, "windows", keys::GKE_WINDOWS)];
 
 /// Runs the plugins in the API server's order. A RuntimeClass or Namespace that `registry` lacks adds nothing.
 pub(crate) fn admit(pod: &PodSpec, operation: Operation, features: &Features, registry: &Registry) -> Admitted {
@@ -195,9 +196,13 @@ pub(crate) fn admit(pod: &PodSpec, operation: Operation, features: &Features, re
         }
     }
 
-    if registry.platform == Some(Platform::Gke) && pod.selector.requirements().any(asks_for_arm) {
-        let arm = Taint { value: machine::ARM.into(), ..Taint::new(keys::ARCH, Effect::NoSchedule) };
-        tolerations.add_or_update(Toleration::of(&arm), GKE);
+    for (label, value, key) in TOLERATED_ON_GKE {
+        let asks_for_it =
+            |wanted: &Requirement| wanted.key == label && wanted.relation == Relation::In && wanted.allows(Some(value));
+        if registry.platform == Some(Platform::Gke) && pod.selector.requirements().any(asks_for_it) {
+            let taint = Taint { value: value.into(), ..Taint::new(key, Effect::NoSchedule) };
+            tolerations.add_or_update(Toleration::of(&taint), GKE);
+        }
     }
     let class = pod.runtime_class.as_ref().and_then(|name| registry.runtime_classes.get(name));
     if creating && let Some(class) = class {

@@ -16,6 +16,8 @@ pub(crate) const NVIDIA_GPU: &str = "nvidia.com/gpu";
 pub(crate) const ARCH: &str = "kubernetes.io/arch";
 pub(crate) const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 pub(crate) const OS: &str = "kubernetes.io/os";
+/// The key with which GKE taints its Windows nodes.
+pub(crate) const GKE_WINDOWS: &str = "node.kubernetes.io/os";
 
 /// Whether a node label names only the operating system or the architecture.
 pub(crate) fn is_platform_label(key: &str) -> bool {
@@ -40,7 +42,8 @@ pub(super) const POOL_LABELS: [&str; 11] = [
 /// Whether a provider, an autoprovisioner or one of their agents may put this label on a node, though its pool does not
 /// mention it.
 pub(super) fn is_set_by_provider(key: &str) -> bool {
-    const DOMAINS: [&str; 18] = [
+    const DOMAINS: [&str; 19] = [
+        "oraclecloud.com",
         "linode.com",
         "scaleway.com",
         "amazonaws.com",

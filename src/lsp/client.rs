@@ -56,7 +56,8 @@ impl Client {
 
     /// The request that has it tell of changed files, if it can.
     pub(super) fn watch_request(self) -> Option<Request> {
-        let watchers = json!({"watchers": [{"globPattern": "**/*.{yaml,yml,json,gotmpl,tpl,tftpl,tf,tofu,tfvars}"}]});
+        let watchers =
+            json!({"watchers": [{"globPattern": "**/*.{yaml,yml,json,gotmpl,tpl,tftpl,tf,tofu,tfvars,hcl}"}]});
         let registration = json!({"id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": watchers});
         let request = Request::new(
             "watch".to_owned().into(),

@@ -127,7 +127,10 @@ fn pool_entry<'a>(pool: &'a Pool, cluster: &'a Cluster) -> PoolEntry<'a> {
 fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
     let mut all = BTreeMap::new();
     for file in &inventory.builds {
-        let Some((release, head, seen)) = file.release else { continue };
+        // One that names no chart is a patch, which no overlay has applied.
+        let Some((release, head, seen)) = file.release.filter(|(release, ..)| !release.chart.name.is_empty()) else {
+            continue;
+        };
         let (name, chart) = (release.name(), release.chart.name.as_str());
         let (path, line) = (head.source.file().name(), head.region().start.line);
         let new = Release {
@@ -311,9 +314,11 @@ fn whither(file: &BuildWorkloads) -> String {
             Reason::Nearness if choice.clusters.len() > 1 => format!("shared by {names}, as far as can be told"),
             Reason::Beside => format!("{place}, or in another beside them"),
             Reason::Unclaimed => format!("probably {place}, the one of their platform that no sibling is called after"),
+            Reason::OnlyKnown => format!("probably {place}, the only one near them whose nodes are known"),
             Reason::TestData => "in no cluster, since they are test data".into(),
             Reason::OtherDestination => "elsewhere, since their destination is no known cluster".into(),
             Reason::Sibling => "elsewhere, since their siblings are called after clusters and they are not".into(),
+            Reason::OtherEnvironment => "elsewhere, since another environment of the Terraform is chosen".into(),
             Reason::OtherPlatform => "elsewhere, since they select nodes of another platform".into(),
             Reason::Nearness => format!("{place}, whose pools are in the nearest folder"),
             Reason::NoPools => "in no known cluster".into(),

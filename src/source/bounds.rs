@@ -18,6 +18,8 @@ pub(crate) struct Bounds {
     roots: Vec<PathBuf>,
     /// `--no-ignore`.
     takes_ignored: bool,
+    /// The real folders of generated files, in which what git ignores may be read.
+    generated: Vec<PathBuf>,
     /// By real folder.
     ignores: RwLock<HashMap<OsString, Ignores>>,
 }
@@ -27,14 +29,20 @@ impl Bounds {
         Self { roots: roots.iter().filter_map(|root| files.real(root)).collect(), takes_ignored, ..Self::default() }
     }
 
+    pub(crate) fn with_generated(self, folders: &[&Path], files: &Files) -> Self {
+        Self { generated: folders.iter().filter_map(|folder| files.real(folder)).collect(), ..self }
+    }
+
     /// What is at `path`, if it may be read.
     pub(crate) fn kind(&self, path: &Path, files: &Files) -> Option<FileKind> {
         let (kind, real) = (files.kind(path)?, files.real(path)?);
         let mut around = self.roots.iter().filter_map(|root| Some((root, below(&real, root)?)));
         let is_allowed = around.any(|(root, rest)| {
             let is_ignored = |folder| self.ignores_of(folder, root, files).hide(&real, kind == FileKind::Folder, files);
+            let is_open =
+                || self.generated.iter().any(|folder| real.starts_with(folder)) || installed_package(rest).is_some();
             rest.iter().all(|name| name != ".git")
-                && (self.takes_ignored || real == *root || !real.parent().is_some_and(is_ignored))
+                && (self.takes_ignored || real == *root || !real.parent().is_some_and(is_ignored) || is_open())
         });
         is_allowed.then_some(kind)
     }
@@ -52,4 +60,10 @@ impl Bounds {
         write(&self.ignores).insert(folder.into(), ignores.clone());
         ignores
     }
+}
+
+/// The folder around `path` that `terraform init` has fetched, if there is one. The rest of `.terraform` may hold
+/// credentials.
+pub(crate) fn installed_package(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|above| above.parent().is_some_and(|store| store.ends_with(".terraform/modules")))
 }

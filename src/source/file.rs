@@ -1,6 +1,7 @@
 //! A file that is to be read, and how the run came by it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{absolute, slashed};
 
@@ -30,10 +31,12 @@ pub(crate) struct File {
     pub arrival: Arrival,
     /// It lies in a chart's `templates/`.
     pub in_templates: bool,
+    /// For what Terraform declares: its workspace, or the folders that tell its Terragrunt unit from others.
+    pub environment: Option<Arc<str>>,
 }
 
 pub(super) const TEMPLATE_ENDINGS: [&str; 3] = ["gotmpl", "tpl", "tftpl"];
-pub(super) const TERRAFORM_ENDINGS: [&str; 3] = ["tf", "tofu", "tfvars"];
+pub(super) const TERRAFORM_ENDINGS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 
 /// A language that is not read.
 #[derive(Clone, Copy)]
@@ -53,7 +56,6 @@ pub(crate) fn language(path: &Path) -> Option<Language> {
         "cue" => Language::Declarative("CUE"),
         "bicep" => Language::Declarative("Bicep"),
         "j2" | "jinja" => Language::Declarative("Jinja"),
-        "hcl" => Language::Declarative("Terragrunt or other HCL"),
         "ts" | "js" | "mjs" | "py" | "go" | "cs" | "java" => Language::General,
         _ => return None,
     })
@@ -68,6 +70,7 @@ impl File {
             path: absolute(shown),
             arrival,
             in_templates: false,
+            environment: None,
         }
     }
 
@@ -99,6 +102,11 @@ impl File {
     /// Whether it is in the language of Terraform, or in the JSON form of that.
     pub(crate) fn is_terraform(&self) -> bool {
         !self.is_computed() && has_inner_ending(&self.path, &TERRAFORM_ENDINGS)
+    }
+
+    /// Whether it is HCL that is no part of a module, as the files of Terragrunt are.
+    pub(crate) fn is_terragrunt(&self) -> bool {
+        has_inner_ending(&self.path, &["hcl"])
     }
 
     /// Whether this program has written it, with the origin of each piece.

@@ -1,6 +1,6 @@
 //! A work tree as it was at its merge base with a revision. It is a view of the disk, so nothing is written or copied.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -9,6 +9,7 @@ use super::failure::Failure;
 use super::files::Files;
 use super::git::{Blob, git, output};
 use super::overrides::{Override, Overrides};
+use super::paths::from_here;
 use super::walk::is_wanted;
 
 const LINK: &str = "120000";
@@ -16,13 +17,25 @@ const SUBMODULE: &str = "160000";
 const ABSENT: &str = "000000";
 
 impl Files {
-    /// The same files, with the work tree at `top` as it was at its merge base with `revision`. What git ignores is the
-    /// same in both. So are the paths that the user has `given`, if they are new.
-    pub(crate) fn at_merge_base(&self, top: &Path, revision: &str, given: &[PathBuf]) -> Result<Self, Failure> {
-        let top = self.real(top).unwrap_or(top.to_owned());
-        let given: Vec<_> = given.iter().filter_map(|path| self.real(path)).collect();
-        let overrides = merge_base(&top, revision).and_then(|base| overrides(&top, &base, &given));
-        Ok(self.with_overrides(overrides.map_err(|cause| Failure(format!("--base {revision}: {cause}")))?))
+    /// The same files, with the work tree at each of `tops` as it was at its merge base with `revision`. What git ignores
+    /// is the same in both. So are the paths that the user has `given`, if they are new.
+    pub(crate) fn at_merge_base(
+        &self,
+        tops: &BTreeSet<&Path>,
+        revision: &str,
+        given: &[PathBuf],
+    ) -> Result<Self, Failure> {
+        let given: Vec<_> =
+            given.iter().map(PathBuf::as_path).chain(tops.iter().copied()).filter_map(|path| self.real(path)).collect();
+        let mut overrides = Overrides::default();
+        for top in tops {
+            let real = self.real(top).unwrap_or(top.to_path_buf());
+            let which = if tops.len() > 1 { format!(" in {}", from_here(top).display()) } else { String::new() };
+            merge_base(&real, revision)
+                .and_then(|base| add_overrides(&real, &base, &given, &mut overrides))
+                .map_err(|cause| Failure(format!("--base {revision}{which}: {cause}")))?;
+        }
+        Ok(self.with_overrides(overrides))
     }
 }
 
@@ -66,8 +79,8 @@ fn refspec(revision: &str, remotes: &str, exists: bool) -> Option<String> {
     }
 }
 
-/// What makes the work tree at `top` look like the commit `base`.
-fn overrides(top: &Path, base: &str, given: &[PathBuf]) -> Result<Overrides, String> {
+/// Adds what makes the work tree at `top` look like the commit `base`.
+fn add_overrides(top: &Path, base: &str, given: &[PathBuf], overrides: &mut Overrides) -> Result<(), String> {
     let untracked = ask(top, &["ls-files", "-z", "--others", "--exclude-standard"])?;
     let mut added: Vec<_> = untracked.split_terminator('\0').map(PathBuf::from).collect();
     let (raw, mut changed) = (raw_diff(top, base)?, Vec::new());
@@ -83,7 +96,6 @@ fn overrides(top: &Path, base: &str, given: &[PathBuf]) -> Result<Overrides, Str
         }
     }
 
-    let mut overrides = Overrides::default();
     if !added.is_empty() {
         let folders = ask(top, &["ls-tree", "-r", "-d", "-z", "--name-only", "--full-tree", base])?;
         let old_folders: HashSet<_> = folders.split('\0').map(Path::new).collect();
@@ -110,7 +122,7 @@ fn overrides(top: &Path, base: &str, given: &[PathBuf]) -> Result<Overrides, Str
         };
         overrides.insert(&path, content);
     }
-    Ok(overrides)
+    Ok(())
 }
 
 /// How the tracked files of the work tree may differ from those of `base`.

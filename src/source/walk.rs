@@ -9,7 +9,7 @@ use super::failure::Failure;
 use super::file::{Arrival, File, TEMPLATE_ENDINGS, TERRAFORM_ENDINGS, has_ending, is_stdin, language};
 use super::files::Files;
 use super::ignores::Ignores;
-use super::paths::{absolute, joined, shown};
+use super::paths::{absolute, from_here, joined, shown};
 use super::patterns::Paths;
 
 #[derive(Clone)]
@@ -39,6 +39,10 @@ pub(crate) struct Walk {
     pub exclude_absolute: Paths,
     /// Do not honour `.gitignore`.
     pub no_ignore: bool,
+    /// The same for just these absolute folders.
+    pub generated: Vec<PathBuf>,
+    /// The files below these absolute folders are shown with `..`, not from the root.
+    pub beside: Vec<PathBuf>,
     /// The file that standard input stands for.
     pub stdin_name: Option<PathBuf>,
 }
@@ -49,7 +53,7 @@ const TOOLS_FOLDERS: [&str; 3] = [".git", ".terraform", ".terragrunt-cache"];
 pub(super) fn is_wanted(path: &Path) -> bool {
     has_ending(path, &["yaml", "yml", "json"])
         || has_ending(path, &TEMPLATE_ENDINGS)
-        || has_ending(path, &TERRAFORM_ENDINGS)
+        || has_ending(path, &TERRAFORM_ENDINGS) && !path.ends_with(".terraform.lock.hcl")
 }
 
 /// The state of one walk. Links are followed last, so that what has two paths is read once, under its real one.
@@ -87,10 +91,13 @@ impl Walk {
         }
         walker.trees(folders);
         let asked_for = walker.found.len();
-        walker.trees(around.iter().collect());
+        let (folders, named): (Vec<_>, Vec<_>) = around.iter().partition(|path| files.is_folder(path));
+        named.into_iter().for_each(|path| walker.file(files.file(path, Arrival::Walked)));
+        walker.trees(folders);
         for found in &mut walker.found[asked_for..] {
             if let Found::File(file) = found {
-                file.shown = shown(&file.path).to_owned();
+                let is_beside = self.beside.iter().any(|top| file.path.starts_with(top));
+                file.shown = if is_beside { from_here(&file.path) } else { shown(&file.path).to_owned() };
             }
         }
         walker.found
@@ -183,7 +190,9 @@ impl Walker<'_> {
             }
         };
         let ignores = match outer {
-            _ if self.walk.no_ignore => Ignores::default(),
+            _ if self.walk.no_ignore || self.walk.generated.iter().any(|top| folder.path.starts_with(top)) => {
+                Ignores::default()
+            }
             Some(outer) => outer.enter(&folder.path, self.files),
             None => Ignores::of_root(&folder.path, self.files),
         };
@@ -221,6 +230,7 @@ impl Walker<'_> {
                 path,
                 arrival: Arrival::Walked,
                 in_templates: folder.in_templates,
+                environment: None,
             }));
         }
     }

@@ -36,8 +36,10 @@ type Loaded<T> = Result<Arc<T>, Failure>;
 #[derive(Clone)]
 pub(super) struct FolderSetup {
     pub setup: Result<Arc<Setup>, Failure>,
-    /// Where their scope ends: at the top of a git work tree, or at a configuration with `root: true`.
+    /// The top of their git work tree, or a nearer folder with `root: true`.
     pub root: Option<Arc<Path>>,
+    /// The nearest folder with `root: true`.
+    boundary: Option<Arc<Path>>,
 }
 
 /// Finds the setup for each file: that of `--config`, or of the nearest configuration above it. What several
@@ -57,26 +59,26 @@ pub(crate) struct Configurations {
 
 /// Which setup holds for each file of a snapshot.
 #[derive(Clone)]
-pub(super) enum Setups {
-    ForAll(Arc<Setup>),
-    Nearest(Arc<Configurations>),
+pub(super) struct Setups {
+    /// It holds for each file but those below `except`.
+    pub for_all: Option<Arc<Setup>>,
+    pub except: Vec<PathBuf>,
+    pub nearest: Option<Arc<Configurations>>,
 }
 
 impl Setups {
+    pub(super) fn general(&self, path: &Path) -> Option<&Arc<Setup>> {
+        self.for_all.as_ref().filter(|_| !self.except.iter().any(|folder| path.starts_with(folder)))
+    }
+
     pub(super) fn of_file(&self, path: &Path) -> Arc<Setup> {
-        match self {
-            Self::ForAll(setup) => setup.clone(),
-            Self::Nearest(configurations) => configurations.of_file(path).unwrap_or_else(|_| configurations.defaults()),
-        }
+        let nearest = || self.nearest.as_ref().map(|all| all.of_file(path).unwrap_or_else(|_| all.defaults()));
+        self.general(path).cloned().or_else(nearest).unwrap_or_default()
     }
 
     pub(super) fn of_settings(&self, settings: &Arc<Settings>) -> Arc<Setup> {
-        match self {
-            Self::ForAll(setup) => setup.clone(),
-            Self::Nearest(configurations) => {
-                locks::read(&configurations.by_settings).get(&Arc::as_ptr(settings).addr()).cloned().unwrap_or_default()
-            }
-        }
+        let own = |all: &Arc<Configurations>| locks::read(&all.by_settings).get(&Arc::as_ptr(settings).addr()).cloned();
+        self.nearest.as_ref().and_then(own).or_else(|| self.for_all.clone()).unwrap_or_default()
     }
 }
 
@@ -114,7 +116,12 @@ impl Configurations {
         self.of_folder(self.folder_of(&source::absolute(path))).setup
     }
 
-    /// The root of the scope of an absolute path, if it is in one.
+    /// The nearest folder with `root: true` around an absolute path.
+    pub(super) fn boundary_of(&self, path: &Path) -> Option<Arc<Path>> {
+        self.of_folder(self.folder_of(path)).boundary
+    }
+
+    /// The root of the repository of an absolute path, if it is in one.
     pub(crate) fn scope_of(&self, path: &Path) -> Option<PathBuf> {
         self.of_folder(self.folder_of(path)).root.as_deref().map(Path::to_owned)
     }
@@ -150,7 +157,7 @@ impl Configurations {
             return known.clone();
         }
         let found = match folder {
-            None => FolderSetup { setup: self.load(self.flags.config.as_deref()), root: None },
+            None => FolderSetup { setup: self.load(self.flags.config.as_deref()), root: None, boundary: None },
             Some(folder) => {
                 let (outer, file) = (self.of_folder(folder.parent()), folder.join(config::FILE_NAME));
                 let setup = if self.flags.config.is_none() && self.files.is_file(&file) {
@@ -162,7 +169,7 @@ impl Configurations {
                     setup.as_ref().is_ok_and(|setup| setup.settings.ends_scope && setup.settings.folder() == folder);
                 let root =
                     if is_root || self.files.exists(&folder.join(".git")) { Some(folder.into()) } else { outer.root };
-                FolderSetup { setup, root }
+                FolderSetup { setup, boundary: if is_root { root.clone() } else { outer.boundary }, root }
             }
         };
         locks::write(&self.by_folder).entry(key.to_owned()).or_insert(found).clone()
@@ -175,7 +182,9 @@ impl Configurations {
         };
         let config = file.as_ref().map(parse).transpose()?.unwrap_or_default();
         let root = source::absolute(path.and_then(Path::parent).unwrap_or(Path::new("")));
-        let settings = Arc::new(Settings::new(config, &root, &self.flags));
+        let mut settings = Settings::new(config, &root, &self.flags);
+        settings.file = path.map(source::absolute);
+        let settings = Arc::new(settings);
         let mut givens = Givens::default();
         if let Some(given) = &settings.cluster {
             givens.general = self.cluster(given, &settings, file.as_ref())?;

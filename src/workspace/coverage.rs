@@ -18,14 +18,17 @@ const GIVE_NODES: &str = "give the nodes with --cluster, or with `clusters:` in 
 const NO_POOLS: Gap = ("no pool is known for it", GIVE_NODES);
 const NO_WORKLOAD: Gap =
     ("no known workload goes to its cluster", "check it together with its workloads, or name it in their `cluster:`");
-const NO_POOL: Gap =
-    ("it is on no pool that is known to exist", "give its variables with --var-file, or the nodes with --cluster");
+const NO_POOL: Gap = (
+    "it is on no pool that is known to exist",
+    "give its variables with --var-file or --var, or the nodes with --cluster",
+);
 const NO_POD: Gap =
     ("no build puts it on a known pod", "render its chart with --render, or add its kind under `kinds:`");
 const NOT_EVALUATED: Gap = (
     "it names a taint or an effect in a form that is not evaluated",
     "check what it generates, or give the nodes with --cluster",
 );
+const ABSENT: Gap = ("its path is absent", "clone or generate it there");
 const NOT_RENDERED: Gap = ("it is the template of a chart", "use --render");
 
 impl Snapshot {
@@ -38,10 +41,7 @@ impl Snapshot {
             HashSet::new()
         };
         let used_taints: HashSet<_> = self
-            .assigner()
-            .discovered
-            .iter()
-            .flat_map(|all| all.clusters())
+            .discovered()
             .filter(|cluster| in_use.contains(&cluster.identity()))
             .flat_map(Cluster::declared)
             .map(|pool| &pool.place)
@@ -123,10 +123,23 @@ impl Snapshot {
                 );
             }
         }
+        coverage.unjudged.extend(self.absent_paths());
         coverage.unjudged.sort_by(|one, other| {
             (&one.place.source.file().shown, one.place.span).cmp(&(&other.place.source.file().shown, other.place.span))
         });
         coverage
+    }
+
+    /// One for each path of `with:` that is not there.
+    pub(crate) fn absent_paths(&self) -> impl Iterator<Item = UnjudgedList> {
+        let (reason, remedy) = ABSENT;
+        self.absent().iter().map(move |(_, place)| UnjudgedList {
+            place: place.clone(),
+            object: None,
+            field: Some("with".into()),
+            reason,
+            remedy,
+        })
     }
 
     fn clusters_with_workloads(&self) -> HashSet<usize> {
@@ -152,6 +165,7 @@ fn elsewhere(reason: Reason) -> Gap {
     match reason {
         Reason::TestData => ("it is test data", "exclude its folder"),
         Reason::OtherDestination | Reason::Sibling => ("it is for a cluster whose pools are not known", GIVE_NODES),
+        Reason::OtherEnvironment => ("it is for another environment than the chosen one", "run it with that one too"),
         Reason::OtherPlatform => ("it is for another platform than the known pools", GIVE_NODES),
         _ => NO_POOLS,
     }

@@ -11,7 +11,7 @@ use crate::build::{BuildScope, Caches, Note, ScopeFiles, terraform};
 use crate::config::Settings;
 use crate::extract::{Declared, DeclaredNode, Facts};
 use crate::kube::Node;
-use crate::source::{self, Bounds, Failure, File, Files, Found, Source, Walk};
+use crate::source::{self, Bounds, Failure, File, Files, Found, Repositories, Repository, Source, Walk};
 use crate::syntax::yaml::{self, Tree};
 
 /// What the files under `paths` declare. They must be read whole, or the findings would be about another cluster.
@@ -79,9 +79,10 @@ fn with_terraform(
     };
     let around: Vec<_> =
         Walk::default().run(&[], &Vec::from_iter(trees.clone()), files).into_iter().filter_map(read_module).collect();
+    let repositories = Repositories(trees.iter().map(|top| Repository::at(top, files)).collect());
     let bounds: Vec<_> = paths.iter().map(|path| source::absolute(path)).chain(trees).collect();
     let scope = ScopeFiles {
-        root: None,
+        repositories,
         facts: all_facts.iter().chain(&around).collect(),
         kustomizations: Vec::new(),
         walked: &HashMap::new(),
@@ -98,6 +99,7 @@ fn with_terraform(
         }
     }
     let modules: HashSet<_> = own.iter().filter_map(|path| path.parent()).collect();
+    builds.retain(|build| !build.environment.is_left_out);
     builds
         .retain(|build| build.environment.paths.iter().any(|path| own.contains(&**path) || modules.contains(&**path)));
     let filled_in: HashSet<_> =

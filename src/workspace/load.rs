@@ -9,11 +9,13 @@ use rayon::prelude::*;
 
 use super::configurations::{Configurations, Setups};
 use super::file::{LoadedFile, Status};
+use super::scopes::Scopes;
 use super::snapshot::Surroundings;
+use super::with::WithPath;
 use super::{PathSelection, Request, Setup, Snapshot};
 use crate::build::{Caches, Progress, RenderRequest};
-use crate::config::{Flags, RenderMode};
-use crate::source::{self, Arrival, Cache, Failure, File, Files, Found, below};
+use crate::config::{FILE_NAME, Flags, RenderMode};
+use crate::source::{self, Arrival, Cache, Failure, File, Files, Found, Walk, below};
 
 /// Files are handed to the threads this many at a time.
 const FILES_PER_TASK: usize = 16;
@@ -23,9 +25,19 @@ pub(crate) struct Workspace {
     pub files: Files,
     pub configurations: Arc<Configurations>,
     /// By the paths, and the scopes around them.
-    walks: Cache<[Vec<PathBuf>; 2], Arc<[Found]>>,
+    walks: Cache<[Vec<PathBuf>; 3], Arc<[Found]>>,
     loaded: Cache<OsString, Arc<LoadedFile>, Arrival>,
     builds: Caches,
+}
+
+/// What a request reads. All its paths are absolute.
+struct Extent {
+    paths: Vec<PathBuf>,
+    /// The folders of the Terraform files among them.
+    modules: BTreeSet<PathBuf>,
+    /// Some may be absent.
+    with: Vec<WithPath>,
+    found: Arc<[Found]>,
 }
 
 impl Workspace {
@@ -46,29 +58,16 @@ impl Workspace {
         &self.configurations.flags
     }
 
-    /// All that the scopes of the paths hold, whichever of their files the paths name.
-    pub(crate) fn load(&self, request: &Request, progress: &dyn Progress) -> Snapshot {
-        let selection = PathSelection::of(request, &self.files);
+    /// All that the scopes of the paths hold, whichever of their files the paths name; and which those are.
+    pub(crate) fn load(&self, request: &Request, progress: &dyn Progress) -> (Snapshot, PathSelection) {
+        let Extent { paths, modules, with, found } = self.extent(request);
+        let (with, absent): (Vec<_>, Vec<_>) = with.into_iter().partition(|with| self.files.exists(&with.path));
+        let selection = PathSelection::of(request, &self.files).beside(&with);
         let for_all = request.configured_by.as_ref().map(|path| self.configurations.of_path(path));
-        let piped = request.walk.piped_file(&self.files);
-        let paths = request.paths.iter().filter(|path| !source::is_stdin(path) || !piped.is_nameless());
-        let paths: Vec<_> = paths
-            .map(|path| if source::is_stdin(path) { piped.path.clone() } else { source::absolute(path) })
-            .collect();
-        let discovers = |path: &&PathBuf| {
-            let setup = for_all.clone().unwrap_or_else(|| self.configurations.of_path(path));
-            !request.is_own_scope && setup.map_or(request.is_lenient, |setup| setup.settings.discovers)
-        };
-        let scopes = paths.iter().filter(discovers).filter_map(|path| self.configurations.scope_of(path));
-        let scopes: BTreeSet<_> = scopes.chain(request.scopes.iter().cloned()).collect();
-        // A file of Terraform means nothing without the rest of its module.
-        let terraform = paths.iter().filter(|path| File::new(path, Arrival::Named).is_terraform());
-        let modules: BTreeSet<_> = terraform.filter_map(|path| path.parent().map(Path::to_owned)).collect();
-
-        let found = self.walk(request, &selection, &scopes, &modules);
         progress.found(found.len());
         let read = |found: &Found| {
-            let file = self.read(found, for_all.as_ref(), request.is_lenient);
+            let file =
+                self.read(found, for_all.as_ref().filter(|_| !selection.is_other(found.path())), request.is_lenient);
             progress.done(1);
             file
         };
@@ -78,46 +77,109 @@ impl Workspace {
         } else {
             found.par_iter().with_max_len(FILES_PER_TASK).filter_map(read).collect()
         };
-
-        let outside_git: Vec<_> = paths
-            .iter()
-            .chain(&request.scopes)
-            .filter(|path| request.is_own_scope || self.configurations.scope_of(path).is_none())
-            .cloned()
-            .collect();
+        let is_outside_git = |path: &&PathBuf| request.is_own_scope || self.configurations.scope_of(path).is_none();
+        let outside_git: Vec<_> = paths.iter().chain(&request.scopes).filter(is_outside_git).cloned().collect();
         let renders = self.flags().render_mode != RenderMode::Off && !request.skips_rendering;
         let render = RenderRequest { options: &request.render, is_asked_for: &|path| selection.has(path), progress };
         let surroundings = Surroundings {
             files: &self.files,
-            setups: for_all
-                .and_then(Result::ok)
-                .map_or_else(|| Setups::Nearest(self.configurations.clone()), Setups::ForAll),
+            setups: Setups {
+                for_all: for_all.and_then(Result::ok),
+                except: selection.others.clone(),
+                nearest: Some(self.configurations.clone()),
+            },
             caches: &self.builds,
-            common_root: common_folder(&outside_git, &self.files),
-            is_one_scope: request.is_own_scope,
-            paths: paths.into_iter().chain(modules).collect(),
-            takes_ignored: request.walk.no_ignore,
+            scopes: Scopes {
+                configurations: Some(&self.configurations),
+                common_root: common_folder(&outside_git, &self.files),
+                is_one_root: request.is_own_scope,
+                paths: paths.into_iter().chain(modules).collect(),
+                with: &with,
+                takes_ignored: request.walk.no_ignore,
+                renders,
+            },
+            absent: absent.into_iter().filter_map(|with| Some((with.path.clone(), with.place(&self.files)?))).collect(),
             render: renders.then_some(&render),
         };
-        Snapshot::new(files, surroundings)
+        (Snapshot::new(files, surroundings), selection)
+    }
+
+    /// What `--with` and `with:` add to a request.
+    pub(crate) fn with_paths(&self, request: &Request) -> Vec<WithPath> {
+        self.extent(request).with
+    }
+
+    fn extent(&self, request: &Request) -> Extent {
+        let piped = request.walk.piped_file(&self.files);
+        let paths = request.paths.iter().filter(|path| !source::is_stdin(path) || !piped.is_nameless());
+        let paths: Vec<_> = paths
+            .map(|path| if source::is_stdin(path) { piped.path.clone() } else { source::absolute(path) })
+            .collect();
+        let setup_of = |path: &PathBuf| self.configurations.of_path(request.configured_by.as_ref().unwrap_or(path));
+        let discovers = |path: &&PathBuf| {
+            !request.is_own_scope && setup_of(path).map_or(request.is_lenient, |setup| setup.settings.discovers)
+        };
+        let scopes = paths.iter().filter(discovers).filter_map(|path| self.configurations.scope_of(path));
+        let scopes: BTreeSet<_> = scopes.chain(request.scopes.iter().cloned()).collect();
+        // A file of Terraform means nothing without the rest of its module.
+        let terraform = paths.iter().filter(|path| File::new(path, Arrival::Named).is_terraform());
+        let modules: BTreeSet<_> = terraform.filter_map(|path| path.parent().map(Path::to_owned)).collect();
+
+        if let Some(with) = &request.with {
+            return Extent { found: self.walk(request, &scopes, &modules, with), with: with.clone(), paths, modules };
+        }
+        let mut with = WithPath::of_flags(&self.configurations);
+        let mut setups: Vec<_> = paths.iter().map(setup_of).collect();
+        let mut walked = None;
+        // Any configuration that the walk meets may name more.
+        let found = loop {
+            let known = with.len();
+            for named in
+                setups.iter().flatten().flat_map(|setup| WithPath::of_settings(&setup.settings, &self.configurations))
+            {
+                if !with.contains(&named) {
+                    with.push(named);
+                }
+            }
+            if let Some(found) = walked.filter(|_| with.len() == known) {
+                break found;
+            }
+            let found = self.walk(request, &scopes, &modules, &with);
+            let is_configuration = |path: &&Path| path.as_os_str().as_encoded_bytes().ends_with(FILE_NAME.as_bytes());
+            setups = found
+                .iter()
+                .map(Found::path)
+                .filter(is_configuration)
+                .map(|path| self.configurations.of_file(path))
+                .collect();
+            walked = Some(found);
+        };
+        Extent { paths, modules, with, found }
     }
 
     /// In the order of their paths.
     fn walk(
         &self,
         request: &Request,
-        selection: &PathSelection,
         scopes: &BTreeSet<PathBuf>,
         modules: &BTreeSet<PathBuf>,
+        with: &[WithPath],
     ) -> Arc<[Found]> {
+        let with: Vec<_> = with.iter().filter(|with| self.files.exists(&with.path)).collect();
         let values = request.render.values.iter().filter(|path| self.files.exists(&source::absolute(path)));
-        let around = scopes.iter().chain(modules).filter(|folder| self.files.is_folder(folder));
-        let key = [request.paths.iter().chain(values).cloned().collect(), around.cloned().collect()];
+        let beside: Vec<_> = with.iter().map(|with| with.extent().to_owned()).collect();
+        let generated: Vec<_> = with.iter().filter(|with| with.is_generated()).map(|with| with.path.clone()).collect();
+        let around =
+            scopes.iter().chain(modules).filter(|folder| self.files.is_folder(folder)).chain(&generated).chain(&beside);
+        let key = [request.paths.iter().chain(values).cloned().collect(), around.cloned().collect(), generated];
         self.walks.get(&key, (), &self.files, |files| {
-            let mut found = request.walk.run(&key[0], &key[1], files);
+            let walk = Walk { generated: key[2].clone(), beside, ..request.walk.clone() };
+            let mut found = walk.run(&key[0], &key[1], files);
             if !modules.is_empty() {
-                let is_wanted =
-                    |path: &Path| selection.has(path) || scopes.iter().any(|scope| below(path, scope).is_some());
+                let selection = PathSelection::of(request, files);
+                let is_wanted = |path: &Path| {
+                    selection.has(path) || scopes.iter().chain(&walk.beside).any(|scope| below(path, scope).is_some())
+                };
                 found.retain(|one| is_wanted(one.path()) || matches!(one, Found::File(file) if file.is_terraform()));
             }
             found.sort_by(|one, other| one.path().as_os_str().cmp(other.path().as_os_str()));
@@ -196,9 +258,9 @@ mod tests {
             Workspace::new(Flags::default(), files.clone()),
             Request { paths: vec![top.clone()], ..Request::default() },
         );
-        let before = workspace.load(&request, &Silent);
+        let before = workspace.load(&request, &Silent).0;
         hold("two/pod.yaml", &pod("new"));
-        let after = workspace.load(&request, &Silent);
+        let after = workspace.load(&request, &Silent).0;
         let reused: Vec<_> =
             before.builds().iter().zip(after.builds()).map(|(old, new)| Arc::ptr_eq(old, new)).collect();
         assert_eq!(reused, [true, false]);

@@ -13,10 +13,12 @@ mod overlays;
 pub(crate) mod reading;
 mod relocate;
 mod request;
+mod scopes;
 mod selection;
 mod snapshot;
 mod summary;
 pub(crate) mod verdict;
+mod with;
 
 pub(crate) use check::leads_to;
 pub(crate) use configurations::Setup;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::with::WithPath;
 use crate::build::{Progress, RenderOptions};
 use crate::source::Walk;
 
@@ -10,6 +11,8 @@ pub(crate) struct Request {
     pub paths: Vec<PathBuf>,
     /// The roots of scopes that are read besides those of the paths.
     pub scopes: Vec<PathBuf>,
+    /// What is read too, in place of what `--with` and `with:` name.
+    pub with: Option<Vec<WithPath>>,
     pub walk: Walk,
     /// The configuration of this file or folder holds for all. Otherwise each file has its nearest.
     pub configured_by: Option<PathBuf>,

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Request;
+use super::with::WithPath;
 use crate::source::{self, Files, Walk, below};
 
 #[derive(Clone, Default)]
@@ -12,6 +13,8 @@ pub(crate) struct PathSelection {
     /// Absolute paths.
     named: HashSet<OsString>,
     folders: Vec<PathBuf>,
+    /// What `--with` adds: whole repositories, or just the path itself where that lies among `folders`.
+    pub(super) others: Vec<PathBuf>,
     walk: Walk,
     /// Leave out the findings that stand in other files, though they lead to one of these.
     pub(super) is_local: bool,
@@ -35,6 +38,28 @@ impl PathSelection {
         }
     }
 
+    pub(super) fn beside(self, with: &[WithPath]) -> Self {
+        let has_selected = |folder: &Path| {
+            self.folders
+                .iter()
+                .map(PathBuf::as_path)
+                .chain(self.named.iter().map(Path::new))
+                .any(|own| own.starts_with(folder))
+        };
+        let others =
+            with.iter().filter_map(|with| [with.extent(), &with.path].into_iter().find(|folder| !has_selected(folder)));
+        Self { others: others.map(Path::to_owned).collect(), ..self }
+    }
+
+    pub(crate) fn has_others(&self) -> bool {
+        !self.others.is_empty()
+    }
+
+    /// Whether it is only there by `--with` or `with:`.
+    pub(crate) fn is_other(&self, path: &Path) -> bool {
+        self.others.iter().any(|folder| below(path, folder).is_some())
+    }
+
     pub(crate) fn of_files<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Self {
         Self { named: paths.into_iter().map(OsString::from).collect(), ..Self::default() }
     }
@@ -45,7 +70,7 @@ impl PathSelection {
     }
 
     pub(crate) fn has(&self, path: &Path) -> bool {
-        self.folders.iter().any(|folder| below(path, folder).is_some()) || self.names(path)
+        self.folders.iter().any(|folder| below(path, folder).is_some()) && !self.is_other(path) || self.names(path)
     }
 
     pub(crate) fn has_all_below(&self, folder: &Path) -> bool {

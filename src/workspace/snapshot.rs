@@ -1,20 +1,21 @@
 //! The input at one moment: its files, their builds, and the clusters that those make up. It does not change, and it
 //! holds no findings.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::configurations::Setups;
 use super::file::{LoadedFile, Status};
+use super::scopes::Scopes;
 use super::{PathSelection, Setup};
 use crate::build::helm::{ChartRenderer, installations};
 use crate::build::{self, Build, BuildScope, Builds, Caches, Note, Output, RenderRequest, ScopeFiles, Tool, Walked};
-use crate::clusters::{Assigner, Clusters, Destination, PlatformSigns, Roots, Witnesses, WorkloadRef};
+use crate::clusters::{Assigner, Cluster, Clusters, Destination, PlatformSigns, Roots, Witnesses, WorkloadRef};
 use crate::config::Settings;
 use crate::extract::{self, Facts};
-use crate::source::{self, Bounds, Failure, Files, Location, Source, Span};
+use crate::source::{Failure, Files, Location, Repositories, Repository, Source, Span};
 
 pub(crate) struct Snapshot {
     /// In the order of their paths.
@@ -27,6 +28,7 @@ pub(crate) struct Snapshot {
     consumers: HashMap<Location, Vec<usize>>,
     /// Where some build fills in the placeholders.
     filled_in: HashMap<Source, Vec<Span>>,
+    absent: Vec<(PathBuf, Location)>,
 }
 
 /// All that a snapshot is made of besides its files.
@@ -34,13 +36,9 @@ pub(super) struct Surroundings<'a> {
     pub files: &'a Files,
     pub setups: Setups,
     pub caches: &'a Caches,
-    /// The root for the files that are in no work tree.
-    pub common_root: Option<PathBuf>,
-    /// That is the root for all.
-    pub is_one_scope: bool,
-    /// Where the Terraform of a file that keeps to itself may read from.
-    pub paths: Vec<PathBuf>,
-    pub takes_ignored: bool,
+    pub scopes: Scopes<'a>,
+    /// The paths of `with:` that are not there, and where each is named.
+    pub absent: Vec<(PathBuf, Location)>,
     pub render: Option<&'a RenderRequest<'a>>,
 }
 
@@ -86,7 +84,20 @@ impl Snapshot {
             assigner.discovered = Some(Arc::new(Clusters::discovered(roots.clone(), &builds)));
         }
         assigner.roots = roots;
-        Self { files, builds, notes, setups: surroundings.setups, assigner, consumers, filled_in }
+        // They have served to tell which workloads are theirs.
+        for build in builds.iter_mut().filter(|build| build.environment.is_left_out).map(Arc::make_mut) {
+            (build.outputs, build.issues) = Default::default();
+        }
+        Self {
+            files,
+            builds,
+            notes,
+            setups: surroundings.setups,
+            assigner,
+            consumers,
+            filled_in,
+            absent: surroundings.absent,
+        }
     }
 
     /// Of one text by itself.
@@ -95,10 +106,10 @@ impl Snapshot {
     }
 
     pub(crate) fn of_facts(facts: Facts, setup: Arc<Setup>) -> Self {
-        let (common_root, is_one_scope, paths, takes_ignored, render) = Default::default();
-        let (files, setups, caches) = (&Files::default(), Setups::ForAll(setup), &Caches::default());
+        let (scopes, absent, render) = Default::default();
+        let setups = Setups { for_all: Some(setup), except: Vec::new(), nearest: None };
         let surroundings =
-            Surroundings { files, setups, caches, common_root, is_one_scope, paths, takes_ignored, render };
+            Surroundings { files: &Files::default(), setups, caches: &Caches::default(), scopes, absent, render };
         Self::new(vec![Arc::new(LoadedFile::of_facts(facts))], surroundings)
     }
 
@@ -109,6 +120,15 @@ impl Snapshot {
 
     pub(crate) fn assigner(&self) -> &Assigner {
         &self.assigner
+    }
+
+    /// The clusters that its files declare.
+    pub(crate) fn discovered(&self) -> impl Iterator<Item = &Cluster> {
+        self.assigner.discovered.iter().flat_map(|all| all.clusters())
+    }
+
+    pub(super) fn absent(&self) -> &[(PathBuf, Location)] {
+        &self.absent
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &LoadedFile> {
@@ -198,7 +218,7 @@ impl Snapshot {
 /// Those of each scope, and of each file that keeps to itself.
 fn witnesses(files: &[Arc<LoadedFile>], builds: &[Arc<Build>], roots: &Roots) -> HashMap<PathBuf, Arc<Witnesses>> {
     let mut all = HashMap::<&OsStr, Witnesses>::new();
-    let scope_of = |path, discovers: bool| if discovers { roots.split(path).0 } else { path }.as_os_str();
+    let scope_of = |path, discovers: bool| if discovers { roots.scope_of(path) } else { path }.as_os_str();
     for loaded in files.iter().filter(|loaded| loaded.facts.is_some() || !loaded.taint_keys.is_empty()) {
         let own = all.entry(scope_of(&loaded.file.path, loaded.discovers)).or_default();
         loaded.facts.iter().for_each(|facts| own.add_keys(facts));
@@ -222,12 +242,21 @@ fn witnesses(files: &[Arc<LoadedFile>], builds: &[Arc<Build>], roots: &Roots) ->
 impl Surroundings<'_> {
     /// The builds of each scope, but for the plain ones.
     fn build(&self, files: &[Arc<LoadedFile>]) -> (Builds, Vec<Note>, Roots) {
-        let (mut by_root, mut walked) = (BTreeMap::<_, (Vec<_>, Vec<_>)>::new(), HashMap::with_capacity(files.len()));
-        by_root.insert(None, Default::default());
-        for loaded in files.iter().filter(|loaded| matches!(loaded.status, Status::Read { .. })) {
-            let root = loaded.root.as_deref().filter(|_| !self.is_one_scope).or(self.common_root.as_deref());
+        let read = || files.iter().filter(|loaded| matches!(loaded.status, Status::Read { .. }));
+        let mut all_roots: Vec<_> = read().filter_map(|loaded| self.scopes.root_of(loaded)).collect();
+        all_roots.dedup_by_key(|root| root.as_os_str());
+        let roots = self.scopes.join(all_roots.into_iter().collect());
+        // The repositories that are built together have one key.
+        let key_of =
+            |(root, scope): (&'_ PathBuf, &PathBuf)| (scope.clone(), self.scopes.is_sealed(root).then(|| root.clone()));
+        let keys: Vec<_> = roots.0.iter().map(key_of).collect::<BTreeSet<_>>().into_iter().collect();
+        let position = |entry| keys.binary_search(&key_of(entry)).map_or(0, |at| at + 1);
+        let positions: BTreeMap<_, _> = roots.0.iter().map(|entry| (entry.0.as_os_str(), position(entry))).collect();
+        let (mut contents, mut walked) =
+            (vec![(Vec::new(), Vec::new()); keys.len() + 1], HashMap::with_capacity(files.len()));
+        for loaded in read() {
             let (facts, kustomizations) =
-                by_root.entry(root.filter(|_| loaded.discovers).map(Path::as_os_str)).or_default();
+                &mut contents[self.scopes.root_of(loaded).map_or(0, |root| positions[root.as_os_str()])];
             facts.extend(&loaded.facts);
             kustomizations.extend(build::is_kustomization(&loaded.file).then(|| loaded.file.path.parent()).flatten());
             walked.insert(
@@ -236,19 +265,21 @@ impl Surroundings<'_> {
             );
         }
         let settings_of = |path: &Path| self.setups.of_file(path).settings.clone();
-        let roots = Roots(by_root.keys().flatten().map(PathBuf::from).collect::<HashSet<_>>());
-        let all: Vec<_> = by_root
+        let all: Vec<_> = contents
             .into_iter()
-            .map(|(root, (facts, mut kustomizations))| {
-                let (root, caches, render) = (root.map(Path::new), self.caches, self.render);
+            .enumerate()
+            .map(|(at, (facts, mut kustomizations))| {
+                let own: Vec<_> =
+                    positions.iter().filter(|(_, own)| **own == at).map(|(root, _)| Path::new(*root)).collect();
+                let (caches, render) = (self.caches, self.render);
                 kustomizations.dedup();
                 ScopeFiles {
-                    root,
+                    repositories: Repositories(own.iter().map(|root| Repository::at(root, self.files)).collect()),
                     facts,
                     kustomizations,
                     walked: &walked,
                     settings_of: &settings_of,
-                    bounds: self.bounds_of(root),
+                    bounds: self.scopes.bounds_of(&own, self.files),
                     caches,
                     render,
                 }
@@ -272,8 +303,8 @@ impl Surroundings<'_> {
                 )));
             }
             let scope_of = |path: &Path| {
-                let root = Some(roots.split(path).0).filter(|_| settings_of(path).discovers);
-                scopes.iter().find(|scope| scope.all.root == root).unwrap_or(&scopes[0])
+                let at = positions.get(roots.split(path).0.as_os_str()).filter(|_| settings_of(path).discovers);
+                &scopes[at.copied().unwrap_or(0)]
             };
             ChartRenderer::new(request, &scope_of).render(&mut builds, charts);
         }
@@ -285,19 +316,5 @@ impl Surroundings<'_> {
         }
         notes.extend(self.files.notes().into_iter().map(Note::Remark));
         (builds, notes, roots)
-    }
-
-    /// What the files of a scope may refer to. Outside git nothing says where a repository ends, so an overlay may have
-    /// its base anywhere in the working folder, and anywhere at all if Kustomize is going to read it.
-    fn bounds_of(&self, root: Option<&Path>) -> Bounds {
-        let folders = match root {
-            Some(root) if Some(root) != self.common_root.as_deref() => vec![root.to_owned()],
-            _ if self.render.is_some() => {
-                self.paths.iter().filter_map(|path| path.ancestors().last().map(Path::to_owned)).collect()
-            }
-            Some(root) => vec![root.to_owned(), source::absolute(Path::new(""))],
-            None => self.paths.clone(),
-        };
-        Bounds::new(&folders, self.takes_ignored, self.files)
     }
 }

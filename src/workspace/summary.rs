@@ -10,7 +10,7 @@ use crate::build::Note;
 use crate::clusters::{Clusters, WorkloadRef};
 use crate::extract::{MAX_COMPONENTS, mentions_lists};
 use crate::kube::Str;
-use crate::source::{Arrival, Failure, Span, shown, slashed};
+use crate::source::{Arrival, Failure, Span, from_here, shown, slashed};
 use crate::syntax::spelling;
 
 const NOT_RENDERED: &str = "the templates of a chart are read only by `check --render`";
@@ -25,10 +25,26 @@ impl Snapshot {
                 self.count(loaded, selection, &mut outcome);
             }
         }
+        // What cannot be read there would make the paths pass.
+        for loaded in self.files().filter(|loaded| selection.is_other(&loaded.file.path)) {
+            match (&loaded.status, &loaded.facts) {
+                (Status::Failed(failure), _) => outcome.failures.push(failure.clone()),
+                (_, Some(facts)) if reading::failures(facts, false).next().is_some() => {
+                    outcome.unread.extend(reading::unread(facts, false))
+                }
+                _ => {}
+            }
+        }
+        for (path, place) in self.absent() {
+            let path = slashed(&from_here(path));
+            outcome.notes.push(format!("{place}: {path} of `with:` is absent, so nothing was judged against it"));
+        }
         let mut renderings = HashSet::new();
         for note in self.notes() {
             match note {
-                Note::Unknown(place, reason) if selection.has(place.source.path()) => {
+                Note::Unknown(place, reason)
+                    if selection.has(place.source.path()) || selection.is_other(place.source.path()) =>
+                {
                     let list =
                         if mentions_lists(place.source.text()) { &mut outcome.unread } else { &mut outcome.passed };
                     list.push(Skipped { path: place.source.file().name(), reason: reason.clone() });

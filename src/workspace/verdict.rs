@@ -1,22 +1,29 @@
 //! The findings of what may go to several clusters.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use compact_str::CompactString as Str;
 
 use crate::clusters::{Certainty, Choice, Cluster, Destination, Reason};
 use crate::extract::Workload;
+use crate::kube::PodSpec;
 use crate::rules::{Finding, listing};
+
+const SAY_WHERE: &str = "say where it goes under `clusters:`";
 
 /// What `judge_in` finds in each cluster of `destination`.
 pub(super) fn judge(destination: &Destination, judge_in: impl Fn(&Cluster) -> Vec<Finding>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for choice in destination {
-        let mut in_each: Vec<_> = choice.clusters.iter().map(&judge_in).collect();
+        let mut in_each: Vec<_> =
+            choice.clusters.iter().map(|cluster| with_assumptions(judge_in(cluster), cluster, choice)).collect();
         if matches!(choice.reason, Reason::Nearness | Reason::Beside | Reason::Unclaimed)
             && choice.certainty() == Certainty::Shared
         {
-            findings.extend(take_shared(&mut in_each, choice));
+            let could_be_for = |pod: &PodSpec, cluster: &Cluster| {
+                choice.candidates_for(pod).iter().any(|own| own.identity() == cluster.identity())
+            };
+            findings.extend(take_shared(&mut in_each, choice, could_be_for));
         }
         for mut finding in common(in_each) {
             name_cluster(&mut finding, choice);
@@ -26,8 +33,30 @@ pub(super) fn judge(destination: &Destination, judge_in: impl Fn(&Cluster) -> Ve
     findings
 }
 
+/// Adds what is assumed of `cluster` to the findings that rest on its pools.
+pub(crate) fn with_assumptions(mut findings: Vec<Finding>, cluster: &Cluster, choice: &Choice) -> Vec<Finding> {
+    let of_pools =
+        cluster.declared().first().and_then(|pool| Some((pool.assumes.clone()?, "give the variable with `vars:`")));
+    let of_choice = cluster
+        .name
+        .as_ref()
+        .filter(|_| choice.reason == Reason::OnlyKnown)
+        .map(|name| (format!("It goes to cluster {name}."), SAY_WHERE));
+    for (sentence, remedy) in of_pools.into_iter().chain(of_choice) {
+        let assume = |finding: Finding| {
+            if finding.cluster.is_some() { finding.assuming(sentence.clone(), remedy) } else { finding }
+        };
+        findings = findings.into_iter().map(assume).collect();
+    }
+    findings
+}
+
 /// Takes out the findings about a workload and a pool, and keeps those in a cluster that the workload could be for.
-fn take_shared(in_each: &mut [Vec<Finding>], choice: &Choice) -> Vec<Finding> {
+pub(crate) fn take_shared(
+    in_each: &mut [Vec<Finding>],
+    choice: &Choice,
+    could_be_for: impl Fn(&PodSpec, &Cluster) -> bool,
+) -> Vec<Finding> {
     fn workload_of(finding: &Finding) -> Option<&Workload> {
         let object = finding.object.as_ref().filter(|_| finding.cluster.is_some())?;
         object.workloads.iter().chain(&object.components).find(|one| finding.field.as_ref() == Some(&one.list_path()))
@@ -35,14 +64,22 @@ fn take_shared(in_each: &mut [Vec<Finding>], choice: &Choice) -> Vec<Finding> {
     let (mut kept, mut positions) = (Vec::<(Finding, Vec<Str>)>::new(), HashMap::new());
     for (findings, cluster) in in_each.iter_mut().zip(&choice.clusters) {
         for finding in findings.extract_if(.., |finding| workload_of(finding).is_some()) {
-            let candidates =
-                workload_of(&finding).map(|workload| choice.candidates_for(&workload.spec)).unwrap_or_default();
-            if candidates.iter().any(|candidate| candidate.identity() == cluster.identity()) {
+            if workload_of(&finding).is_some_and(|workload| could_be_for(&workload.spec, cluster)) {
                 let at = *positions
                     .entry((finding.rule, finding.place.clone(), finding.culprit.clone()))
                     .or_insert(kept.len());
                 let name = finding.cluster.clone();
-                kept.extend((at == kept.len()).then(|| (finding, Vec::new())));
+                match kept.get_mut(at) {
+                    // The pools of each cluster lead to it.
+                    Some((first, _)) => {
+                        let files: HashSet<_> =
+                            first.related.iter().map(|related| related.place.source.clone()).collect();
+                        first.related.extend(
+                            finding.related.into_iter().filter(|related| !files.contains(&related.place.source)),
+                        );
+                    }
+                    None => kept.push((finding, Vec::new())),
+                }
                 kept[at].1.extend(name);
             }
         }
@@ -55,7 +92,7 @@ fn take_shared(in_each: &mut [Vec<Finding>], choice: &Choice) -> Vec<Finding> {
         }
         let clusters = format!("cluster{} {}", if names.len() > 1 { "s" } else { "" }, listing(&names));
         finding.message += &format!(" (in {clusters})");
-        finding.assuming(format!("It goes to {clusters}."), "say where it goes under `clusters:`")
+        finding.assuming(format!("It goes to {clusters}."), SAY_WHERE)
     };
     kept.into_iter().map(named).collect()
 }

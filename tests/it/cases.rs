@@ -17,7 +17,10 @@ fn is_at(finding: &Value, place: &Value) -> bool {
 
 /// What is wrong with the result of one side, which runs in a git repository of its own.
 fn fault(side: &Path, case: &Value) -> Option<String> {
-    let project = Project::copy_of(side).in_git();
+    let project = Project::copy_of(side);
+    for clone in case["clones"].as_array().map_or(vec!["."], |clones| clones.iter().map(text).collect()) {
+        project.git(&format!("init --quiet {clone}"));
+    }
     let output = finish(project.command("").args(items(&case["args"]).iter().map(text)).args(["--format", "json"]));
     let report: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
     let findings: Vec<_> =

@@ -122,7 +122,7 @@ fn placement_is_judged_only_on_the_output_of_a_build() {
 #[test]
 fn a_snapshot_has_one_constructor_does_not_change_and_runs_no_rule() {
     let (modules, imports) = (modules(), imports());
-    assert_eq!(modules["workspace::snapshot"].matches("Self { files").count(), 1);
+    assert_eq!(modules["workspace::snapshot"].replace(char::is_whitespace, "").matches("Self{files").count(), 1);
     assert!(
         having(&["mut Snapshot", "mut snapshot"]).is_empty() && !modules["workspace::snapshot"].contains("&mut self")
     );

@@ -46,8 +46,11 @@ mod rules;
 mod safe_fixes;
 mod suppression;
 mod terraform;
+mod terraform_environments;
 mod terraform_pools;
+mod terragrunt;
 mod triage;
 mod verdicts;
+mod workspace;
 #[cfg(unix)]
 mod writing_files;

@@ -143,6 +143,20 @@ impl Project {
         self
     }
 
+    /// Makes each of `folders` a repository, with all its files in one commit.
+    pub fn with_clones(self, folders: &[&str]) -> Self {
+        for folder in folders {
+            self.git(&format!("init --quiet --initial-branch=main {folder}"));
+            self.git(&format!("-C {folder} add --all"));
+            self.git(&format!("-C {folder} -c user.name=test -c user.email=test@example.invalid commit --quiet --allow-empty --message=first"));
+        }
+        self
+    }
+
+    pub fn run_in(&self, folder: &str, arguments: &str) -> Output {
+        finish(self.command(arguments).current_dir(self.path(folder)))
+    }
+
     /// A repository with all its files in one commit.
     pub fn committed(self) -> Self {
         self.git("init --quiet --initial-branch=main");

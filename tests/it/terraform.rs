@@ -26,7 +26,7 @@ fn what_is_unknown_gives_no_finding_and_has_a_reason() {
         ("", &format!("var.flag ? {TAINTS} : []"), "var.flag: it has no value"),
         ("", "cidrsubnets(1)", "not evaluated"),
         ("", "local.taints", "depends on itself"),
-        ("", "jsondecode(file(\"/etc/hostname\"))", "no file of the scope"),
+        ("", "jsondecode(file(\"/etc/hostname\"))", "no file of the workspace"),
         ("count = terraform.workspace == \"a\" ? 1 : 0", TAINTS, "existence"),
     ] {
         project
@@ -127,7 +127,7 @@ fn each_file_of_values_is_an_instance_unless_one_is_chosen() {
     }
     assert_eq!(project.pools(""), ["b/gpu", "east/gpu gpu:NoSchedule"]);
     assert_eq!(project.check("").places(), ["apps/east.yaml:10 selects-untolerated"]);
-    assert_eq!(project.check("--var-file infra/envs/a.tfvars").rules().len(), 2);
+    assert_eq!(project.check("--var-file infra/envs/a.tfvars").places(), ["apps/east.yaml:10 selects-untolerated"]);
     project.run("check --var-file none.tfvars").assert_failed("none.tfvars");
 
     let project = project.in_git();

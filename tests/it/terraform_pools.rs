@@ -167,3 +167,50 @@ fn version_21_takes_no_list() {
         ["main.tf:4 ignored-taints"]
     );
 }
+
+/// `pool taint…` for each pool of some Terraform.
+fn pools_of(code: &str) -> Vec<String> {
+    Project::new()
+        .with("main.tf", code)
+        .pools("")
+        .iter()
+        .map(|pool| pool.split_once('/').unwrap().1.to_owned())
+        .collect()
+}
+
+#[test]
+fn bottlerocket_takes_its_taints_from_any_toml() {
+    let forms = [
+        "[settings.kubernetes.node-taints]\ndedicated = [\n  'a:NoSchedule',\n]",
+        "[settings.kubernetes]\nnode-taints = { \"dedicated\" = \"a:NoSchedule\" } # ours",
+        "settings.kubernetes.node-taints.dedicated = \"a:NoSchedule\"",
+    ];
+    for toml in forms {
+        let group = format!("ami_type = \"BOTTLEROCKET_x86_64\"\nbootstrap_extra_args = <<EOT\n{toml}\nEOT");
+        let code = format!(
+            "module \"eks\" {{\nsource = \"terraform-aws-modules/eks/aws\"\ncluster_name = \"shop\"\neks_managed_node_groups = {{ a = {{\n{group}\n}} }}\n}}"
+        );
+        assert_eq!(pools_of(&code), ["a dedicated=a:NoSchedule"], "{toml}");
+    }
+}
+
+#[test]
+fn other_ways_to_declare_a_pool_are_read() {
+    let gke = "module \"gke\" {\nsource = \"terraform-google-modules/kubernetes-engine/google\"\nname = \"shop\"\ninitial_node_count = 1\n\
+               node_pools = [{ name = \"tpu\", machine_type = \"ct5lp-hightpu-4t\" }]\n}";
+    assert_eq!(
+        pools_of(gke),
+        ["default-pool google.com/tpu=present:NoSchedule", "tpu google.com/tpu=present:NoSchedule"]
+    );
+    assert_eq!(
+        pools_of("resource \"google_container_cluster\" \"a\" {\nname = \"shop\"\nenable_autopilot = true\n}"),
+        ["autopilot ?"]
+    );
+    let azapi = "resource \"azapi_resource\" \"a\" {\ntype = \"Microsoft.ContainerService/managedClusters/agentPools@2025-01-01\"\nname = \"jobs\"\n\
+                 parent_id = \"shop\"\nbody = { properties = { nodeTaints = [\"a=b:NoSchedule\"] } }\n}";
+    assert_eq!(pools_of(azapi), ["jobs a=b:NoSchedule"]);
+    let oke = "resource \"oci_containerengine_node_pool\" \"a\" {\nname = \"jobs\"\ncluster_id = \"shop\"\nnode_shape = \"VM.Standard.E4.Flex\"\n\
+               node_metadata = { user_data = base64encode(data.template_file.init.rendered) }\n}\n\
+               data \"template_file\" \"init\" {\ntemplate = \"oke-init.sh --register-with-taints=$${key}=b:NoSchedule\"\nvars = { key = \"a\" }\n}";
+    assert_eq!(pools_of(oke), ["jobs a=b:NoSchedule"]);
+}

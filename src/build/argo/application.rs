@@ -7,6 +7,7 @@ use globset::Glob;
 
 use crate::build::definition::{Build, Tool};
 use crate::build::environment::Environment;
+use crate::build::git_source::values_source;
 use crate::build::helm::{ChartName, Release, merge};
 use crate::build::kustomize::{build_folder, everything_in, kustomization_in};
 use crate::build::scope::BuildScope;
@@ -45,7 +46,8 @@ impl Application<'_> {
         for source in sources_of(spec) {
             let (address, version) = (source.text_at("repoURL"), source.text_at("targetRevision"));
             let path = source.text_at("path").filter(|_| source.get("chart").is_none());
-            let folder = path.and_then(|path| self.locate(path)).filter(|folder| self.scope.files.is_folder(folder));
+            let folder =
+                path.and_then(|path| self.locate(address, path)).filter(|folder| self.scope.files.is_folder(folder));
             let is_helm = |folder: &Path| {
                 self.scope.is_chart(folder)
                     && (source.get("helm").is_some() || kustomization_in(folder, self.scope).is_none())
@@ -75,8 +77,8 @@ impl Application<'_> {
         }
     }
 
-    fn locate(&self, path: &str) -> Option<PathBuf> {
-        self.scope.locate(path, self.environment.home.path())
+    fn locate(&self, url: Option<&str>, path: &str) -> Option<PathBuf> {
+        self.scope.locate(url, path, self.environment.home.path())
     }
 
     /// A source with the files in its folder that override it.
@@ -96,7 +98,7 @@ impl Application<'_> {
             release.values.add_gap("a plugin renders it".into());
         }
         for name in source.items_at("helm.valueFiles") {
-            self.add_file(name, source.is_true_at("helm.ignoreMissingValueFiles"), &mut release);
+            self.add_file(name, source, &mut release);
         }
         match (source.at("helm.valuesObject"), source.at("helm.values")) {
             (Some(map), _) => release.values.add(map),
@@ -117,16 +119,17 @@ impl Application<'_> {
         release
     }
 
-    fn add_file(&self, name: &Yaml, may_be_missing: bool, release: &mut Release) {
+    fn add_file(&self, name: &Yaml, source: &Yaml, release: &mut Release) {
         let (folder, text) = (release.chart.folder.as_deref(), name.text());
         // What it starts at is the top of a repository, or else the chart.
-        let from_top = text.strip_prefix('$').and_then(|rest| rest.split_once('/')).map(|(_, path)| path);
-        let from_top = from_top.or(text.strip_prefix('/').filter(|_| folder.is_some()));
+        let from_own_top =
+            text.strip_prefix('/').filter(|_| folder.is_some()).map(|path| (source.text_at("repoURL"), path));
+        let from_top = values_source(self.body.items_at("spec.sources"), text).or(from_own_top);
         let file = match (from_top, folder) {
             _ if name.is_unknown() && !text.starts_with('$') || text.contains("${") => None,
-            (Some(path), _) => self.locate(path).or_else(|| {
+            (Some((url, path)), _) => self.locate(url, path).or_else(|| {
                 let first = path.split('/').next()?;
-                Some(self.locate(first)?.parent()?.join(path))
+                Some(self.locate(url, first)?.parent()?.join(path))
             }),
             (None, Some(folder)) => Some(absolute(&folder.join(text))),
             (None, None) if text == "values.yaml" => return,
@@ -135,7 +138,7 @@ impl Application<'_> {
         let files = file.as_deref().map(|file| matching(file, &self.scope.files)).unwrap_or_default();
         let documents: Option<Vec<_>> = files.iter().map(|file| self.scope.documents(file)).collect();
         match documents.filter(|_| !files.is_empty()) {
-            None if file.is_some() && may_be_missing => {}
+            None if file.is_some() && source.is_true_at("helm.ignoreMissingValueFiles") => {}
             documents => release.values.add_all(documents.map(|all| all.concat()), text),
         }
         release.values.files.extend(files.iter().filter_map(|file| self.scope.read(file)));

@@ -104,15 +104,15 @@ impl Generators<'_> {
     }
 
     fn of_git(&self, git: &Yaml) -> Vec<Yaml> {
-        let mut all = Vec::new();
+        let (mut all, url) = (Vec::new(), git.text_at("repoURL"));
         for (key, are_files) in [("directories", false), ("files", true)] {
             let matching = |is_excluded| -> Vec<_> {
                 let items = git.items_at(key).iter().filter(|item| item.is_true_at("exclude") == is_excluded);
-                items.filter_map(|item| self.matching(item.text_at("path")?, are_files)).flatten().collect()
+                items.filter_map(|item| self.matching(url, item.text_at("path")?, are_files)).flatten().collect()
             };
             let excluded = matching(true);
             for path in matching(false).into_iter().filter(|path| !excluded.contains(path)) {
-                let content = self.scope.locate(&path, self.file).and_then(|file| self.scope.documents(&file));
+                let content = self.scope.locate(url, &path, self.file).and_then(|file| self.scope.documents(&file));
                 let content = content.and_then(|mut documents| documents.pop()).unwrap_or_else(|| Yaml::fields([]));
                 let sets = if content.ty() == Type::List { content.items().to_vec() } else { vec![content] };
                 for mut parameters in sets {
@@ -128,10 +128,10 @@ impl Generators<'_> {
     }
 
     /// The paths from the top of the repository that fit `pattern`. In one for files, a `*` crosses folders.
-    fn matching(&self, pattern: &str, are_files: bool) -> Option<Vec<String>> {
+    fn matching(&self, url: Option<&str>, pattern: &str, are_files: bool) -> Option<Vec<String>> {
         let pattern = pattern.trim_start_matches("./").trim_matches('/');
         let fixed: Vec<_> = pattern.split('/').take_while(|name| !name.contains(['*', '?', '[', '{'])).collect();
-        let start = self.scope.locate(&fixed.join("/"), self.file)?;
+        let start = self.scope.locate(url, &fixed.join("/"), self.file)?;
         let (top, glob) = (
             start.ancestors().nth(fixed.len())?,
             GlobBuilder::new(pattern).literal_separator(!are_files).build().ok()?,

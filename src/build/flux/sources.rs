@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crate::build::helm::{ChartName, by_alias};
 use crate::build::scope::BuildScope;
-use crate::source::common_depth;
 use crate::syntax::yaml::Yaml;
 
 #[derive(Clone, Copy)]
@@ -13,10 +12,7 @@ pub(crate) struct FluxSources<'g>(pub &'g BuildScope<'g>);
 impl<'g> FluxSources<'g> {
     /// The sources that `reference` may mean, those nearest to `file` first.
     fn named(&self, reference: Option<&Yaml>, file: &Path) -> Vec<&'g Yaml> {
-        let key = reference.and_then(|reference| reference.text_at("kind").zip(reference.text_at("name")));
-        let mut found = key.map(|(kind, name)| self.0.named(kind, name, file)).unwrap_or_default();
-        found.sort_by_cached_key(|(source, _)| std::cmp::Reverse(common_depth(source.path(), file)));
-        found.into_iter().map(|(_, body)| body).collect()
+        self.0.flux_sources(reference, file).into_iter().map(|(_, body)| body).collect()
     }
 
     /// Where a path in the source that `reference` names lies in the scope.
@@ -27,18 +23,27 @@ impl<'g> FluxSources<'g> {
         let before_copy = |copy: &Yaml| {
             let (from, to) = (below(copy.text_at("from")?), below(copy.text_at("to")?));
             let rest = if to == Path::new(".") { &path } else { path.strip_prefix(to).ok()? };
-            self.0.locate(from.join(rest).to_str()?, file)
+            self.0.locate(None, from.join(rest).to_str()?, file)
         };
         let mut copies = self.named(reference, file).into_iter().flat_map(|artifact| artifact.items_at("copy"));
-        copies.find_map(before_copy).or_else(|| self.0.locate(path.to_str()?, file))
+        let (path, own) = (path.to_str()?, || self.0.locate(None, path.to_str()?, file));
+        copies.find_map(before_copy).or_else(|| match self.0.flux_url(reference, file) {
+            // Many repositories call their own source `flux-system`, and not all of them commit it.
+            Some((url, source)) if !self.0.is_in_repository_of(source, file) => {
+                own().or_else(|| self.0.locate(Some(url), path, source))
+            }
+            Some((url, _)) => self.0.locate(Some(url), path, file),
+            None => own(),
+        })
     }
 
     /// The folder that a Kustomization or a FluxInstance applies.
     pub(crate) fn folder_of(&self, body: &Yaml, file: &Path) -> Option<PathBuf> {
         let path = body.text_at("spec.path").or_else(|| body.text_at("spec.sync.path")).unwrap_or(".");
         let folder = self.locate(path, body.at("spec.sourceRef"), file)?;
-        // The top is far more often that of another repository.
-        (self.0.files.is_folder(&folder) && Some(&*folder) != self.0.all.root).then_some(folder)
+        // A path to the top of its own repository is far more often meant for another.
+        let is_own_top = self.0.all.repositories.holding(file).is_some_and(|own| own.root == folder);
+        (self.0.files.is_folder(&folder) && !is_own_top).then_some(folder)
     }
 
     /// The chart of a HelmRelease. The second is the `spec` of its HelmChart, if it has one.

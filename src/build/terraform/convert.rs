@@ -1,21 +1,10 @@
 //! Conversions between types: for a variable's `type`, and for values that must have one type between them.
 
-use super::compare;
-use super::value::{Attempt, Kind, Member, Members, Stop, Value};
-use crate::kube::Str;
+use std::rc::Rc;
 
-pub(super) enum Type {
-    Any,
-    String,
-    Number,
-    Bool,
-    List(Box<Type>),
-    Set(Box<Type>),
-    Map(Box<Type>),
-    Tuple(Vec<Type>),
-    /// Each attribute with its default, if it is optional.
-    Object(Vec<(Str, Type, Option<Value>)>),
-}
+use super::compare;
+use super::value::{Attempt, Kind, Member, Members, Stop, Type, Value};
+use crate::kube::Str;
 
 /// What cannot be converted is unknown.
 pub(super) fn convert(value: &Value, wanted: &Type) -> Value {
@@ -27,8 +16,8 @@ pub(super) fn try_convert(value: &Value, wanted: &Type) -> Attempt {
         let converted: Vec<_> = values.into_iter().map(|value| convert(value, wanted)).collect();
         if matches!(wanted, Type::String | Type::Number | Type::Bool) { converted } else { unify(converted) }
     };
-    Ok(match wanted {
-        Type::Any => value.clone(),
+    let converted = match wanted {
+        Type::Any => return Ok(value.clone()),
         _ if value.is_null() => value.clone(),
         Type::String => value.text()?.into_owned().into(),
         Type::Number => Kind::Number(value.number()?).into(),
@@ -37,11 +26,11 @@ pub(super) fn try_convert(value: &Value, wanted: &Type) -> Attempt {
         Type::Set(item) => compare::into_set(each(value.items()?.iter().collect(), item)),
         Type::Map(item) => with_values(value.members()?, each(value.children(), item)),
         Type::Tuple(types) => {
-            value.sure_items()?.iter().zip(types).map(|(item, wanted)| convert(item, wanted)).collect()
+            value.sure_items()?.iter().zip(types.iter()).map(|(item, wanted)| convert(item, wanted)).collect()
         }
         Type::Object(attributes) => {
             let mut members = Members::new();
-            for (name, wanted, default) in attributes {
+            for (name, wanted, default) in attributes.iter() {
                 let own = match (value.get(name), default) {
                     (Ok(Some(own)), _) if !own.is_null() => own.clone(),
                     (Ok(_), Some(default)) => default.clone(),
@@ -53,7 +42,41 @@ pub(super) fn try_convert(value: &Value, wanted: &Type) -> Attempt {
             }
             members.into()
         }
-    })
+    };
+    let shows_no_type = converted.is_null() || matches!(wanted, Type::List(_) | Type::Set(_) | Type::Map(_));
+    Ok(Value { declared: shows_no_type.then(|| Rc::new(wanted.clone())), ..converted })
+}
+
+/// `value` with strings for its numbers and booleans, wherever `wanted` has a string.
+fn stringified(value: &Value, wanted: &Type) -> Value {
+    let each = |wanted| value.children().into_iter().map(|own| stringified(own, wanted)).collect::<Vec<_>>();
+    match (wanted, &value.kind) {
+        (Type::String, Kind::Bool(_) | Kind::Number(_)) => convert(value, wanted),
+        (Type::List(item) | Type::Set(item), Kind::List(_)) => value.replaced(Value::from_iter(each(item))),
+        (Type::Map(item), Kind::Map(members)) => value.replaced(with_values(members, each(item))),
+        (Type::Object(attributes), Kind::Map(members)) => {
+            let of_member = |(key, member): (&Str, &Member)| {
+                let wanted =
+                    attributes.iter().find(|(name, ..)| name == key).map_or(&Type::Any, |(_, wanted, _)| wanted);
+                stringified(&member.value, wanted)
+            };
+            value.replaced(with_values(members, members.iter().map(of_member).collect()))
+        }
+        _ => value.clone(),
+    }
+}
+
+/// The default of a `lookup`, which takes the type of the elements of a map. An object has no such type.
+pub(super) fn as_element(default: &Value, map: &Value) -> Value {
+    let Some(Type::Map(item)) = map.declared.as_deref() else { return default.clone() };
+    match (&**item, map.children().first().map(|first| &first.kind)) {
+        (Type::Number, _) | (Type::Any, Some(Kind::Number(_))) => convert(default, &Type::Number),
+        (Type::Bool, _) | (Type::Any, Some(Kind::Bool(_))) => convert(default, &Type::Bool),
+        _ => {
+            unify([stringified(default, item)].into_iter().chain(map.children().into_iter().take(1).cloned()).collect())
+                .swap_remove(0)
+        }
+    }
 }
 
 fn with_values(members: &Members, values: Vec<Value>) -> Value {
@@ -64,7 +87,17 @@ fn with_values(members: &Members, values: Vec<Value>) -> Value {
 
 /// Gives `values` one type. Numbers and booleans that stand beside strings become strings, at any depth, and
 /// beside what is unknown they may.
-pub(super) fn unify(values: Vec<Value>) -> Vec<Value> {
+pub(super) fn unify(mut values: Vec<Value>) -> Vec<Value> {
+    // A null or an empty collection has its say by its declared type.
+    let empty = values.iter().filter(|value| value.count() == 1).find_map(|value| value.declared.clone());
+    if let Some(wanted) = empty {
+        values = values
+            .iter()
+            .map(|value| {
+                if value.count() == 1 && value.declared.is_some() { value.clone() } else { stringified(value, &wanted) }
+            })
+            .collect();
+    }
     let is_primitive = |value: &Value| matches!(value.kind, Kind::Bool(_) | Kind::Number(_));
     if values.iter().any(|value| matches!(value.kind, Kind::Text(_))) {
         return values

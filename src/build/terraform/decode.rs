@@ -1,14 +1,29 @@
 //! YAML and JSON to values, with the places where their scalars were written.
 
+use chrono::NaiveDate;
+
 use super::text::{self, Text};
 use super::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Value};
 use crate::source::Location;
-use crate::syntax::yaml::{self, Node, Type};
+use crate::syntax::yaml::{self, Node, Style, Type};
 
 pub(super) const NO_YAML: &str = "it is not valid YAML";
 
+/// Who reads a plain scalar. They differ on `010`, `1_000` and dates.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// kubectl and Helm.
+    Kubernetes,
+    /// `yamldecode`.
+    Terraform,
+}
+
 /// One value for each document that is not empty.
 pub(super) fn documents(text: &Text) -> Attempt<Vec<Value>> {
+    documents_as(text, Dialect::Kubernetes)
+}
+
+fn documents_as(text: &Text, dialect: Dialect) -> Attempt<Vec<Value>> {
     let text = with_lone_holes_as_keys(text);
     let mut values = Vec::new();
     for document in yaml::split(text.raw()) {
@@ -17,7 +32,7 @@ pub(super) fn documents(text: &Text) -> Attempt<Vec<Value>> {
         };
         let (tree, mut budget) = (yaml::parse(&document).map_err(invalid)?, MAX_VALUES);
         for root in tree.roots() {
-            values.push(value_of(root, &text, &mut budget, 0)?);
+            values.push(value_of(root, (&text, dialect), &mut budget, 0)?);
         }
     }
     Ok(values)
@@ -32,7 +47,11 @@ pub(super) fn fault(text: &Text) -> Option<(Location, String)> {
 
 /// The only document, or null if there is none.
 pub(super) fn document(text: &Text) -> Attempt {
-    match &documents(text)?[..] {
+    document_as(text, Dialect::Kubernetes)
+}
+
+pub(super) fn document_as(text: &Text, dialect: Dialect) -> Attempt {
+    match &documents_as(text, dialect)?[..] {
         [] => Ok(Value::null()),
         [only] => Ok(only.clone()),
         _ => Err(Stop::Error("a text has several documents")),
@@ -75,14 +94,45 @@ fn with_lone_holes_as_keys(text: &Text) -> Text {
     out
 }
 
-fn value_of(node: Node, text: &Text, budget: &mut usize, depth: usize) -> Attempt {
+pub(super) fn integer(number: i64) -> Value {
+    if number.unsigned_abs() < 1 << 50 {
+        Kind::Number(number as f64).into()
+    } else {
+        Stop::unknown("a number", "it is not a small whole one").into()
+    }
+}
+
+/// What `yamldecode` makes of a plain scalar, where that is not what Kubernetes does.
+fn decoded_by_terraform(node: Node, text: &Text) -> Option<Value> {
+    let plain = Some(node.text()).filter(|_| node.style() == Style::Plain)?;
+    let is_odd_integer = plain.contains('_')
+        || ["0b", "0B", "0O", "0X", "-0x", "+0x", "-0o", "+0o", "-0b", "+0b"]
+            .iter()
+            .any(|start| plain.starts_with(start));
+    let is_date = plain.get(..5).is_some_and(|year| year.ends_with('-') && year[..4].parse::<u16>().is_ok());
+    match node.ty() {
+        Type::Integer(_) | Type::Number if is_odd_integer => Some(string_of(node, text).into()),
+        Type::Integer(_) => plain.parse().ok().map(integer),
+        Type::String if is_date => match NaiveDate::parse_and_remainder(plain, "%Y-%m-%d").ok()? {
+            (date, "") => Some(format!("{date}T00:00:00Z").as_str().into()),
+            (_, time) => time.contains(':').then(|| Stop::unknown("a time", "its form may change").into()),
+        },
+        _ => None,
+    }
+}
+
+fn value_of(node: Node, (text, dialect): (&Text, Dialect), budget: &mut usize, depth: usize) -> Attempt {
     *budget = budget.checked_sub(1).filter(|_| depth < 50).ok_or_else(Stop::too_large)?;
     let place = text.locate(node.span());
     let value: Value = match node.ty() {
+        _ if dialect == Dialect::Terraform
+            && let Some(value) = decoded_by_terraform(node, text) =>
+        {
+            value
+        }
         Type::Null => Value::null(),
         Type::Bool(value) => value.into(),
-        Type::Integer(number) if number.unsigned_abs() < 1 << 50 => Kind::Number(number as f64).into(),
-        Type::Integer(_) => Stop::unknown("a number", "it is not a small whole one").into(),
+        Type::Integer(number) => integer(number),
         Type::Number => node.text().parse().map_or_else(
             |_| Stop::unknown("a number", "it has an odd form").into(),
             |number| Kind::Number(number).into(),
@@ -90,7 +140,7 @@ fn value_of(node: Node, text: &Text, budget: &mut usize, depth: usize) -> Attemp
         Type::List => {
             // An unknown item may have been written as several.
             let item = |item| {
-                value_of(item, text, budget, depth + 1).map(|value| match &value.kind {
+                value_of(item, (text, dialect), budget, depth + 1).map(|value| match &value.kind {
                     Kind::Unknown(reason) => value.clone().doubted(Some(reason)),
                     _ => value,
                 })
@@ -103,7 +153,7 @@ fn value_of(node: Node, text: &Text, budget: &mut usize, depth: usize) -> Attemp
                 match text::split_maybe(pair.name()) {
                     ("", Some(reason)) => own_doubt = Some(reason),
                     (name, doubt) => {
-                        let value = value_of(pair.value, text, budget, depth + 1)?.doubted(doubt.as_ref());
+                        let value = value_of(pair.value, (text, dialect), budget, depth + 1)?.doubted(doubt.as_ref());
                         members.insert(name.into(), Member { key: text.locate(pair.key.span()), value });
                     }
                 }

@@ -52,6 +52,14 @@ impl super::eval::References for Files {
         self.open(path).ok()
     }
 
+    fn exists(&self, path: &std::path::Path) -> bool {
+        self.exists(path)
+    }
+
+    fn top_of(&self, _: &std::path::Path) -> Option<std::path::PathBuf> {
+        None
+    }
+
     fn files_below(&self, _: &std::path::Path, _: usize) -> Option<Vec<std::path::PathBuf>> {
         None
     }

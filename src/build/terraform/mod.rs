@@ -1,10 +1,12 @@
 //! Terraform and OpenTofu: evaluates what leads to a pool or a workload, and writes it as YAML whose every value can be
 //! followed back to where it was written. It runs no program.
 
+mod address;
 mod compare;
 mod convert;
 mod decode;
 mod encode;
+mod environments;
 mod eval;
 mod evaluation;
 mod functions;
@@ -12,11 +14,13 @@ mod library;
 mod module;
 mod readers;
 mod release;
+mod remote;
 mod roots;
 mod scope;
 mod stream;
 mod table;
 mod text;
+mod units;
 mod value;
 
 pub(crate) use evaluation::builds;

@@ -46,14 +46,21 @@ impl<'a> Definition<'a> {
     pub(super) fn address(self) -> String {
         let words = &self.item.words;
         match self.item.word(0) {
+            _ if self.file.source.file().is_terragrunt() => self.kind_and_name().join("."),
             "resource" => words[1..].join("."),
             "variable" => format!("var.{}", self.item.word(1)),
             _ => words.join("."),
         }
     }
 
-    /// Its resource type or `module`, and its label.
+    /// Its resource type or `module`, and its label. A unit of Terragrunt is called after its folder.
     pub(super) fn kind_and_name(self) -> [&'a str; 2] {
+        if self.file.source.file().is_terragrunt() {
+            return [
+                "unit",
+                self.file.source.path().iter().nth_back(1).and_then(|name| name.to_str()).unwrap_or_default(),
+            ];
+        }
         let first = usize::from(!self.is_call());
         [self.item.word(first), self.item.word(first + 1)]
     }
@@ -98,7 +105,7 @@ pub(super) struct Module<'a> {
     pub folder: &'a Path,
     /// Those of `override.tf` and its like come last.
     pub files: Vec<&'a File>,
-    /// The local modules that it calls.
+    /// The modules at hand that it calls.
     pub callees: Vec<PathBuf>,
     /// Outside comments. Its NodePools may be anywhere, but it needs a role, a tag or a release.
     pub mentions_karpenter: bool,
@@ -149,12 +156,14 @@ impl<'a> Module<'a> {
         self.files.iter().filter(|file| !is_override(file)).flat_map(|file| Definition::all_in(file))
     }
 
-    /// The block at an [address](Definition::address), and then those that override it.
+    /// The block at an [address](Definition::address), and then those that override it. For Terragrunt, all of a kind.
     pub(super) fn find(&self, address: &str) -> &[Definition<'a>] {
         let index = self.by_address.get_or_init(|| {
             let mut index: HashMap<_, Vec<_>> = HashMap::new();
             for definition in self.files.iter().flat_map(|file| Definition::all_in(file)) {
-                index.entry(definition.address()).or_default().push(definition);
+                let is_terragrunt = definition.file.source.file().is_terragrunt();
+                let address = if is_terragrunt { definition.item.word(0).into() } else { definition.address() };
+                index.entry(address).or_default().push(definition);
             }
             index
         });

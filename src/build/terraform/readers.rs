@@ -1,12 +1,12 @@
 //! Who reads a literal. Changing one is safe only if it goes to a single place.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::library::Library;
 use super::module::{Definition, Module};
-use crate::source::{Location, Source, Span};
+use crate::source::{Location, Source, Span, installed_package};
 use crate::syntax::hcl::File;
 
 /// A chain of references that is longer than this may be a loop.
@@ -20,18 +20,31 @@ pub(crate) struct ModuleCode(Arc<Modules>);
 struct Modules {
     root: PathBuf,
     by_folder: BTreeMap<PathBuf, Vec<Source>>,
+    /// For each package that `terraform init` has fetched, the user's own block that leads to it.
+    calls: HashMap<PathBuf, Location>,
 }
 
 impl ModuleCode {
     pub(super) fn of<'a>(root: &Module<'a>, library: &Library<'a>) -> Self {
-        let (mut by_folder, mut waiting) = (BTreeMap::new(), vec![root]);
-        while let Some(module) = waiting.pop() {
+        let (mut by_folder, mut calls, mut waiting) = (BTreeMap::new(), HashMap::new(), vec![(root, None)]);
+        while let Some((module, call)) = waiting.pop() {
             let sources = module.files.iter().map(|file| file.source.clone()).collect();
-            if by_folder.insert(module.folder.to_owned(), sources).is_none() {
-                waiting.extend(module.callees.iter().filter_map(|callee| library.modules.get(callee.as_path())));
+            if by_folder.insert(module.folder.to_owned(), sources).is_some() {
+                continue;
             }
+            let fetched_by: Option<(&Path, Location)> = installed_package(module.folder).zip(call);
+            for definition in module.definitions().filter(|_| !module.callees.is_empty()) {
+                let call = || fetched_by.as_ref().map_or_else(|| definition.head(), |(_, call)| call.clone());
+                waiting.extend(library.callee(definition).map(|callee| (callee, Some(call()))));
+            }
+            calls.extend(fetched_by.map(|(package, call)| (package.to_owned(), call)));
         }
-        Self(Arc::new(Modules { root: root.folder.to_owned(), by_folder }))
+        Self(Arc::new(Modules { root: root.folder.to_owned(), by_folder, calls }))
+    }
+
+    /// What stands in a fetched module is not the user's to edit, so the call of that takes its place.
+    pub(crate) fn editable(&self, place: &Location) -> Option<&Location> {
+        if self.0.calls.is_empty() { None } else { self.0.calls.get(installed_package(place.source.path())?) }
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &Source> {

@@ -11,9 +11,9 @@ pub(crate) fn release(body: &Yaml, environment: Environment, scope: &BuildScope)
     let (chart, repository) = (body.text_at("spec.chart").unwrap_or_default(), body.text_at("spec.repository"));
     // A path starts at the root module, and `repository` may be one too.
     let folder = environment
-        .home
-        .path()
-        .parent()
+        .folder
+        .as_deref()
+        .or(environment.home.path().parent())
         .map(|module| absolute(&module.join(repository.unwrap_or_default()).join(chart)));
     let chart = match folder.filter(|folder| scope.is_chart(folder)) {
         Some(folder) => ChartName::local(&folder),

@@ -1,27 +1,53 @@
 //! Which modules are evaluated by themselves, and with which files of values.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::eval::Inputs;
+use super::eval::{Given, Inputs, References};
 use super::library::Library;
 use super::module::{Definition, Module};
-use crate::source::common_depth;
+use super::table::{TableRow, mentions_placement};
+use super::units::{self, Unit};
+use crate::source::{Repositories, Source, common_depth, installed_package};
 use crate::syntax::hcl::File;
 
 /// One instance of a root module.
+#[derive(Clone)]
 pub(super) struct Root<'a> {
+    /// For a unit of Terragrunt whose module is not at hand, the file of that unit.
     pub module: &'a Module<'a>,
+    /// What the table says of the module in that case.
+    pub row: Option<TableRow>,
     pub inputs: Inputs<'a>,
-    /// The file of values that makes this instance.
+    pub given: Given<'a>,
+    /// The file of values, or the unit of Terragrunt, that makes this instance.
     pub variant: Option<&'a File>,
+    /// What else tells it from other instances.
+    pub environment: Option<String>,
+    /// The user has chosen another one.
+    pub is_left_out: bool,
 }
 
-impl Root<'_> {
-    /// Whether it needs values and no file gives any, as where they are kept in a workspace of HCP Terraform.
+impl<'a> Root<'a> {
+    pub(super) fn new(module: &'a Module<'a>, inputs: Inputs<'a>, variant: Option<&'a File>) -> Self {
+        Self { module, row: None, inputs, given: Given::default(), variant, environment: None, is_left_out: false }
+    }
+
+    /// Whether it needs values and nothing gives any, as where they are kept in a workspace of HCP Terraform.
     pub(super) fn gets_values_elsewhere(&self) -> bool {
+        let is_needed = |block: Definition| {
+            block.lacks_default() && self.given.vars.iter().all(|(name, _)| name != block.item.word(1))
+        };
         matches!(&self.inputs, Inputs::Files(files) if files.is_empty())
-            && self.module.definitions().any(Definition::lacks_default)
+            && self.given.unit.is_none()
+            && self.module.definitions().any(is_needed)
+    }
+
+    /// The file whose folder and configuration count for it.
+    pub(super) fn home(&self) -> &'a Source {
+        &self.given.unit.unwrap_or(self.module).files[0].source
     }
 }
 
@@ -42,55 +68,100 @@ pub(super) fn of_interest<'a>(library: &Library<'a>) -> HashSet<&'a Path> {
 }
 
 /// `chosen` are the files of `--var-file`.
-pub(super) fn find<'a>(library: &'a Library<'a>, of_interest: &HashSet<&Path>, chosen: &[&'a File]) -> Vec<Root<'a>> {
+pub(super) fn find<'a>(
+    library: &'a Library<'a>,
+    of_interest: &HashSet<&Path>,
+    chosen: &[&'a File],
+    repositories: &Repositories,
+) -> Vec<Root<'a>> {
     let called: HashSet<_> = library
         .modules
         .values()
         .flat_map(|module| module.callees.iter().filter(|callee| *callee != module.folder))
         .map(PathBuf::as_path)
         .collect();
-    let modules: Vec<_> = library.modules.values().filter(|module| !called.contains(module.folder)).collect();
+    let modules: Vec<_> = library
+        .modules
+        .values()
+        .filter(|module| !called.contains(module.folder) && installed_package(module.folder).is_none())
+        .collect();
     if !modules.iter().any(|module| of_interest.contains(module.folder)) {
         return Vec::new();
     }
     let (automatic, others): (Vec<_>, Vec<_>) =
         library.values.iter().copied().partition(|file| is_automatic(file, library));
-    let owners: Vec<_> = others.iter().map(|&file| (file, owners_of(file, &modules))).collect();
+    let root_of = |path: &Path| repositories.holding(path).map(|repository| repository.root.as_os_str());
+    let mut by_repository = HashMap::<_, (Vec<_>, Vec<_>)>::new();
+    modules.iter().for_each(|&module| by_repository.entry(root_of(module.folder)).or_default().0.push(module));
+    others.iter().for_each(|&file| by_repository.entry(root_of(file.source.path())).or_default().1.push(file));
+    let owners: Vec<_> =
+        others.iter().map(|&file| (file, owners_of(file, &by_repository[&root_of(file.source.path())].0))).collect();
     let mut roots = Vec::new();
     for module in modules.into_iter().filter(|module| of_interest.contains(module.folder)) {
-        let mut own: Vec<_> =
-            automatic.iter().copied().filter(|file| file.source.path().parent() == Some(module.folder)).collect();
-        own.sort_by_key(|file| !name_of(file).starts_with("terraform."));
+        let own = automatic_in(module.folder, &automatic);
         let has_files = !owners.is_empty() || !chosen.is_empty();
         let undeclared = if has_files { module.undeclared_variables() } else { HashSet::new() };
         let is_of_use = |file: &&File| declared_share(file, module) > 0 || count_given(file, &undeclared) > 0;
         let chosen: Vec<_> = chosen.iter().copied().filter(is_of_use).collect();
-        let suppliers = suppliers_of(module, &undeclared, &others);
+        let suppliers = suppliers_of(module, &undeclared, &by_repository[&root_of(module.folder)].1);
         let variants = owners.iter().filter(|(file, owners)| {
             owners.contains(&module.folder) || suppliers.iter().any(|supplier| supplier.source == file.source)
         });
-        roots.extend(instances(module, &own, &chosen, variants.map(|(file, _)| *file).collect(), &undeclared));
+        let mut found = instances(module, &own, variants.map(|(file, _)| *file).collect(), &undeclared);
+        if let Some(last) = chosen.last() {
+            // The other environments are evaluated to know their workloads by.
+            let is_other =
+                |file: &File| !is_shared(file) && chosen.iter().all(|own| own.source.path() != file.source.path());
+            found.retain(|root| root.variant.is_some_and(is_other));
+            found.iter_mut().for_each(|root| root.is_left_out = true);
+            found.insert(0, Root::new(module, Inputs::Files([&own[..], &chosen].concat()), Some(last)));
+        } else if own.is_empty()
+            && found.iter().all(|root| root.variant.is_none())
+            && is_reusable(module, root_of(module.folder))
+        {
+            found = vec![Root::new(module, Inputs::Unknown, None)];
+        }
+        roots.append(&mut found);
     }
     roots
+}
+
+/// Whether its caller is elsewhere, so that its defaults say little. It lies under `modules/`, or is a whole repository
+/// such as `terraform-aws-cluster` or `aks-module` that needs values and has nowhere to keep a state.
+fn is_reusable(module: &Module, repository: Option<&OsStr>) -> bool {
+    let has_state = |block: Definition| {
+        block.item.word(0) == "terraform" && ["backend", "cloud"].iter().any(|word| block.text().contains(word))
+    };
+    let is_published = || {
+        repository == Some(module.folder.as_os_str())
+            && module.folder.file_name().is_some_and(|name| {
+                name.to_string_lossy().contains("module") || name.to_string_lossy().starts_with("terraform-")
+            })
+            && module.definitions().any(Definition::lacks_default)
+            && !module.definitions().any(has_state)
+    };
+    !has_provider(module)
+        && (module.folder.ancestors().skip(1).take(2).any(|above| above.ends_with("modules")) || is_published())
+}
+
+/// Those of `files` that OpenTofu loads by itself in `folder`, in its order.
+pub(super) fn automatic_in<'a>(folder: &Path, files: &[&'a File]) -> Vec<&'a File> {
+    let mut own: Vec<_> = files
+        .iter()
+        .copied()
+        .filter(|file| file.source.path().parent() == Some(folder) && has_automatic_name(file))
+        .collect();
+    own.sort_by_key(|file| name_of(file).contains(".auto.tfvars"));
+    own
 }
 
 fn instances<'a>(
     module: &'a Module<'a>,
     own: &[&'a File],
-    chosen: &[&'a File],
     variants: Vec<&'a File>,
     undeclared: &HashSet<&str>,
 ) -> Vec<Root<'a>> {
-    let with =
-        |more: &[&'a File]| Root { module, inputs: Inputs::Files([own, more].concat()), variant: more.last().copied() };
-    if !chosen.is_empty() {
-        return vec![with(chosen)];
-    }
-    // Its caller is elsewhere, so its defaults say little.
-    let is_reusable = module.folder.ancestors().skip(1).take(2).any(|above| above.ends_with("modules"));
-    if is_reusable && own.is_empty() && variants.is_empty() && !has_provider(module) {
-        return vec![Root { module, inputs: Inputs::Unknown, variant: None }];
-    }
+    let with = |more: &[&'a File]| Root::new(module, Inputs::Files([own, more].concat()), more.last().copied());
     let has_value = |name: &str| own.iter().flat_map(|file| &file.items).any(|item| item.word(0) == name);
     let is_needed = |name: &str| {
         (module.variable(name).is_some_and(Definition::lacks_default) || undeclared.contains(name)) && !has_value(name)
@@ -116,9 +187,15 @@ fn name_of(file: &File) -> String {
 
 /// Whether OpenTofu loads it by itself.
 fn is_automatic(file: &File, library: &Library) -> bool {
-    let name = name_of(file);
-    let is_in_module = file.source.path().parent().is_some_and(|folder| library.modules.contains_key(folder));
-    is_in_module && (name.starts_with("terraform.tfvars") || name.contains(".auto.tfvars"))
+    let is_run_there = |folder: &Path| {
+        library.modules.contains_key(folder)
+            || library.configurations.contains_key(folder.join("terragrunt.hcl").as_path())
+    };
+    has_automatic_name(file) && file.source.path().parent().is_some_and(is_run_there)
+}
+
+fn has_automatic_name(file: &File) -> bool {
+    name_of(file).starts_with("terraform.tfvars") || name_of(file).contains(".auto.tfvars")
 }
 
 /// Whether its name says that it is given beside the file of each environment.
@@ -164,4 +241,55 @@ fn suppliers_of<'a>(module: &Module, undeclared: &HashSet<&str>, files: &[&'a Fi
     let nearest = suppliers.iter().map(|file| nearness(file)).max();
     suppliers.retain(|file| Some(nearness(file)) == nearest);
     suppliers
+}
+
+/// Lets the units of Terragrunt that run a module take the place of its other instances.
+pub(super) fn add_units<'a>(
+    roots: &mut Vec<Root<'a>>,
+    units: &[(&Unit, Option<&'a Module<'a>>)],
+    library: &'a Library<'a>,
+    of_interest: &HashSet<&Path>,
+    (files, repositories): (&Rc<dyn References + 'a>, &Repositories),
+) {
+    let mut by_module = BTreeMap::<_, Vec<_>>::new();
+    for &(unit, module) in
+        units.iter().filter(|(_, module)| module.is_none_or(|module| of_interest.contains(module.folder)))
+    {
+        let remote = unit.remote_calls().next().filter(|_| module.is_none()).map(|call| call.address.label());
+        by_module.entry((module.map(|module| module.folder), remote)).or_default().push(unit);
+    }
+    for ((folder, _), units) in by_module {
+        let (mut added, mut is_any_known) = (Vec::new(), false);
+        for unit in &units {
+            let configuration = &library.configurations[unit.files[0].as_path()];
+            let mentions =
+                |path: &PathBuf| mentions_placement(library.configurations[path.as_path()].files[0].source.text());
+            let fallback = || TableRow::find("module", "*").filter(|_| unit.files.iter().any(mentions));
+            let row = if folder.is_some() { None } else { unit.row().or_else(fallback) };
+            if folder.is_none() && row.is_none() {
+                continue;
+            }
+            let module = folder.map_or(configuration, |folder| &library.modules[folder]);
+            let mut evaluator = units::evaluator(configuration, library, files.clone());
+            is_any_known |= evaluator.unit_inputs().is_some_and(|inputs| inputs.sure_members().is_ok());
+            let mut values =
+                [module.folder, unit.folder()].map(|folder| automatic_in(folder, &library.values)).concat();
+            let named = evaluator.unit_var_files().into_iter();
+            values.extend(named.filter_map(|path| library.values.iter().find(|file| file.source.path() == path)));
+            let top = repositories.holding(unit.folder()).map_or(Path::new(""), |repository| &repository.root);
+            added.push(Root {
+                row,
+                given: Given { unit: Some(configuration), ..Given::default() },
+                environment: unit.environment(&units, top),
+                ..Root::new(module, Inputs::Files(values), Some(configuration.files[0]))
+            });
+        }
+        // Inputs that come from a file which only a run can name are most likely those of the files of values.
+        let is_of_module = |root: &Root| Some(root.module.folder) == folder;
+        let variants = || roots.iter().filter(|root| is_of_module(root) && root.variant.is_some());
+        if variants().next().is_none() || is_any_known && !variants().any(|root| root.is_left_out) {
+            roots.retain(|root| !is_of_module(root));
+            roots.append(&mut added);
+        }
+    }
 }

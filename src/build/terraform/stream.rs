@@ -1,12 +1,14 @@
 //! Writes what one instance of a root module declares as a stream of YAML, which is then read as any other.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
+use compact_str::CompactString as Str;
+
 use super::eval::{Evaluator, References};
 use super::library::Library;
-use super::module::Definition;
+use super::module::{Definition, Module};
 use super::roots::Root;
 use super::table::{TableRow, mentions_placement};
 use super::text::{Doubt, Text};
@@ -19,6 +21,8 @@ use crate::syntax::hcl::Attribute;
 const ADDS_NODES: [&str; 9] =
     ["node-group", "node_group", "nodegroup", "node-pool", "node_pool", "nodepool", "fargate", "ocean", "castai"];
 
+const UNREAD_SOURCE: &str = "its source is not read; give its clone with --with, or run `terraform init`";
+
 const MAX_MODULE_DEPTH: usize = 16;
 
 #[derive(Default)]
@@ -30,6 +34,8 @@ pub(super) struct Written {
     /// The blocks that may hold a pool or a workload which is not known, and why.
     pub unknown: Vec<(Location, String)>,
     pub broken_yaml: Vec<(Location, String)>,
+    /// The workspaces that it has values for, if its own is not known.
+    pub workspaces: BTreeSet<Str>,
 }
 
 struct Writer<'a, 'w> {
@@ -75,7 +81,7 @@ pub(super) fn write<'a>(
     has_loose_karpenter: bool,
 ) -> Written {
     let new_writer = || Writer {
-        evaluator: Evaluator::new(library, files.clone(), root.module, root.inputs.clone()),
+        evaluator: Evaluator::new(library, files.clone(), root.module, root.inputs.clone()).with(root.given.clone()),
         of_interest,
         written: Written::default(),
         clusters: Vec::new(),
@@ -85,7 +91,10 @@ pub(super) fn write<'a>(
         has_doubtful_pool: false,
     };
     let mut writer = new_writer();
-    writer.module(0, Circumstances::default());
+    match root.row {
+        Some(row) => writer.unit(root.module, row),
+        None => writer.module(0, Circumstances::default()),
+    }
     if writer.evaluator.switches.was_one_read
         && root.variant.is_none()
         && let Some(pools) = new_writer().pools_behind_switches()
@@ -114,10 +123,28 @@ pub(super) fn write<'a>(
             cluster.members().cloned().unwrap_or_default().into_iter().chain(doubt).chain(unread).collect();
         encode::document(&cluster.replaced(members), &head, &mut writer.written.active);
     }
-    Written { broken_yaml: writer.evaluator.broken_yaml, ..writer.written }
+    Written { broken_yaml: writer.evaluator.broken_yaml, workspaces: writer.evaluator.workspaces, ..writer.written }
 }
 
-impl Writer<'_, '_> {
+impl<'a> Writer<'a, '_> {
+    /// A unit of Terragrunt whose module is known only by its `row`.
+    fn unit(&mut self, unit: &'a Module<'a>, row: TableRow) {
+        let head = ["terraform", "inputs", "include"]
+            .map(|kind| unit.find(kind))
+            .into_iter()
+            .find(|blocks| !blocks.is_empty());
+        let Some(head @ [definition, ..]) = head else { return };
+        if unit.mentions_karpenter {
+            self.other_nodes = Some("its unit mentions Karpenter".into());
+        }
+        let object = self.evaluator.unit_call(head);
+        let done = self.yields(object, *definition, row, Circumstances::default());
+        let reason = done.err().map(Stop::reason).or_else(|| row.is_fallback().then(|| UNREAD_SOURCE.into()));
+        self.written.unknown.extend(
+            reason.map(|reason| (definition.head(), format!("{} is not known: {reason}", definition.address()))),
+        );
+    }
+
     /// The pools that there may be whatever the switches are, if some of them may not exist.
     fn pools_behind_switches(mut self) -> Option<Text> {
         self.evaluator.switches.are_open = true;
@@ -133,8 +160,11 @@ impl Writer<'_, '_> {
         for definition in module.definitions() {
             let is_wanted =
                 |row: &TableRow| circumstances.outputs_of(*row).next().is_some() && row.applies_to(definition);
-            let (row, callee) = (self.evaluator.library.row_of(definition).filter(is_wanted), definition.callee());
-            if row.is_some() || callee.as_deref().is_some_and(|folder| self.of_interest.contains(folder)) {
+            let (row, callee) = (
+                self.evaluator.library.row_of(definition).filter(is_wanted),
+                self.evaluator.library.callee(definition),
+            );
+            if row.is_some() || callee.is_some_and(|callee| self.of_interest.contains(callee.folder)) {
                 self.block(instance, definition, row, circumstances);
             }
             if !circumstances.is_dormant
@@ -144,9 +174,7 @@ impl Writer<'_, '_> {
                 let address = definition.address();
                 self.other_nodes = Some(format!("{address} may add nodes"));
                 if definition.is_call() {
-                    self.written
-                        .unknown
-                        .push((definition.head(), format!("{address} is not known: its source is not read")));
+                    self.written.unknown.push((definition.head(), format!("{address} is not known: {UNREAD_SOURCE}")));
                 }
             } else if !circumstances.is_dormant
                 && row.is_none()
@@ -158,7 +186,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Without a `row`, it calls a local module.
+    /// Without a `row`, it calls a module that is at hand.
     fn block(
         &mut self,
         instance: usize,
@@ -221,6 +249,16 @@ impl Writer<'_, '_> {
                 self.has_doubtful_pool |= is_of_pools(output) && item.doubt.is_some() && !circumstances.is_dormant;
                 let document = match output.name.as_str() {
                     "manifests" if item.members().is_ok() => item,
+                    group
+                        if is_of_pools(output)
+                            && let (Some(name), Ok(members)) = (self.evaluator.given.assumed, item.members()) =>
+                    {
+                        let sentence =
+                            Value::from(format!("The variable {name} is the name of the .tfvars file.").as_str());
+                        let members: Members =
+                            members.clone().into_iter().chain([("assumes".into(), sentence.into())]).collect();
+                        labelled(&item.replaced(members), group, definition.kind_and_name(), &head)
+                    }
                     group if item.members().is_ok() || is_of_pools(output) => {
                         labelled(&item, group, definition.kind_and_name(), &head)
                     }
@@ -249,7 +287,7 @@ fn labelled(item: &Value, group: &str, [kind, name]: [&str; 2], head: &Location)
     });
     let at_head = |text: &str| Value::from(text).at(Some(head.clone()));
     let release = members.remove("release");
-    let kind = if release.is_some() && kind == "module" { "release" } else { kind };
+    let kind = if release.is_some() && matches!(kind, "module" | "unit") { "release" } else { kind };
     let name = release.unwrap_or_else(|| at_head(name).into());
     let metadata = Members::from([("name".into(), name)]);
     let identity = [

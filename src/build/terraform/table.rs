@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use super::address::Address;
 use super::module::Definition;
 use crate::source::{self, Arrival, Source};
 use crate::syntax::hcl::{Attribute, Body, File, Item};
@@ -21,12 +22,14 @@ impl TableRow {
     pub(super) fn of(definition: Definition) -> Option<Self> {
         match definition.item.word(0) {
             kind @ ("resource" | "data") => Self::find(kind, definition.item.word(1)),
-            "module" => definition
-                .source()
-                .filter(|source| !source.starts_with('.'))
-                .and_then(|source| Self::find("module", &registry_address(source))),
+            "module" => Self::of_module(definition.source()?),
             _ => None,
         }
+    }
+
+    /// The row of its own that a module with this source has.
+    pub(super) fn of_module(source: &str) -> Option<Self> {
+        Self::find("module", &Address::of(source)?.label()).filter(|row| !row.is_fallback())
     }
 
     /// A label that ends in `*` is for all that start as it does.
@@ -59,31 +62,18 @@ impl TableRow {
 
     /// Whether it is worth evaluating `definition` by it.
     pub(super) fn applies_to(self, definition: Definition) -> bool {
-        self.yields().next().is_some()
-            && (self.body().get("only_if_mentioned").is_none() || mentions_placement(definition.text()))
+        let is_mentioned = |what: &Attribute| {
+            what.value
+                .as_str()
+                .map_or_else(|| mentions_placement(definition.text()), |word| definition.text().contains(word))
+        };
+        self.yields().next().is_some() && self.body().get("only_if_mentioned").is_none_or(is_mentioned)
     }
 }
 
 pub(super) fn mentions_placement(text: &str) -> bool {
     crate::extract::mentions_lists(text)
         || ["nodeSelector", "nodeAffinity", "node-labels"].iter().any(|word| text.contains(word))
-}
-
-/// `owner/name/provider//folder`, for an address in a registry or of the repository `terraform-provider-name`.
-fn registry_address(source: &str) -> String {
-    let source = source.split('?').next().unwrap_or(source).to_lowercase();
-    let source = source.rsplit("://").next().unwrap_or_default();
-    let (package, folder) = source.split_once("//").unwrap_or((source, ""));
-    let steps: Vec<_> = package.trim_end_matches(".git").split(['/', ':']).collect();
-    let package = match steps[..] {
-        [.., owner, repository] if repository.starts_with("terraform-") && repository.matches('-').count() > 1 => {
-            let (provider, name) = repository["terraform-".len()..].split_once('-').unwrap_or_default();
-            [owner, name, provider].join("/")
-        }
-        [host, ref rest @ ..] if host.contains('.') => rest.join("/"),
-        _ => steps.join("/"),
-    };
-    if folder.is_empty() { package } else { format!("{package}//{}", folder.trim_end_matches('/')) }
 }
 
 #[cfg(test)]
@@ -95,18 +85,6 @@ mod tests {
         assert!(TABLE.items.len() > 20);
         for item in &TABLE.items {
             assert!(TABLE.body(item).is_ok(), "{:?}: {:?}", item.words, TABLE.body(item));
-        }
-    }
-
-    #[test]
-    fn a_module_is_known_by_any_of_its_addresses() {
-        for source in [
-            "terraform-aws-modules/eks/aws//modules/a",
-            "registry.opentofu.org/terraform-aws-modules/eks/aws//modules/a",
-            "git::https://github.com/terraform-aws-modules/terraform-aws-eks.git//modules/a?ref=v20.1.0",
-            "git@github.com:terraform-aws-modules/terraform-aws-eks//modules/a/",
-        ] {
-            assert_eq!(registry_address(source), "terraform-aws-modules/eks/aws//modules/a", "{source}");
         }
     }
 }

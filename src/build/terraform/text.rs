@@ -123,6 +123,16 @@ impl Text {
         self.locate(Span::new(0, self.string.len()))
     }
 
+    /// The same, where some pieces come from a computed text.
+    pub(super) fn at_origins(&self) -> Self {
+        let mut origins = Origins::default();
+        for (own, source, there) in self.origins.pieces() {
+            let origin = source.at(there).origin();
+            origins.push(own, origin.source, origin.span);
+        }
+        Self { origins, ..self.clone() }
+    }
+
     pub(super) fn into_parts(self) -> (String, Origins<Source>) {
         (self.string, self.origins)
     }

@@ -27,7 +27,9 @@ pub(super) struct Value {
     /// list the order of what follows is not known.
     pub doubt: Option<Doubt>,
     /// How many values it holds, and how deep. Values share their parts, so this may be far more than they take up.
-    size: (u32, u32),
+    pub size: (u32, u32),
+    /// The type that a null or a collection was converted to. Without one, a collection is a tuple or an object.
+    pub declared: Option<Rc<Type>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +45,20 @@ pub(super) enum Kind {
     /// One instance of a resource or a module, by its number. Its attributes are evaluated when they are asked for.
     Object(usize),
     Unknown(Doubt),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Type {
+    Any,
+    String,
+    Number,
+    Bool,
+    List(Rc<Type>),
+    Set(Rc<Type>),
+    Map(Rc<Type>),
+    Tuple(Rc<[Type]>),
+    /// Each attribute with its default, if it is optional.
+    Object(Rc<[(Str, Type, Option<Value>)]>),
 }
 
 /// A key with a hole may be any key.
@@ -99,7 +115,7 @@ impl From<Kind> for Value {
             Kind::Map(members) => members.values().map(|member| &member.value).fold((1, 0), add),
             _ => (1, 0),
         };
-        Self { kind, place: None, doubt: None, size }
+        Self { kind, place: None, doubt: None, size, declared: None }
     }
 }
 

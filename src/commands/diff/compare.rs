@@ -1,6 +1,6 @@
 //! Loads the two sides, and says what is to be reported.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::errors::drop_old_errors;
@@ -29,6 +29,8 @@ pub(crate) fn of_paths(
     workspace: &Workspace,
     progress: &dyn Progress,
 ) -> Result<Comparison, Failure> {
+    let of_new = Request { paths: vec![new.to_owned()], is_own_scope: true, ..request.clone() };
+    let request = &Request { with: Some(workspace.with_paths(&of_new)), ..request.clone() };
     let has_own_configuration = workspace.files.is_file(&source::absolute(&old.join(FILE_NAME)));
     let load = |path: &Path, configured_by: &Path| {
         let request = Request {
@@ -58,19 +60,25 @@ pub(crate) fn with_base(
     progress: &dyn Progress,
 ) -> Result<Comparison, Failure> {
     let paths: Vec<PathBuf> = request.paths.iter().map(|path| source::absolute(path)).collect();
-    let top = paths
-        .first()
-        .and_then(|path| workspace.files.work_tree(path))
-        .filter(|top| paths.iter().all(|path| path.starts_with(top)));
-    let top = top.ok_or(Failure(
-        "--base needs paths within one git work tree; without git, use `taintlint diff OLD NEW`".into(),
-    ))?;
+    let outside_git = || {
+        Failure(
+            "--base needs paths within a git work tree; give others as --with, or use `taintlint diff OLD NEW`".into(),
+        )
+    };
+    let work_trees = paths
+        .iter()
+        .map(|path| workspace.files.work_tree(path))
+        .collect::<Option<BTreeSet<_>>>()
+        .ok_or_else(outside_git)?;
+    let mut above = work_trees.first().into_iter().flat_map(|first| first.ancestors());
+    let top = above.find(|above| work_trees.iter().all(|tree| tree.starts_with(above))).ok_or_else(outside_git)?;
     // A change may leave the paths with nothing that calls for their scope.
     let discovers =
         |path: &&PathBuf| workspace.configurations.of_path(path).is_ok_and(|setup| setup.settings.discovers);
     let scopes = paths.iter().filter(discovers).filter_map(|path| workspace.configurations.scope_of(path)).collect();
     let request = Request { scopes, ..request.clone() };
-    let past = Past::open(top, revision, &request, workspace)?;
+    let request = Request { with: Some(workspace.with_paths(&request)), ..request };
+    let past = Past::open((top, &work_trees), revision, &request, workspace)?;
     // A path may have been removed.
     let mut present = request.clone();
     present.paths.retain(|path| workspace.files.exists(&source::absolute(path)) || !past.has(path));
@@ -135,6 +143,7 @@ fn compare(old: &Side, new: Side, asked: &[PathBuf]) -> Comparison {
     drop_old_errors(&mut triaged, old, &new);
     let mut outcome = new.snapshot.outcome(triaged, &new.selection);
     outcome.moved = Some(distinct(moved));
+    outcome.coverage.unjudged = new.snapshot.absent_paths().collect();
     outcome.counts = Inventory::of_scope(&new.snapshot, &new.selection).description().counts;
     if new
         .snapshot

@@ -27,7 +27,8 @@ impl<'a> ObjectAt<'a> {
     /// What tells the instances of a module of Terraform apart.
     fn values_file(self) -> Option<Vec<&'a OsStr>> {
         let file = self.object.source.file();
-        (file.is_computed() && file.holds_variables()).then(|| file.shown.iter().rev().take(3).collect())
+        let names = file.shown.iter().rev().take(if file.holds_variables() { 3 } else { 0 });
+        file.is_computed().then(|| names.chain(file.environment.as_deref().map(OsStr::new)).collect())
     }
 
     fn identity(self) -> Option<Resource> {

@@ -30,13 +30,8 @@ impl Side {
         let setup = workspace
             .configurations
             .of_path(request.configured_by.as_ref().or(request.paths.first()).unwrap_or(&top))?;
-        Ok(Self {
-            snapshot: workspace.load(request, progress),
-            selection: PathSelection::of(request, &workspace.files),
-            files: workspace.files.clone(),
-            top,
-            setup,
-        })
+        let (snapshot, selection) = workspace.load(request, progress);
+        Ok(Self { snapshot, selection, files: workspace.files.clone(), top, setup })
     }
 
     /// Lets all its workloads see the RuntimeClasses and Namespaces among `declared`. With `is_one_cluster` they all go to
@@ -55,7 +50,8 @@ impl Side {
     }
 
     fn below_top<'p>(&self, path: &'p Path) -> &'p Path {
-        path.strip_prefix(&self.top).unwrap_or(Path::new(""))
+        // What `--with` adds is in the same place for both sides.
+        if self.selection.is_other(path) { path } else { path.strip_prefix(&self.top).unwrap_or(Path::new("")) }
     }
 
     /// Those of its builds.

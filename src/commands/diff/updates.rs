@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::pairing::ObjectAt;
 use super::side::Side;
 use crate::build::{Fidelity, Tool};
-use crate::clusters::{Choice, Cluster, Destination, Succession, WorkloadRef, predecessor};
+use crate::clusters::{Certainty, Choice, Cluster, Destination, Reason, Succession, WorkloadRef, predecessor};
 use crate::config::Severity;
 use crate::extract::{Facts, OBJECTS_PER_TASK, Shape};
-use crate::kube::Str;
+use crate::kube::{PodSpec, Str};
 use crate::rules::{self, Finding, Move, Update};
 use crate::source::{Source, lock, slashed};
 use crate::workspace::{BuildOutput, Moved, verdict};
@@ -51,7 +51,7 @@ pub(super) fn judge(old: &Side, new: &Side, pairs: &[(ObjectAt, ObjectAt)]) -> J
             .or_insert_with(|| one.from.map(|from| side.snapshot.destination_of(from)).unwrap_or_default());
     }
     let clusters = pairs.iter().flat_map(|(_, after)| &destinations[&key(after)]).flat_map(|choice| &choice.clusters);
-    let discovered = new.snapshot.assigner().discovered.iter().flat_map(|clusters| clusters.clusters());
+    let discovered = new.snapshot.discovered();
     let present = clusters.chain(discovered).filter_map(|cluster| cluster.name.clone()).collect();
     let judge = Judge { new, destinations, present, successions: Mutex::default() };
     let each: Vec<_> =
@@ -152,10 +152,20 @@ impl Judge<'_> {
                 succession: succession.as_deref(),
                 settings: &from.facts().settings,
             });
-            in_each.push(findings);
+            in_each.push(verdict::with_assumptions(findings, cluster, choice));
             moved.extend((!shift.moves.is_empty()).then(|| Moved::new(workload_ref, cluster, shift.moves)));
         }
-        let findings = verdict::common(in_each);
+        // A change to one of the clusters that it could be for is enough. What it could be for is told by the old side.
+        let could_be_for = |_: &PodSpec, cluster: &Cluster| {
+            let old = predecessor(cluster, &earlier, &self.present).map(Cluster::identity);
+            let mut candidates =
+                self.destinations[&key(before)].iter().flat_map(|own| own.candidates_for(&was.workload.spec));
+            candidates.any(|candidate| Some(candidate.identity()) == old)
+        };
+        let is_shared = choice.certainty() == Certainty::Shared && choice.reason != Reason::OnlyKnown;
+        let mut findings =
+            if is_shared { verdict::take_shared(&mut in_each, choice, could_be_for) } else { Vec::new() };
+        findings.extend(verdict::common(in_each));
         let is_harmful = findings.iter().any(|finding| finding.severity > Severity::Info);
         let removed_from = moved.iter().flat_map(|one| &one.moves).find_map(Move::removed_from).cloned();
         judged.moved.extend(moved.into_iter().map(|one| Moved { is_harmful, ..one }));

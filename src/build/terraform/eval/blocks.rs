@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::state::{Instance, Object};
 use super::{Evaluator, Inputs};
-use crate::build::terraform::functions;
 use crate::build::terraform::module::Definition;
 use crate::build::terraform::scope::Scope;
 use crate::build::terraform::table::TableRow;
 use crate::build::terraform::text::Doubt;
 use crate::build::terraform::value::{Attempt, Kind, Member, Members, Stop, Value};
+use crate::build::terraform::{encode, functions};
 use crate::kube::Str;
 use crate::syntax::hcl::{Attribute, Block, Body, Form};
 
@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
             if let Some(count) = meta("count") {
                 return Ok(this.counted(definitions, count, &scope));
             }
-            let Some(collection) = meta("for_each") else { return Ok(this.new_object(definitions, scope)) };
+            let Some(collection) = meta("for_each") else { return Ok(this.if_enabled(definitions, scope)) };
             let mut members = Members::new();
             for (key, value) in rounds(collection) {
                 let object = this.new_object(definitions, scope.with("each", key_and_value(&key, &value)));
@@ -59,6 +59,18 @@ impl<'a> Evaluator<'a> {
             }
             Ok(members.into())
         })
+    }
+
+    /// OpenTofu makes no instance of a block with `lifecycle { enabled = false }`.
+    fn if_enabled(&mut self, definitions: &'a [Definition<'a>], scope: Scope) -> Value {
+        let switch = definitions.iter().rev().find_map(|definition| {
+            let lifecycle = definition.body()?.blocks.iter().find(|block| block.kind == "lifecycle")?;
+            Some((&lifecycle.body.get("enabled")?.value, scope.in_file(&definition.file.source)))
+        });
+        match switch.map_or(Ok(true), |(switch, scope)| self.condition(switch, &scope)) {
+            Ok(false) => Value::null(),
+            is_on => self.new_object(definitions, scope).doubted(is_on.err().map(Stop::reason).as_ref()),
+        }
     }
 
     fn counted(&mut self, definitions: &'a [Definition<'a>], count: Attempt, scope: &Scope) -> Value {
@@ -87,13 +99,15 @@ impl<'a> Evaluator<'a> {
         if let Err(stop) = self.spend(20) {
             return stop.into();
         }
-        self.objects.push(Object { definitions, scope, callee: None, arguments: HashMap::new() });
+        self.objects.push(Object { definitions, scope, callee: None, arguments: HashMap::new(), inputs: None });
         Value::from(Kind::Object(self.objects.len() - 1)).at(definitions.first().map(|first| first.head()))
     }
 
     /// An attribute as it is written, or the list of the nested blocks of that name.
     pub(super) fn argument(&mut self, object: usize, name: &str) -> Option<Value> {
-        if let Some(known) = self.objects[object].arguments.get(name) {
+        if let Some(inputs) = &self.objects[object].inputs {
+            return inputs.get(name).map_or_else(|stop| Some(stop.into()), Option::<&_>::cloned);
+        } else if let Some(known) = self.objects[object].arguments.get(name) {
             return Some(known.clone());
         }
         let (definitions, scope) = (self.objects[object].definitions, self.objects[object].scope.clone());
@@ -107,6 +121,11 @@ impl<'a> Evaluator<'a> {
 
     /// The arguments whose text passes `is_wanted`.
     pub(super) fn arguments(&mut self, object: usize, is_wanted: impl Fn(&str) -> bool) -> Value {
+        if let Some(inputs) = &self.objects[object].inputs {
+            let mut members = inputs.members().cloned().unwrap_or_default();
+            members.retain(|name, member| is_wanted(name) || is_wanted(encode::json(&member.value).raw()));
+            return members.into();
+        }
         let definition = self.objects[object].definitions[0];
         let attributes = definition.body().into_iter().flat_map(|body| &body.attributes);
         let wanted =
@@ -156,14 +175,16 @@ impl<'a> Evaluator<'a> {
         Some(values.into_iter().collect::<Value>().at(place))
     }
 
-    /// The instance of the local module that `object` calls.
+    /// The instance of the module that `object` calls.
     pub(crate) fn callee(&mut self, object: usize) -> Attempt<usize> {
         if let Some(known) = self.objects[object].callee {
             return Ok(known);
         }
         let call = self.objects[object].definitions[0];
-        let module = call.callee().and_then(|folder| self.library.modules.get(folder.as_path()));
-        let module = module.ok_or_else(|| Stop::unknown(&call.address(), "its source is not in the scope"))?;
+        let module = self
+            .library
+            .callee(call)
+            .ok_or_else(|| Stop::unknown(&call.address(), "its source is not in the workspace"))?;
         if self.instances.len() >= MAX_INSTANCES {
             return Err(too_many());
         }
@@ -183,8 +204,8 @@ impl<'a> Evaluator<'a> {
         if !definition.is_call() {
             let written = self.argument(object, name).filter(|value| !value.is_null());
             return written.ok_or_else(|| Stop::unknown(&address, "it is known only once applied"));
-        } else if definition.callee().is_none() {
-            return Err(Stop::unknown(&address, "its module is not local"));
+        } else if self.library.lacks_callee(definition) {
+            return Err(Stop::unknown(&address, "its module is not read"));
         }
         let (callee, output) = (self.callee(object)?, format!("output.{name}"));
         Ok(self.memoised(callee, &output, |this| {

@@ -23,8 +23,15 @@ impl Evaluator<'_> {
             });
         }
         self.spend(arguments.iter().map(Value::count).sum())?;
-        let of_table = if scope.is_table() { self.call_of_table(name, &arguments, scope) } else { None };
-        let value = of_table
+        if let ("lookup", [map, key, ..]) = (name, &arguments[..]) {
+            self.note_index(map, key);
+        }
+        let of_language = if scope.is_table() {
+            self.call_of_table(name, &arguments, scope)
+        } else {
+            self.call_of_terragrunt(name, &arguments, scope)
+        };
+        let value = of_language
             .or_else(|| self.call_on_files(name, &arguments, scope))
             .unwrap_or_else(|| functions::call(name, &arguments))?;
         self.spend(value.count())?;

@@ -108,6 +108,7 @@ impl Evaluator<'_> {
             if let Kind::Unknown(reason) = &value.kind {
                 return Err(Stop::Unknown(reason.clone()));
             }
+            self.note_index(value, index);
             return self.attribute(value, &index.string()?, scope);
         };
         let at = usize::try_from(index.integer()?).map_err(|_| Stop::Error("an index is negative"))?;

@@ -9,7 +9,7 @@ use crate::build::terraform::compare;
 use crate::build::terraform::scope::Scope;
 use crate::build::terraform::text::Text;
 use crate::build::terraform::value::{Attempt, MAX_BYTES, Stop, Value};
-use crate::source::{Source, Span, absolute, slashed};
+use crate::source::{self, Arrival, Source, Span, absolute, slashed};
 
 const MAX_VARIABLES: usize = 1000;
 
@@ -18,27 +18,35 @@ impl Evaluator<'_> {
     pub(super) fn call_on_files(&mut self, name: &str, arguments: &[Value], scope: &Scope) -> Option<Attempt> {
         Some(match (name, arguments) {
             ("file", [path]) => self
-                .open(path)
+                .open(path, scope)
                 .map(|file| Text::new(file.text(), Some(&file.at(Span::new(0, file.text().len())))).into()),
-            ("templatefile", [path, variables]) => self.open(path).and_then(|file| self.fill(&file, variables, scope)),
-            ("fileset", [folder, pattern]) => self.list(folder, pattern),
-            ("fileexists", [path]) => self.open(path).map(|_| true.into()),
-            ("abspath", [path]) => self.resolve(path).map(|path| slashed(&path).as_str().into()),
+            ("templatefile", [path, variables]) => {
+                self.open(path, scope).and_then(|file| self.fill(&file, variables, scope))
+            }
+            ("fileset", [folder, pattern]) => self.list(folder, pattern, scope),
+            ("templatestring", [text, variables]) => {
+                text.text().and_then(|text| self.fill_text(&text, variables, scope))
+            }
+            ("fileexists", [path]) => self.open(path, scope).map(|_| true.into()),
+            ("abspath", [path]) => self.resolve(path, scope).map(|path| slashed(&path).as_str().into()),
             _ => return None,
         })
     }
 
-    /// OpenTofu runs in the folder of the root module.
-    fn resolve(&self, path: &Value) -> Attempt<PathBuf> {
-        Ok(absolute(&self.root_folder().join(path.string()?.as_str())))
+    /// OpenTofu runs in the folder of the root module. For Terragrunt, a path starts at the file that has it.
+    fn resolve(&self, path: &Value, scope: &Scope) -> Attempt<PathBuf> {
+        let start = self.module_of(if self.current_folder(scope.instance).is_some() { scope.instance } else { 0 });
+        Ok(absolute(&start.folder.join(path.string()?.as_str())))
     }
 
     /// A file that is not there may be made before OpenTofu runs, so that is no error.
-    fn open(&mut self, path: &Value) -> Attempt<Source> {
+    fn open(&mut self, path: &Value, scope: &Scope) -> Attempt<Source> {
         self.spend(1000)?;
         let name = path.string()?;
-        let file =
-            self.files.read(&self.resolve(path)?).ok_or_else(|| Stop::unknown(&name, "it is no file of the scope"))?;
+        let file = self
+            .files
+            .read(&self.resolve(path, scope)?)
+            .ok_or_else(|| Stop::unknown(&name, "it is no file of the workspace"))?;
         self.spend(file.text().len() / 8)?;
         if file.text().len() > MAX_BYTES { Err(Stop::too_large()) } else { Ok(file) }
     }
@@ -62,14 +70,25 @@ impl Evaluator<'_> {
         self.template(&parts, &scope)
     }
 
-    fn list(&mut self, folder: &Value, pattern: &Value) -> Attempt {
-        let (top, pattern) = (self.resolve(folder)?, pattern.string()?);
+    /// A template that is a whole file is filled in where it stands. Any other is copied, with its places.
+    fn fill_text(&mut self, text: &Text, variables: &Value, scope: &Scope) -> Attempt {
+        if let Some(file) = text.place().map(|place| place.source).filter(|file| file.text() == text.raw()) {
+            return self.fill(&file, variables, scope);
+        }
+        let (string, origins) = text.clone().into_parts();
+        let copy =
+            Source::computed(source::File { arrival: Arrival::Evaluated, ..source::File::piped() }, string, origins);
+        Ok(self.fill(&copy, variables, scope)?.text()?.at_origins().into())
+    }
+
+    fn list(&mut self, folder: &Value, pattern: &Value, scope: &Scope) -> Attempt {
+        let (top, pattern) = (self.resolve(folder, scope)?, pattern.string()?);
         let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
         let glob = GlobBuilder::new(pattern).literal_separator(true).build().ok();
         let depth = if pattern.contains("**") { usize::MAX } else { pattern.matches('/').count() + 1 };
         let (Some(glob), Some(paths)) = (glob, self.files.files_below(&top, depth).filter(|_| !pattern.contains("..")))
         else {
-            return Err(Stop::unknown(&folder.string()?, "it is no folder of the scope"));
+            return Err(Stop::unknown(&folder.string()?, "it is no folder of the workspace"));
         };
         let (glob, mut names) = (glob.compile_matcher(), Vec::new());
         for path in paths {

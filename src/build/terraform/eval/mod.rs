@@ -8,6 +8,7 @@ mod files;
 mod names;
 mod state;
 mod templates;
+mod terragrunt;
 
 pub(super) use state::References;
-pub(super) use state::{Evaluator, Inputs};
+pub(super) use state::{Evaluator, Given, Inputs};

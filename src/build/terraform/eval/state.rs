@@ -1,6 +1,6 @@
 //! What has been evaluated so far, and how much more may be.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -30,13 +30,34 @@ pub(crate) struct Evaluator<'a> {
     /// Where a manifest or a layer of values stops being YAML, and why.
     pub broken_yaml: Vec<(Location, String)>,
     pub switches: Switches,
+    pub given: Given<'a>,
+    /// The keys of the maps that `terraform.workspace` has indexed while it was not known.
+    pub workspaces: BTreeSet<Str>,
     steps: usize,
     depth: usize,
+}
+
+/// What a run of the root module has besides its files of values.
+#[derive(Clone, Default)]
+pub(crate) struct Given<'a> {
+    /// `--var` and `vars:`.
+    pub vars: Vec<(String, String)>,
+    pub workspace: Option<Str>,
+    /// The one of `vars` that is only assumed.
+    pub assumed: Option<&'static str>,
+    /// The file of Terragrunt that runs it.
+    pub unit: Option<&'a Module<'a>>,
 }
 
 /// The files that `file()` and its like may read.
 pub(crate) trait References {
     fn read(&self, path: &Path) -> Option<Source>;
+
+    /// Whether the workspace has anything there, even if it may not be read.
+    fn exists(&self, path: &Path) -> bool;
+
+    /// The top of the git work tree that holds `path`.
+    fn top_of(&self, path: &Path) -> Option<PathBuf>;
     /// The files at most `depth` levels below `folder`. `None` if that may not be read.
     fn files_below(&self, folder: &Path, depth: usize) -> Option<Vec<PathBuf>>;
 }
@@ -66,6 +87,8 @@ pub(crate) enum Inputs<'a> {
     Unknown,
     /// The call that is the object of this number.
     Call(usize),
+    /// A file of Terragrunt has none. It is evaluated for this folder.
+    Terragrunt(&'a Path),
 }
 
 /// One instance of a resource, a data source or a module call.
@@ -78,6 +101,8 @@ pub(super) struct Object<'a> {
     pub callee: Option<usize>,
     /// The arguments that have been evaluated.
     pub arguments: HashMap<Str, Value>,
+    /// For a unit of Terragrunt, all its arguments.
+    pub inputs: Option<Value>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -97,9 +122,15 @@ impl<'a> Evaluator<'a> {
             dropped_taints: Vec::new(),
             broken_yaml: Vec::new(),
             switches: Switches::default(),
+            given: Given::default(),
+            workspaces: BTreeSet::new(),
             steps: 0,
             depth: 0,
         }
+    }
+
+    pub(crate) fn with(self, given: Given<'a>) -> Self {
+        Self { given, ..self }
     }
 
     pub(crate) fn module_of(&self, instance: usize) -> &'a Module<'a> {

@@ -1,6 +1,8 @@
 //! The functions on lists, sets and maps.
 
-use crate::build::terraform::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Value};
+use std::rc::Rc;
+
+use crate::build::terraform::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Type, Value};
 use crate::build::terraform::{compare, convert, text};
 
 const NO_SUCH: Stop = Stop::Error("a collection has no such element");
@@ -9,9 +11,17 @@ const NO_SUCH: Stop = Stop::Error("a collection has no such element");
 pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt<Option<Value>> {
     Ok(Some(match (name, arguments) {
         ("merge", _) => merge(arguments)?,
+        // Lists get one type, but not beside a tuple.
+        ("concat", [first, ..]) if arguments.iter().all(|list| list.declared.is_some()) => {
+            let lists = convert::unify(arguments.to_vec());
+            Value { declared: first.declared.clone(), ..convert::unify(concat(&lists)?).into_iter().collect() }
+        }
         ("concat", _) => concat(arguments)?.into_iter().collect(),
         ("flatten", [list]) => flatten(list.items()?).into_iter().collect(),
-        ("lookup", [map, key, default @ ..]) => map.get(&key.string()?)?.or(default.first()).ok_or(NO_SUCH)?.clone(),
+        ("lookup", [map, key, default @ ..]) => {
+            let default = || default.first().map(|default| convert::as_element(default, map));
+            map.get(&key.string()?)?.cloned().or_else(default).ok_or(NO_SUCH)?
+        }
         ("length", [value]) => length(value)?.into(),
         ("keys", [map]) => sorted(map)?.into_iter().map(|(key, value)| key.doubted(value.doubt.as_ref())).collect(),
         ("values", [map]) => sorted(map)?.into_iter().map(|(_, value)| value).collect(),
@@ -76,7 +86,17 @@ pub(super) fn merge(maps: &[Value]) -> Attempt {
             merged.insert(key.clone(), Member { key: member.key.clone(), value });
         }
     }
-    Ok(merged.into())
+    // Maps of strings make another, and anything else an object.
+    let is_of_strings = |map: &Value| match map.declared.as_deref() {
+        Some(Type::Map(item)) => matches!(
+            (&**item, map.children().first().map(|first| &first.kind)),
+            (Type::String, _) | (Type::Any, Some(Kind::Text(_)))
+        ),
+        _ => false,
+    };
+    let declared =
+        (!maps.is_empty() && maps.iter().all(is_of_strings)).then(|| Rc::new(Type::Map(Rc::new(Type::String))));
+    Ok(Value { declared, ..merged.into() })
 }
 
 fn concat(lists: &[Value]) -> Attempt<Vec<Value>> {
@@ -141,7 +161,7 @@ fn contains(items: &[Value], wanted: &Value) -> Attempt<bool> {
 
 fn booleans(list: &Value) -> Attempt<Vec<Value>> {
     let boolean =
-        |item: &Value| if item.is_null() { item.replaced(false) } else { convert::convert(item, &convert::Type::Bool) };
+        |item: &Value| if item.is_null() { item.replaced(false) } else { convert::convert(item, &Type::Bool) };
     Ok(list.items()?.iter().map(boolean).collect())
 }
 
@@ -165,7 +185,7 @@ fn coalesce(values: &[Value]) -> Attempt {
 
 fn compact(items: &[Value]) -> Attempt {
     let kept = items.iter().filter_map(|item| match is_filled(item) {
-        Ok(is_filled) => is_filled.then(|| convert::convert(item, &convert::Type::String)),
+        Ok(is_filled) => is_filled.then(|| convert::convert(item, &Type::String)),
         Err(stop) => Some(item.clone().doubted(Some(&stop.reason()))),
     });
     Ok(kept.collect())

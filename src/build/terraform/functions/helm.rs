@@ -72,13 +72,13 @@ fn with_setting(values: &Value, setting: &Value) -> Attempt {
 /// The provider hands Helm a string, which Helm takes for a boolean, a whole number or null where it can.
 fn typed(value: &Value) -> Value {
     let Ok(text) = value.exact() else { return value.clone() };
-    let number = text.raw().parse::<i32>().ok().filter(|_| text.raw() == "0" || !text.raw().starts_with('0'));
+    let number = text.raw().parse::<i64>().ok().filter(|_| text.raw() == "0" || !text.raw().starts_with('0'));
     value.replaced(match (text.raw().to_lowercase().as_str(), number) {
         ("true", _) => true.into(),
         ("false", _) => false.into(),
         ("null", _) => Value::null(),
         (list, _) if list.starts_with('{') => Stop::unknown("a `set`", "its list is not read").into(),
-        (_, Some(number)) => Kind::Number(number.into()).into(),
+        (_, Some(number)) => decode::integer(number),
         _ => Value::from(text.into_owned()),
     })
 }

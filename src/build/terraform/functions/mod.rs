@@ -8,12 +8,15 @@ mod user_data;
 
 pub(super) use of_table::{all, call as call_of_table};
 
-use super::convert::{self, Type};
+use std::rc::Rc;
+
 use super::value::{Attempt, Stop, Value};
-use super::{decode, encode};
+use super::{convert, decode, encode};
+use crate::build::terraform::decode::Dialect;
+use crate::build::terraform::value::Type;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt {
-    let any = || Box::new(Type::Any);
+    let any = || Rc::new(Type::Any);
     match (name, arguments) {
         ("tostring", [value]) => convert::try_convert(value, &Type::String),
         ("tonumber", [value]) => convert::try_convert(value, &Type::Number),
@@ -25,7 +28,8 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt {
         ("nonsensitive", [value]) => Ok(value.clone()),
         ("jsonencode", [value]) => value.known().map(|_| encode::json(value).into()),
         ("yamlencode" | "manifest_encode", [value]) => value.known().map(|_| encode::yaml(value).into()),
-        ("yamldecode" | "manifest_decode", [text]) => decode::document(&*text.text()?),
+        ("yamldecode", [text]) => decode::document_as(&*text.text()?, Dialect::Terraform),
+        ("manifest_decode", [text]) => decode::document(&*text.text()?),
         ("manifest_decode_multi", [text]) => Ok(decode::documents(&*text.text()?)?.into_iter().collect()),
         ("jsondecode", [text]) => match serde_json::from_str::<serde::de::IgnoredAny>(text.text()?.raw()) {
             Ok(_) => decode::document(&*text.text()?),

@@ -4,8 +4,9 @@ use compact_str::CompactString as Str;
 
 use super::collections::{first_with, flatten, is_filled};
 use super::{helm, user_data};
-use crate::build::terraform::convert::{self, Type};
+use crate::build::terraform::convert;
 use crate::build::terraform::decode;
+use crate::build::terraform::value::Type;
 use crate::build::terraform::value::{Attempt, Kind, Member, Members, Stop, Value};
 
 /// `None` if it is none of these. Any other function gives null for a first argument that is null.

@@ -6,6 +6,7 @@ use regex_lite::Regex;
 
 use crate::build::terraform::text::{self, Text};
 use crate::build::terraform::value::{Attempt, MAX_BYTES, Stop, Value};
+use crate::source::slashed;
 
 /// `None` if it is none of these.
 pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt<Option<Value>> {
@@ -50,6 +51,11 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt<Option<Value>> {
         }
         ("basename", [value]) if !value.string()?.ends_with('/') && !value.string()?.is_empty() => {
             cut(value.exact()?, &|text| text.rsplit('/').next().unwrap_or(text))
+        }
+        ("dirname", [value]) if !value.string()?.contains('\\') => {
+            let path = value.string()?;
+            let folder = path.rfind('/').map_or(".", |end| &path[..=end]);
+            value.replaced(slashed(&path_clean::clean(folder)).as_str())
         }
         ("substr", [value, start, length]) => {
             let (Ok(start), length) = (usize::try_from(start.integer()?), length.integer()?) else { return Ok(None) };

@@ -1,5 +1,9 @@
 //! The labels and taints that user data gives a kubelet: as its flags, in a NodeConfig, or in Bottlerocket's TOML.
 
+use std::ops::Range;
+
+use toml::de::DeTable;
+
 use crate::build::terraform::decode;
 use crate::build::terraform::text::{self, Text};
 use crate::build::terraform::value::{Kind, Member, Members, Value};
@@ -44,18 +48,9 @@ impl Found {
     }
 
     fn read(&mut self, text: &Text) {
-        let marks = [
-            "bootstrap.sh",
-            "Start-EKSBootstrap",
-            "node.eks.aws",
-            "[settings.kubernetes",
-            "--register-with-taints",
-            "--node-labels",
-        ];
-        self.joins |= marks.iter().any(|mark| text.raw().contains(mark));
-        let mut section = "";
+        let marks = ["bootstrap.sh", "Start-EKSBootstrap", "node.eks.aws", "--register-with-taints", "--node-labels"];
+        self.joins |= is_bottlerocket(text.raw()) || marks.iter().any(|mark| text.raw().contains(mark));
         for line in text.raw().lines().map(str::trim).filter(|line| !line.starts_with('#')) {
-            section = if line.starts_with('[') && line.ends_with(']') { line } else { section };
             // A hole may be more flags, unless it is the value of one.
             let is_loose =
                 |word: &&str| text::is_only_hole(word) && (line.to_lowercase().contains("kubelet") || *word == line);
@@ -69,9 +64,9 @@ impl Found {
             {
                 self.add_label(text, key, value);
             }
-            if let Some((key, values)) = line.split_once('=') {
-                self.read_toml(text, section, key.trim().trim_matches(['"', '\'']), values);
-            }
+        }
+        if ["node-taints", "node-labels"].iter().any(|key| text.raw().contains(key)) && is_bottlerocket(text.raw()) {
+            self.read_toml(text);
         }
         if text.raw().contains("registerWithTaints") {
             self.read_node_config(text);
@@ -82,18 +77,38 @@ impl Found {
         self.labels.insert(key.into(), Member { key: text.slice(key).place(), value: text.slice(value).into() });
     }
 
-    /// `key = "value:Effect"`, or a list of those.
-    fn read_toml(&mut self, text: &Text, section: &str, key: &str, values: &str) {
-        for value in values.split(['"', '\'']).skip(1).step_by(2) {
-            match section {
-                "[settings.kubernetes.node-labels]" => self.add_label(text, key, value),
-                "[settings.kubernetes.node-taints]" => {
-                    let mut taint = text.slice(key);
-                    taint.push("=", None);
-                    taint.append_part(text, value);
-                    self.taint_strings.push(taint.into());
+    /// Bottlerocket's settings. A taint is `key = "value:Effect"`, or has a list of those.
+    fn read_toml(&mut self, text: &Text) {
+        // A hole that has a line to itself has been doubted already.
+        let blanked = |line: &str| if text::is_only_hole(line.trim()) { " ".repeat(line.len()) } else { line.into() };
+        let settings = text.raw().split('\n').map(blanked).collect::<Vec<_>>().join("\n");
+        let Ok(document) = DeTable::parse(&settings) else {
+            return self.doubt(&text.doubt().unwrap_or_else(|| "its user data: it is not valid TOML".into()));
+        };
+        let piece = |content: &str, span: Range<usize>| match text.raw()[span.clone()].find(content) {
+            Some(at) => text.slice(&text.raw()[span.start + at..][..content.len()]),
+            None => Text::new(content, text.slice(&text.raw()[span]).place().as_ref()),
+        };
+        for section in ["node-labels", "node-taints"] {
+            let table = ["settings", "kubernetes", section]
+                .iter()
+                .try_fold(document.get_ref(), |table, key| table.get(*key)?.get_ref().as_table());
+            for (key, written) in table.into_iter().flatten() {
+                let name = piece(key.get_ref(), key.span());
+                for value in written.get_ref().as_array().map_or(std::slice::from_ref(written), |list| list) {
+                    let Some(value) = value.get_ref().as_str().map(|content| piece(content, value.span())) else {
+                        self.doubt(&format!("{}: its setting is no string", name.raw()).into());
+                        continue;
+                    };
+                    if section == "node-labels" {
+                        self.labels.insert(name.raw().into(), Member { key: name.place(), value: value.into() });
+                    } else {
+                        let mut taint = name.clone();
+                        taint.push("=", None);
+                        taint.append(&value);
+                        self.taint_strings.push(taint.into());
+                    }
                 }
-                _ => {}
             }
         }
     }
@@ -115,6 +130,12 @@ impl Found {
             Err(stop) => self.doubt(&stop.reason()),
         }
     }
+}
+
+fn is_bottlerocket(user_data: &str) -> bool {
+    user_data.lines().any(|line| {
+        line.trim_start().trim_start_matches(['[', ' ']).starts_with("settings") && line.contains(['[', '='])
+    })
 }
 
 /// The items of each `name=a,b` or `name a,b` in `line`.
