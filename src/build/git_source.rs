@@ -85,20 +85,24 @@ pub(super) fn aliases(references: &[Reference], scope: &BuildScope) -> Aliases {
     }
     let mut aliases = Aliases::new();
     for own in &scope.all.repositories.0 {
-        let exists_here = |reference: &&&Reference| {
+        let find = |reference: &&Reference| {
             // Of a pattern or a template, only the folders before it are known.
             let fixed: Vec<_> =
                 reference.path.split('/').take_while(|step| !step.contains(['*', '?', '[', '{', '$'])).collect();
-            scope.locate_in(own, &fixed.join("/"), reference.file).is_some()
+            let found = scope.locate_in(own, &fixed.join("/"), reference.file)?;
+            // Two repositories often have a folder of one name at their tops, but seldom the same file.
+            Some(scope.files.is_file(&found) || found != absolute(&own.root.join(fixed.join("/"))))
         };
         let (mut by_own_name, mut candidates) = (0, Vec::new());
         for (name, uses) in by_repository.remove(&Some(own.root.as_os_str())).unwrap_or_default() {
             match scope.all.repositories.called(name, &own.root) {
                 Some(clone) if clone.root == own.root => by_own_name += uses.len(),
-                None if 2 * uses.iter().filter(exists_here).count() >= uses.len() => {
-                    candidates.push((name, uses.len()))
-                }
-                _ => {}
+                Some(_) => {}
+                None => match Vec::from_iter(uses.iter().filter_map(find)) {
+                    found if 2 * found.len() < uses.len() => {}
+                    are_telling if are_telling.contains(&true) => _ = aliases.insert((own.root.clone(), name.clone())),
+                    _ => candidates.push((name, uses.len())),
+                },
             }
         }
         // One reference does not outweigh a remote.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::WorkloadRef;
 use crate::extract::{Declared, Duty, Facts, Role, Slot};
-use crate::kube::{Relation, Str, Toleration, keys};
+use crate::kube::{Relation, Str, Taint, Toleration, keys};
 use crate::source::Location;
 
 #[derive(Debug, Default)]
@@ -24,6 +24,8 @@ pub(crate) struct Witnesses {
 #[derive(Debug, Default)]
 pub(crate) struct KeyUse {
     pub is_taint: bool,
+    /// The taints that lists have with it, each with its place. `None` stands for one that is not fully known.
+    pub taints: Vec<Option<(Taint, Location)>>,
     /// One of the places that have it.
     pub example: Option<Location>,
     /// Where each list that tolerates it starts.
@@ -83,6 +85,15 @@ impl Witnesses {
                         || entry.field(Slot::Key).and_then(|field| object.source.at(field.value.span).written());
                     if list.dialect.role != Role::Tolerations {
                         self.add_taint(key, place());
+                        let taints = &mut self.keys.entry(key.clone()).or_default().taints;
+                        let own = entry.draft.taint().zip(object.source.at(entry.head()).written());
+                        if !taints
+                            .iter()
+                            .any(|known| known.as_ref().map(|known| &known.0) == own.as_ref().map(|own| &own.0))
+                            && taints.len() < 100
+                        {
+                            taints.push(own);
+                        }
                     } else {
                         let known = self.keys.entry(key.clone()).or_default();
                         known.example = known.example.take().or_else(place);
@@ -122,6 +133,11 @@ impl Witnesses {
 
     pub(crate) fn vocabulary(&self) -> impl Iterator<Item = (&Str, &KeyUse)> {
         self.vocabulary.iter().map(|key| (key, &self.keys[key]))
+    }
+
+    /// The only taint with this key, and where it is written.
+    pub(crate) fn only_taint(&self, key: &str) -> Option<&(Taint, Location)> {
+        if let [only] = &self.keys.get(key)?.taints[..] { only.as_ref() } else { None }
     }
 
     /// Whether a taint has it, or lists in several files tolerate it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::build::helm::Release;
 use crate::build::{Build, Fidelity};
-use crate::clusters::{Cluster, Destination, WorkloadRef};
+use crate::clusters::{Choice, Cluster, WorkloadRef};
 use crate::config::{Rule, Settings};
 use crate::extract::{Facts, Object, Workload};
 use crate::kube::{PodSpec, Resource, Str};
@@ -30,7 +30,7 @@ pub(crate) struct BuildWorkloads<'s> {
     pub release: Option<(&'s Release, &'s Location, Fidelity)>,
     pub is_overlay: bool,
     pub workloads: Vec<WorkloadRef<'s>>,
-    pub destination: Destination,
+    pub destination: &'s [Choice],
     pub(crate) settings: &'s Settings,
 }
 
@@ -49,7 +49,7 @@ struct Twins<'s>(HashMap<TwinKey<'s>, Vec<&'s PodSpec>>);
 type TwinKey<'s> = (Location, Cow<'s, Resource>, Option<&'s str>, Vec<Option<Str>>);
 
 impl<'s> Twins<'s> {
-    fn is_first(&mut self, workload_ref: WorkloadRef<'s>, build: &Build, destination: &Destination) -> bool {
+    fn is_first(&mut self, workload_ref: WorkloadRef<'s>, build: &Build, destination: &[Choice]) -> bool {
         let clusters = destination.iter().flat_map(|choice| &choice.clusters).map(Cluster::title).collect();
         let head = if build.release.is_some() { build.declared_at.clone() } else { workload_ref.head() };
         let earlier = self.0.entry((head, workload_ref.identity(), workload_ref.component(), clusters)).or_default();
@@ -75,7 +75,7 @@ impl<'s> Inventory<'s> {
             clusters.extend(snapshot.discovered().filter(has_selected_pool).map(Cluster::identity));
         }
         let goes_there = |one: &BuildOutput| {
-            let all = || snapshot.destination_of(*one).into_iter().flat_map(|choice| choice.clusters);
+            let all = || snapshot.destination_of(*one).iter().flat_map(|choice| &choice.clusters);
             !clusters.is_empty()
                 && selection.is_other(one.build.declared_at.source.path())
                 && all().any(|cluster| clusters.contains(&cluster.identity()))
@@ -129,7 +129,7 @@ impl<'s> Inventory<'s> {
             }
             let destination = snapshot.destination_of(one);
             if release.is_some() || build.is_overlay() {
-                workloads.retain(|workload_ref| twins.is_first(*workload_ref, build, &destination));
+                workloads.retain(|workload_ref| twins.is_first(*workload_ref, build, destination));
             }
             // The pools that Helm renders, and those beside a release, have been counted in their files.
             let is_rendered = facts.source.file().arrival == Arrival::Rendered;

@@ -9,6 +9,7 @@ use crate::clusters::Cluster;
 use crate::config::{Rule, Severity};
 use crate::extract::{Entry, List, Slot, Write};
 use crate::kube::{Taint, Toleration, TolerationSet, well_known};
+use crate::source::Location;
 use crate::syntax::yaml::edit::Change;
 
 pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
@@ -34,29 +35,46 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
                 out.extend(idle(subject, cluster, (list, entry), &own).filter(|_| !is_twin));
                 continue;
             };
-            let Some((field, place)) = entry.field(slot).or(entry.field(Slot::Key)).zip(cluster.first_place_of(taint))
-            else {
-                continue;
-            };
-            let (how, help) = match slot {
-                Slot::Value if own.value.is_empty() => {
-                    ("it lacks the value of".into(), "add the value, or use operator Exists".into())
-                }
-                Slot::Effect => ("it has another effect than".into(), format!("use {}", taint.effect)),
-                Slot::Key => (format!("{} is one slip from", quote(&own.key)), format!("did you mean {}?", taint.key)),
-                _ => (format!("{} is one slip from", quote(&own.value)), format!("did you mean {}?", taint.value)),
-            };
-            let whence = if place.source == subject.object.source { String::new() } else { format!(", {place}") };
-            let fault = format!("has a toleration that matches no known taint: {how} {taint}{whence}");
-            let finding = subject.on_field(Rule::UnmatchedToleration, (list, entry), field, &fault);
-            out.push(
-                Finding { cluster: cluster.name.clone(), ..finding }
-                    .label("matches nothing")
-                    .help(help)
-                    .related_at(place, "the taint")
-                    .fix(Fix::unsafe_edit(format!("Tolerate {taint}"), correction(entry, slot, taint)))
-                    .remedy(&list.path, vec![Toleration::of(taint)]),
-            );
+            let Some(place) = cluster.first_place_of(taint) else { continue };
+            let finding = near_miss_of(subject, (list, entry, &own), slot, (taint, place));
+            out.extend(finding.map(|finding| Finding { cluster: cluster.name.clone(), ..finding }));
+        }
+    }
+}
+
+/// The toleration `own` would match `taint`, which stands at `place`, but for its field `slot`.
+fn near_miss_of(
+    subject: Subject,
+    (list, entry, own): (&List, &Entry, &Toleration),
+    slot: Slot,
+    (taint, place): (&Taint, Location),
+) -> Option<Finding> {
+    let field = entry.field(slot).or(entry.field(Slot::Key))?;
+    let (how, help) = match slot {
+        Slot::Value if own.value.is_empty() => {
+            ("it lacks the value of".into(), "add the value, or use operator Exists".into())
+        }
+        Slot::Effect => ("it has another effect than".into(), format!("use {}", taint.effect)),
+        Slot::Key => (format!("{} is one slip from", quote(&own.key)), format!("did you mean {}?", taint.key)),
+        _ => (format!("{} is one slip from", quote(&own.value)), format!("did you mean {}?", taint.value)),
+    };
+    let whence = if place.source == subject.object.source { String::new() } else { format!(", {place}") };
+    let fault = format!("has a toleration that matches no known taint: {how} {taint}{whence}");
+    let finding =
+        subject.on_field(Rule::UnmatchedToleration, (list, entry), field, &fault).label("matches nothing").help(help);
+    let fix = Fix::unsafe_edit(format!("Tolerate {taint}"), correction(entry, slot, taint));
+    Some(finding.related_at(place, "the taint").fix(fix).remedy(&list.path, vec![Toleration::of(taint)]))
+}
+
+/// With no pools: the workspace has just one taint with the key, and the value is missing or a slip.
+fn check_values(subject: Subject, cluster: &Cluster, list: &List, out: &mut Vec<Finding>) {
+    for (entry, own) in list.tolerations().filter(|_| !cluster.has_nodes() && list.write != Write::Edits) {
+        let Some((taint, place)) = cluster.witnesses.only_taint(&own.key) else { continue };
+        if !own.tolerates(taint)
+            && difference(&own, taint) == Some(Slot::Value)
+            && !TolerationSet::new(&list.widest()).tolerates(taint)
+        {
+            out.extend(near_miss_of(subject, (list, entry, &own), Slot::Value, (taint, place.clone())));
         }
     }
 }
@@ -65,6 +83,7 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
 pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
     let witnesses = &cluster.witnesses;
     for list in subject.object.pod_lists() {
+        check_values(subject, cluster, list, out);
         for entry in list.entries.iter().filter(|entry| entry.draft.key_error().is_none()) {
             let Some((field, key)) = entry.field(Slot::Key).zip(entry.draft.key.as_ref()) else { continue };
             if well_known::find(key).is_some() || !cluster.taints_with(key).is_empty() || witnesses.is_established(key)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::{Arrival, File};
 use super::files::Files;
-use super::paths::{absolute, below};
+use super::paths::{absolute, below, common_depth};
 
 /// The owner and the name in the URL of a repository, in lower case. The host is left out, since one has many aliases.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,10 +87,10 @@ impl Repositories {
         around.max_by_key(|repository| repository.root.as_os_str().len())
     }
 
-    /// The one that `wanted` means in the file at `referrer`. Of several clones, that of the file itself counts.
+    /// The one that `wanted` means in the file at `referrer`. Of several clones, the nearest counts.
     pub(crate) fn called(&self, wanted: &RepositoryName, referrer: &Path) -> Option<&Repository> {
         let rank =
-            |repository: &Repository| Some((repository.likeness(wanted)?, referrer.starts_with(&repository.root)));
+            |repository: &Repository| Some((repository.likeness(wanted)?, common_depth(referrer, &repository.root)));
         self.0.iter().rev().filter(|repository| rank(repository).is_some()).max_by_key(|repository| rank(repository))
     }
 }

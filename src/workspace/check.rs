@@ -1,6 +1,5 @@
 //! Runs the rules over a snapshot, and says which findings the selected files have.
 
-use crate::config::Rule;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -10,8 +9,7 @@ use super::outcome::Coverage;
 use super::relocate::withdraw_partial_fixes;
 use super::{BuildOutput, Outcome, PathSelection, Snapshot, verdict};
 use crate::build::{Build, Fidelity, Issue, Tool};
-use crate::clusters::Destination;
-use crate::config::{Blame, Judges, Severity};
+use crate::config::{Blame, Judges, Rule, Severity};
 use crate::extract::{Facts, Object};
 use crate::rules::{self, Evidence, Finding, Subject, UnjudgedList, dropped_tolerations};
 use crate::source::{Arrival, Source};
@@ -155,9 +153,8 @@ impl Snapshot {
                 .find_map(first)
                 .or_else(|| plain().map(|one| self.destination_of(one)));
             let subject = Subject { object, settings: &facts.settings };
-            findings.extend(verdict::judge(&destination.unwrap_or_default(), |cluster| {
-                rules::check_keys(subject, cluster)
-            }));
+            findings
+                .extend(verdict::judge(destination.unwrap_or_default(), |cluster| rules::check_keys(subject, cluster)));
         }
         let is_consumed = |object: &Arc<Object>| self.consumers_of(&object.place()).next().is_some();
         findings
@@ -169,12 +166,12 @@ impl Snapshot {
         let BuildOutput { build, output } = one;
         let chart = build.map.chart.as_ref().filter(|_| output.facts.source.file().arrival == Arrival::Rendered);
         let is_placed = output.is_applied && (chart.is_some() || !output.facts.objects.is_empty());
-        let destination = if is_placed { self.destination_of(one) } else { Destination::new() };
+        let destination = if is_placed { self.destination_of(one) } else { &[] };
         let release = build.release.as_ref().filter(|_| output.fidelity == Fidelity::Rendered);
         let is_in_doubt = release.is_some_and(|release| release.may_be_placed_otherwise());
         let check = |facts: &Facts| {
             let mut findings = if build.tool == Tool::Plain { Vec::new() } else { rules::check_written(facts, true) };
-            findings.extend(verdict::judge(&destination, |cluster| rules::check_in(facts, cluster)));
+            findings.extend(verdict::judge(destination, |cluster| rules::check_in(facts, cluster)));
             findings = findings.into_iter().map(|finding| in_environment(finding, build)).collect();
             // Helm has been given a placeholder for each value that is not known.
             let is_placeholder =

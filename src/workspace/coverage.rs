@@ -50,7 +50,7 @@ impl Snapshot {
         // For each written entry that some output has: `None` once it is judged anywhere.
         let (mut gaps, mut of_terraform) = (HashMap::<Location, Option<Gap>>::new(), Vec::new());
         for one in outputs {
-            let destination = if one.output.is_applied { self.destination_of(one) } else { Vec::new() };
+            let destination = if one.output.is_applied { self.destination_of(one) } else { &[] };
             let clusters = || destination.iter().flat_map(|choice| &choice.clusters);
             for object in &one.facts().objects {
                 for list in object.lists.iter().filter(|_| object.deploys.is_none()) {
@@ -146,9 +146,9 @@ impl Snapshot {
         let destinations =
             self.applied().filter(|one| one.workloads().next().is_some()).flat_map(|one| self.destination_of(one));
         destinations
-            .flat_map(|choice| choice.clusters)
-            .filter(Cluster::has_nodes)
-            .map(|cluster| cluster.identity())
+            .flat_map(|choice| &choice.clusters)
+            .filter(|cluster| cluster.has_nodes())
+            .map(Cluster::identity)
             .collect()
     }
 }

@@ -47,7 +47,7 @@ impl Scopes<'_> {
         let boundary = |path: &Path| self.configurations.filter(|_| !self.is_one_root)?.boundary_of(path);
         let mut labels: Vec<_> = roots.iter().map(|root| boundary(root)).collect();
         let label_at = |labels: &[_], path: &Path| {
-            let at = roots.iter().zip(0..labels.len()).filter(|(root, _)| path.starts_with(root)).last();
+            let at = roots.iter().zip(0..labels.len()).rfind(|(root, _)| path.starts_with(root));
             at.map_or_else(|| boundary(path), |(_, at)| Option::clone(&labels[at]))
         };
         for with in self.with {

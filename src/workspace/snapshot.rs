@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::configurations::Setups;
 use super::file::{LoadedFile, Status};
@@ -12,7 +12,7 @@ use super::scopes::Scopes;
 use super::{PathSelection, Setup};
 use crate::build::helm::{ChartRenderer, installations};
 use crate::build::{self, Build, BuildScope, Builds, Caches, Note, Output, RenderRequest, ScopeFiles, Tool, Walked};
-use crate::clusters::{Assigner, Cluster, Clusters, Destination, PlatformSigns, Roots, Witnesses, WorkloadRef};
+use crate::clusters::{Assigner, Choice, Cluster, Clusters, Destination, PlatformSigns, Roots, Witnesses, WorkloadRef};
 use crate::config::Settings;
 use crate::extract::{self, Facts};
 use crate::source::{Failure, Files, Location, Repositories, Repository, Source, Span};
@@ -29,6 +29,8 @@ pub(crate) struct Snapshot {
     /// Where some build fills in the placeholders.
     filled_in: HashMap<Source, Vec<Span>>,
     absent: Vec<(PathBuf, Location)>,
+    /// By the address of each output, once it is asked for.
+    destinations: HashMap<usize, OnceLock<Destination>>,
 }
 
 /// All that a snapshot is made of besides its files.
@@ -88,6 +90,8 @@ impl Snapshot {
         for build in builds.iter_mut().filter(|build| build.environment.is_left_out).map(Arc::make_mut) {
             (build.outputs, build.issues) = Default::default();
         }
+        let outputs = builds.iter().flat_map(|build| &build.outputs);
+        let destinations = outputs.map(|output| (std::ptr::from_ref(output).addr(), OnceLock::new())).collect();
         Self {
             files,
             builds,
@@ -97,6 +101,7 @@ impl Snapshot {
             consumers,
             filled_in,
             absent: surroundings.absent,
+            destinations,
         }
     }
 
@@ -115,7 +120,8 @@ impl Snapshot {
 
     /// The same input, where a command knows more of its clusters than the files say.
     pub(crate) fn with_assigner(self, assigner: Assigner) -> Self {
-        Self { assigner, ..self }
+        let destinations = self.destinations.keys().map(|output| (*output, OnceLock::new())).collect();
+        Self { assigner, destinations, ..self }
     }
 
     pub(crate) fn assigner(&self) -> &Assigner {
@@ -205,8 +211,9 @@ impl Snapshot {
         self.setups.of_settings(settings)
     }
 
-    pub(crate) fn destination_of(&self, BuildOutput { build, output }: BuildOutput) -> Destination {
-        self.assigner.destination_of(build, output, &self.setup_of(&output.facts.settings).givens)
+    pub(crate) fn destination_of(&self, BuildOutput { build, output }: BuildOutput) -> &[Choice] {
+        self.destinations[&std::ptr::from_ref(output).addr()]
+            .get_or_init(|| self.assigner.destination_of(build, output, &self.setup_of(&output.facts.settings).givens))
     }
 
     /// An absolute path from the root of its scope.

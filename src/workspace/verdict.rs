@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use compact_str::CompactString as Str;
 
-use crate::clusters::{Certainty, Choice, Cluster, Destination, Reason};
+use crate::clusters::{Certainty, Choice, Cluster, Reason};
 use crate::extract::Workload;
 use crate::kube::PodSpec;
 use crate::rules::{Finding, listing};
@@ -12,7 +12,7 @@ use crate::rules::{Finding, listing};
 const SAY_WHERE: &str = "say where it goes under `clusters:`";
 
 /// What `judge_in` finds in each cluster of `destination`.
-pub(super) fn judge(destination: &Destination, judge_in: impl Fn(&Cluster) -> Vec<Finding>) -> Vec<Finding> {
+pub(super) fn judge(destination: &[Choice], judge_in: impl Fn(&Cluster) -> Vec<Finding>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for choice in destination {
         let mut in_each: Vec<_> =

@@ -78,7 +78,8 @@ fn a_pool_that_is_switched_off_is_checked_and_may_be_switched_on_from_elsewhere(
     assert_eq!(project.pools(""), ["shop/general"]);
     assert_eq!(project.check("").rules(), ["unschedulable"]);
     project.write("variables.tf", "variable \"environment\" {}");
-    assert_eq!(project.check("").rules(), NONE);
+    assert_eq!(project.check("").rules(), ["daemonset-misses-node", "selects-untolerated"]);
+    assert_eq!(project.check("").json()["findings"][0]["assumes"][0], "Some environment has pool gpu.");
     project.write("terraform.tfvars", "environment = \"prod\"");
     assert_eq!(project.check("").rules(), ["unschedulable"]);
 }

@@ -292,3 +292,22 @@ fn the_literal_taints_of_an_unread_module_are_checked_and_known() {
         assert_eq!(project.check("main.tf").places(), ["main.tf:3 invalid-effect"], "{taint}");
     }
 }
+
+#[test]
+fn an_encoded_secret_beside_other_values_sets_no_placement() {
+    let release = helm_release("own", "valuesFrom: [{kind: Secret, name: more}], values: {nodeSelector: {pool: gpu}}");
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: more}\ndata: {values.yaml: 'ENC[AES256_GCM,data:AA==,type:str]'}";
+    let project = Project::new().with("a.yaml", release).with("b.yaml", secret).with("gpu.yaml", gpu_pool());
+    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+}
+
+#[test]
+fn a_toleration_lacks_the_value_of_the_only_taint_with_its_key_though_no_pool_is_known() {
+    let call =
+        |taints: &str| format!("module \"aks\" {{\n  source = \"acme/aks/azurerm\"\n  node_taints = [{taints}]\n}}");
+    let pod = workload("Deployment", "web", "tolerations: [{key: team, effect: NoSchedule}]");
+    let project = Project::new().with("main.tf", call("\"team=a:NoSchedule\"")).with("web.yaml", pod);
+    assert_eq!(project.check("").places(), ["web.yaml:10 unmatched-toleration"]);
+    project.write("main.tf", call("\"team=a:NoSchedule\", \"team:NoSchedule\""));
+    assert_eq!(project.check("").rules(), NONE);
+}

@@ -42,6 +42,8 @@ struct Writer<'a, 'w> {
     evaluator: Evaluator<'a>,
     of_interest: &'w HashSet<&'a Path>,
     written: Written,
+    /// They may take the place of those that the defaults of its switches give.
+    pools: Text,
     /// They are written last, when it is known whether they have other nodes.
     clusters: Vec<(Value, Location)>,
     other_nodes: Option<String>,
@@ -84,6 +86,7 @@ pub(super) fn write<'a>(
         evaluator: Evaluator::new(library, files.clone(), root.module, root.inputs.clone()).with(root.given.clone()),
         of_interest,
         written: Written::default(),
+        pools: Text::default(),
         clusters: Vec::new(),
         other_nodes: None,
         unread_modules: Vec::new(),
@@ -99,11 +102,14 @@ pub(super) fn write<'a>(
         && root.variant.is_none()
         && let Some(pools) = new_writer().pools_behind_switches()
     {
-        writer.written.dormant.append(&pools);
         if root.gets_values_elsewhere() {
+            writer.pools = pools;
             writer.other_nodes.get_or_insert_with(|| "values from elsewhere may turn on another pool".into());
+        } else {
+            writer.written.dormant.append(&pools);
         }
     }
+    writer.written.active.append(&writer.pools);
     for (variable, taints) in std::mem::take(&mut writer.evaluator.dropped_taints) {
         let Some(head) = taints.place.clone() else { continue };
         let item = Members::from([("undeclared_taints".into(), taints.into())]).into();
@@ -149,7 +155,7 @@ impl<'a> Writer<'a, '_> {
     fn pools_behind_switches(mut self) -> Option<Text> {
         self.evaluator.switches.are_open = true;
         self.module(0, Circumstances { wants_only_pools: true, ..Circumstances::default() });
-        self.has_doubtful_pool.then_some(self.written.active)
+        self.has_doubtful_pool.then_some(self.pools)
     }
 
     fn module(&mut self, instance: usize, circumstances: Circumstances) {
@@ -270,6 +276,7 @@ impl<'a> Writer<'a, '_> {
                 self.evaluator.spend(10 * document.count())?;
                 match (output.name.as_str(), circumstances.is_dormant) {
                     ("clusters", false) => self.clusters.push((document, head.clone())),
+                    (_, false) if is_of_pools(output) => encode::document(&document, &head, &mut self.pools),
                     (_, false) => encode::document(&document, &head, &mut self.written.active),
                     (_, true) => encode::document(&document, &head, &mut self.written.dormant),
                 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::pairing::ObjectAt;
 use super::side::Side;
 use crate::build::{Fidelity, Tool};
-use crate::clusters::{Certainty, Choice, Cluster, Destination, Reason, Succession, WorkloadRef, predecessor};
+use crate::clusters::{Certainty, Choice, Cluster, Reason, Succession, WorkloadRef, predecessor};
 use crate::config::Severity;
 use crate::extract::{Facts, OBJECTS_PER_TASK, Shape};
 use crate::kube::{PodSpec, Str};
@@ -28,7 +28,7 @@ pub(super) struct Judged {
 
 struct Judge<'s> {
     new: &'s Side,
-    destinations: HashMap<usize, Destination>,
+    destinations: HashMap<usize, &'s [Choice]>,
     /// The names of the clusters of the new side.
     present: HashSet<Str>,
     successions: Mutex<HashMap<(usize, usize), Arc<Succession>>>,
@@ -50,7 +50,7 @@ pub(super) fn judge(old: &Side, new: &Side, pairs: &[(ObjectAt, ObjectAt)]) -> J
             .entry(key(one))
             .or_insert_with(|| one.from.map(|from| side.snapshot.destination_of(from)).unwrap_or_default());
     }
-    let clusters = pairs.iter().flat_map(|(_, after)| &destinations[&key(after)]).flat_map(|choice| &choice.clusters);
+    let clusters = pairs.iter().flat_map(|(_, after)| destinations[&key(after)]).flat_map(|choice| &choice.clusters);
     let discovered = new.snapshot.discovered();
     let present = clusters.chain(discovered).filter_map(|cluster| cluster.name.clone()).collect();
     let judge = Judge { new, destinations, present, successions: Mutex::default() };
@@ -102,10 +102,9 @@ pub(super) fn emptied_values(old: &Side, new: &Side) -> Vec<Finding> {
             {
                 continue;
             }
-            let mut clusters = old.snapshot.destination_of(from).into_iter().flat_map(|choice| choice.clusters);
-            findings.extend(
-                clusters.find_map(|cluster| rules::check_removal(was, &cluster, &from.facts().settings, &file)),
-            );
+            let mut clusters = old.snapshot.destination_of(from).iter().flat_map(|choice| &choice.clusters);
+            findings
+                .extend(clusters.find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, &file)));
         }
     }
     findings
@@ -122,7 +121,7 @@ impl Judge<'_> {
         let mut judged = Judged::default();
         for workload_ref in WorkloadRef::all_of(after.object) {
             let Some(was) = earlier.get(&workload_ref.workload.path) else { continue };
-            for choice in &self.destinations[&key(after)] {
+            for choice in self.destinations[&key(after)] {
                 self.workload((before, *was), (after, workload_ref), choice, &mut judged);
             }
         }

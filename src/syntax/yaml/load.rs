@@ -10,6 +10,9 @@ const PLACING: [&str; 3] = ["olerations", "nodeSelector", "affinity"];
 impl Yaml {
     /// The values of the documents in a string. One that cannot be read is unknown.
     pub(crate) fn documents(&self) -> Vec<Self> {
+        if self.text().starts_with("${") && !self.text().contains('\n') {
+            return vec![self.clone()];
+        }
         let Some(Location { source, .. }) = &self.place else { return vec![Self::unknown("it is in no file")] };
         self.embedded().iter().filter_map(|document| Self::of_document(document, source)).collect()
     }
