@@ -250,7 +250,7 @@ module "terraform-aws-modules/eks/aws" {
       eks_auto_mode_pools(cluster, compute),
     ])
     # Only version 21 calls its cluster `name`.
-    taints = [for group in managed : { listed_taints = group.taints[0] == null ? null : member(group, "taints") } if self.name != null]
+    taints = [for group in managed : { listed_taints = group.taints[0] == null ? null : member(group, "taints") } if known(self.name != null && self.cluster_name == null, false)]
     releases = eks_add_ons(first(self.cluster_addons, self.addons))
   }
 }

@@ -98,8 +98,7 @@ impl Snapshot {
 
     fn clusters_of(&self, outputs: Vec<BuildOutput>) -> Vec<Cluster> {
         let mut seen = HashSet::new();
-        let all =
-            outputs.into_iter().flat_map(|one| self.destination_of(one)).flat_map(|choice| choice.clusters.clone());
+        let all = outputs.into_iter().flat_map(|one| self.assign(one)).flat_map(|choice| choice.clusters);
         all.filter(|cluster| cluster.has_nodes() && seen.insert(cluster.identity())).collect()
     }
 

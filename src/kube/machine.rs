@@ -3,11 +3,12 @@
 pub(crate) const ARM: &str = "arm64";
 const X86: &str = "amd64";
 
-/// For the instance types of AWS and their families, and the machine types of Google Cloud and Azure.
+/// For the instance types of AWS and their families, and the machine types of Google Cloud, Azure and Oracle.
 pub(crate) fn architecture_of_type(name: &str) -> Option<&'static str> {
     let name = name.to_ascii_lowercase();
     let is_arm = match name.strip_prefix("standard_") {
         Some(size) => is_arm_on_azure(size)?,
+        None if name.starts_with("vm.") || name.starts_with("bm.") => is_arm_on_oracle(&name)?,
         None if name.contains('.') || !name.contains('-') => is_arm_on_aws(name.split('.').next()?)?,
         None => is_arm_on_google(&name)?,
     };
@@ -28,6 +29,12 @@ fn is_arm_on_google(name: &str) -> Option<bool> {
     let shapes = ["standard", "high", "mega", "ultra", "custom", "micro", "small", "medium", "edge", "max"];
     let is_googles = shapes.iter().any(|shape| rest.starts_with(shape));
     (is_googles && series.contains(char::is_numeric)).then_some(matches!(series, "t2a" | "c4a" | "n4a" | "a4x"))
+}
+
+/// A standard shape names its processor, and Ampere's start with an `A`: `VM.Standard.A1.Flex`.
+fn is_arm_on_oracle(shape: &str) -> Option<bool> {
+    let (_, rest) = shape.split_once(".standard")?;
+    Some(rest.starts_with(".a"))
 }
 
 /// A `p` among the letters after the number of cores: `d8pds_v5`.
@@ -55,10 +62,10 @@ mod tests {
 
     #[test]
     fn a_type_tells_its_architecture() {
-        let arm = "a1.large m6g.xlarge c7gn.large g5g.metal is4gen.large t4g p6e-gb200.36xlarge t2a-standard-4 \
+        let arm = "VM.Standard.A1.Flex a1.large m6g.xlarge c7gn.large g5g.metal is4gen.large t4g p6e-gb200.36xlarge t2a-standard-4 \
                    c4a-highmem-8 Standard_D8pds_v5 Standard_B2pls_v2";
         let x86 = "m5.large g4dn.xlarge gr6.4xlarge c7i-flex.large trn1.2xlarge m5 e2-medium n2d-standard-8 \
-                   a2-highgpu-1g Standard_D4s_v5 Standard_NP10s Standard_NC24ads_A100_v4";
+                   a2-highgpu-1g Standard_D4s_v5 Standard_NP10s Standard_NC24ads_A100_v4 VM.Standard.E4.Flex";
         for (names, expected) in [(arm, Some(ARM)), (x86, Some(X86)), ("mixed s-2vcpu-4gb mac2.metal GP1-XS", None)] {
             for name in names.split_whitespace() {
                 assert_eq!(architecture_of_type(name), expected, "{name}");

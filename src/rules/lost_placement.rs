@@ -61,7 +61,13 @@ fn check_movable(shift: &Shift, context: &WorkloadContext) -> Option<Finding> {
         context.pod().is_aimed() && harms.iter().any(|one| one.is_sure) || matches!(worst.way, Way::Timed(_));
     let is_sure =
         is_meant_for_it || shift.is_stranded && (context.cluster.is_whole() || harms.iter().any(|one| one.is_sure));
-    Some(finding(context, &harms, &fault).at_most(if is_sure { Severity::Warning } else { Severity::Info }))
+    let finding = finding(context, &harms, &fault).at_most(if is_sure { Severity::Warning } else { Severity::Info });
+    Some(if shift.has_doubtful_pools {
+        finding
+            .assuming("No pool with unknown labels has those that it selects.".into(), "give the nodes with `cluster:`")
+    } else {
+        finding
+    })
 }
 
 /// It stands on the changed line of the first of `harms`.

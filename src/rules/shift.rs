@@ -7,7 +7,7 @@ use super::{WorkloadContext, listing};
 use crate::clusters::{Cluster, Succession};
 use crate::extract::DeclaredNode;
 use crate::kube::placement::Candidate;
-use crate::kube::{Answer, Node, Str, Taint, eviction, well_known};
+use crate::kube::{ANY_LABEL, Answer, Node, Str, Taint, eviction, well_known};
 use crate::source::{Location, Source, Span, trimmed_lines};
 
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub(crate) struct Shift {
     pub moves: Vec<Move>,
     /// It had a pool, and has none of the known ones left.
     pub is_stranded: bool,
+    /// Some pools would take it if they had the label of the pool that it loses. Their labels are not all known.
+    pub(super) has_doubtful_pools: bool,
 }
 
 /// What changes for a workload on one pool, or on some of its nodes.
@@ -85,6 +87,7 @@ impl fmt::Display for Way {
 /// How a pod stands on some nodes that it asks for, or may ask for.
 struct Standing<'c> {
     is_sure: bool,
+    has_unknown_labels: bool,
     blockers: Vec<&'c Taint>,
     eviction: Option<(i64, &'c Taint)>,
 }
@@ -109,6 +112,7 @@ impl<'c> Standings<'c> {
             }
             all.of_groups.push(Standing {
                 is_sure: answer == Answer::Yes || is_asked_by_label(candidate, node),
+                has_unknown_labels: node.open_labels.contains_key(ANY_LABEL),
                 blockers: lasting().filter(|taint| candidate.is_blocked_by(taint)).collect(),
                 eviction: eviction.and_then(|eviction| Some((eviction.after?, eviction.taint))),
             });
@@ -181,8 +185,13 @@ impl Shift {
                 shift.add(one);
             }
         }
-        let is_unambiguous = is.of_groups.iter().any(|standing| standing.blockers.is_empty());
-        shift.is_stranded = !is_unambiguous && shift.moves.iter().any(Move::is_loss);
+        let loses_named_pool = shift.moves.iter().any(|one| one.is_loss() && one.is_sure)
+            && !shift.moves.iter().any(|one| one.way == Way::Gained)
+            && old_least.is_like(&new_least);
+        let (doubtful, open): (Vec<_>, Vec<_>) = (is.of_groups.iter().filter(|standing| standing.blockers.is_empty()))
+            .partition(|standing| loses_named_pool && standing.has_unknown_labels && !standing.is_sure);
+        shift.is_stranded = open.is_empty() && shift.moves.iter().any(Move::is_loss);
+        shift.has_doubtful_pools = shift.is_stranded && !doubtful.is_empty();
         shift
     }
 

@@ -49,6 +49,7 @@ impl Snapshot {
 
         // For each written entry that some output has: `None` once it is judged anywhere.
         let (mut gaps, mut of_terraform) = (HashMap::<Location, Option<Gap>>::new(), Vec::new());
+        let mut with_entries = HashSet::new();
         for one in outputs {
             let destination = if one.output.is_applied { self.destination_of(one) } else { &[] };
             let clusters = || destination.iter().flat_map(|choice| &choice.clusters);
@@ -74,6 +75,8 @@ impl Snapshot {
                             .filter(|first| first.source.file().is_terraform())
                             .map(|first| (first.clone(), list)),
                     );
+                    let values = list.entries.iter().flat_map(|entry| &entry.fields).map(|field| field.value.span);
+                    with_entries.extend(values.map(|value| one.build.map.origin(&object.source.at(value)).source));
                     for entry in entries {
                         let known = gaps.entry(entry).or_insert(gap);
                         *known = known.and_then(|known| gap.and(Some(known)));
@@ -102,7 +105,7 @@ impl Snapshot {
             add(first.clone(), None, Some(name.into()), gaps[&first]);
         }
         let rendered = self.rendered_templates();
-        let with_entries: HashSet<_> = gaps.keys().map(|entry| entry.source.path()).collect();
+        let with_entries: HashSet<_> = with_entries.iter().map(Source::path).collect();
         for loaded in self.files().filter(|loaded| loaded.names_an_effect && selection.has(&loaded.file.path)) {
             let has_lists = loaded
                 .facts

@@ -211,9 +211,13 @@ impl Snapshot {
         self.setups.of_settings(settings)
     }
 
-    pub(crate) fn destination_of(&self, BuildOutput { build, output }: BuildOutput) -> &[Choice] {
-        self.destinations[&std::ptr::from_ref(output).addr()]
-            .get_or_init(|| self.assigner.destination_of(build, output, &self.setup_of(&output.facts.settings).givens))
+    pub(crate) fn destination_of(&self, from: BuildOutput) -> &[Choice] {
+        self.destinations[&std::ptr::from_ref(from.output).addr()].get_or_init(|| self.assign(from))
+    }
+
+    /// The destination of any output, be it none of this snapshot's.
+    pub(crate) fn assign(&self, BuildOutput { build, output }: BuildOutput) -> Vec<Choice> {
+        self.assigner.destination_of(build, output, &self.setup_of(&output.facts.settings).givens)
     }
 
     /// An absolute path from the root of its scope.

@@ -271,3 +271,43 @@ fn a_list_of_fetched_modules_cannot_lead_out_of_the_workspace() {
         .with("other/.terraform/modules/gpu/main.tf", node_group("\"NO_SCHEDULE\""));
     assert_eq!(project.with_clones(&["live"]).pools("live"), NONE);
 }
+
+#[test]
+fn diff_says_that_two_versions_of_a_module_are_not_compared() {
+    let source = "git::https://example.com/acme/pools.git?ref=v1";
+    let manifest = json!({"Modules": [{"Key": "gpu", "Source": source, "Dir": ".terraform/modules/gpu"}]});
+    let project = Project::new()
+        .with(".gitignore", ".terraform")
+        .with("main.tf", CALL.replace("SOURCE", source))
+        .with(".terraform/modules/modules.json", manifest.to_string())
+        .with(".terraform/modules/gpu/main.tf", node_group("\"NO_SCHEDULE\""))
+        .with("a.yaml", workload("Deployment", "a", &format!("{SELECTS_GPU}\ntolerations: [{{operator: Exists}}]")))
+        .committed();
+    project.write("main.tf", CALL.replace("SOURCE", &source.replace("v1", "v2")));
+    let output = project.run("diff --base main");
+    assert_eq!(output.code, 0, "{output:?}");
+    assert!(output.stderr.contains("module.gpu goes from v1 to v2"), "{output:?}");
+    assert!(output.stderr.contains("the cluster of 1 of the workloads is not known"), "{output:?}");
+}
+
+#[test]
+fn a_pool_with_unknown_labels_does_not_hide_the_loss_of_a_named_one() {
+    let other =
+        "resource \"aws_eks_node_group\" \"other\" {\n  cluster_name = \"shop\"\n  labels = data.a.b.labels\n}\n";
+    let pools = node_group("\"NO_SCHEDULE\"") + other;
+    let tolerant = format!("{SELECTS_GPU}\ntolerations: [{{key: dedicated, value: gpu}}]");
+    let project =
+        Project::new().with("main.tf", &pools).with("a.yaml", workload("Deployment", "a", &tolerant)).committed();
+    project.write("main.tf", pools.replace("value = \"gpu\"", "value = \"ml\""));
+    let output = project.run("diff --base main --format concise");
+    assert_eq!(output.code, 1, "{output:?}");
+    assert!(output.stdout.contains("assumes: No pool with unknown labels"), "{output:?}");
+}
+
+#[test]
+fn a_file_whose_taint_takes_a_value_from_another_is_judged() {
+    let pool =
+        node_group("\"NO_SCHEDULE\"").replace("value = \"gpu\"", "value = var.v").replace("\"dedicated\"", "var.v");
+    let project = Project::new().with("main.tf", pool + "variable \"v\" {}").with("terraform.tfvars", "v = \"gpu\"");
+    assert_eq!(project.with("a.yaml", stranded()).check("--select unjudged").rules(), NONE);
+}

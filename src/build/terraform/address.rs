@@ -15,7 +15,7 @@ pub(super) struct Address {
     /// What follows `//`.
     pub folder: String,
     /// The `ref` of a git source.
-    revision: Option<String>,
+    pub revision: Option<String>,
 }
 
 /// A `module` block or a unit of Terragrunt, whose source is an address.

@@ -26,6 +26,7 @@ mod value;
 pub(crate) use evaluation::builds;
 pub(crate) use readers::ModuleCode;
 pub(crate) use release::release;
+pub(crate) use remote::module_versions;
 
 #[cfg(test)]
 mod differential;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::address::{Address, RemoteCall};
+use super::module::Definition;
 use super::table::TableRow;
 use crate::build::git_source::{self, Reference};
 use crate::build::scope::{Aliases, BuildScope};
@@ -93,4 +94,15 @@ impl<'a> ModuleFinder<'a> {
             .into_iter()
             .chain(fetched.map(|module| module.dir.clone()))
     }
+}
+
+/// The version that each call in `file` asks for, by the call's address, where only the module's own code tells what
+/// it declares.
+pub(crate) fn module_versions(file: &crate::syntax::hcl::File) -> impl Iterator<Item = (String, String)> {
+    Definition::all_in(file).filter(|definition| definition.is_call()).filter_map(|call| {
+        let source = call.source().filter(|source| TableRow::of_module(source).is_none())?;
+        let revision = Address::of(source)?.revision;
+        let version = revision.or_else(|| Some(call.body()?.get("version")?.value.as_str()?.to_owned()))?;
+        Some((call.address(), version))
+    })
 }

@@ -18,8 +18,18 @@ use crate::source::Location;
 use crate::syntax::hcl::Attribute;
 
 /// Words in the source of a module, or the type of a resource, that show that it may add nodes to a cluster.
-const ADDS_NODES: [&str; 9] =
-    ["node-group", "node_group", "nodegroup", "node-pool", "node_pool", "nodepool", "fargate", "ocean", "castai"];
+const ADDS_NODES: [&str; 10] = [
+    "node-group",
+    "node_group",
+    "nodegroup",
+    "node-pool",
+    "node_pool",
+    "nodepool",
+    "-pools",
+    "fargate",
+    "ocean",
+    "castai",
+];
 
 const UNREAD_SOURCE: &str = "its source is not read; give its clone with --with, or run `terraform init`";
 

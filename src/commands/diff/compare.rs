@@ -122,8 +122,12 @@ fn compare(old: &Side, new: Side, asked: &[PathBuf]) -> Comparison {
     let is_asked = |file: &Path| asked.iter().any(|path| file.starts_with(path));
     // A pool is not gone for standing in a file, or a module, that cannot be read just now.
     let broken = new.snapshot.all_facts().filter(|facts| reading::is_broken(facts));
+    let (upgraded, upgrade_notes): (Vec<_>, Vec<_>) = super::limits::upgraded_modules(old, &new).into_iter().unzip();
     let broken: HashSet<_> = broken.map(|facts| unit_of(&new, &facts.source)).collect();
-    let is_in_doubt = |file: &Source| broken.contains(&unit_of(old, file));
+    let is_in_doubt = |file: &Source| {
+        let unit = unit_of(old, file);
+        broken.contains(&unit) || upgraded.iter().any(|folder| unit.starts_with(folder.join(".terraform")))
+    };
     let mut anyway = Vec::new();
     for (finding, file) in of_removals.into_iter().filter(|(_, file)| !is_in_doubt(file)) {
         if is_asked(old.path_of(&file)) { &mut anyway } else { &mut findings }.push(finding);
@@ -143,6 +147,7 @@ fn compare(old: &Side, new: Side, asked: &[PathBuf]) -> Comparison {
     drop_old_errors(&mut triaged, old, &new);
     let mut outcome = new.snapshot.outcome(triaged, &new.selection);
     outcome.moved = Some(distinct(moved));
+    outcome.notes.extend(upgrade_notes.into_iter().chain(super::limits::unassigned_workloads(old, &new)));
     outcome.coverage.unjudged = new.snapshot.absent_paths().collect();
     outcome.counts = Inventory::of_scope(&new.snapshot, &new.selection).description().counts;
     if new

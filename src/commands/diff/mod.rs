@@ -2,6 +2,7 @@
 
 mod compare;
 mod errors;
+mod limits;
 mod pairing;
 mod past;
 mod side;
