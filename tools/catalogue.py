@@ -37,12 +37,21 @@ def run(*command: str, text: str | None = None, folder: str | None = None) -> st
     return subprocess.run(command, input=text, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
+def amended(row: str, source: Source) -> str:
+    """With the `version` that a release gives the chart, and a condition that holds `while` the row is right."""
+    if "version" in source:
+        row = re.sub(r"(?m)^  version: .*$", f'  version: "{source["version"]}"', row, count=1)
+    if "while" in source:
+        row = row.replace("      while: {", f"      while: {{{source['while']}, ")
+    return row
+
+
 def refresh(sources: list[Source], charts: Path) -> int:
     for source in sources:
         flags = [f"--{key}={source[key]}" for key in ("from", "set", "add-on") if key in source]
         row = run(BINARY, "describe-chart", str(charts / source["name"]), f"--kube-version={KUBE_VERSION}", *flags)
         rows = {match[1]: match[0] for match in ROW.finditer(CATALOGUE.read_text())}
-        rows[source["name"]] = row
+        rows[source["name"]] = amended(row, source)
         CATALOGUE.write_text(HEADER + "".join(rows[name] for name in sorted(rows)))
         print(source["name"], flush=True)
     return 0

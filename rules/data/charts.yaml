@@ -1,4 +1,27 @@
 # The chart catalogue, as `taintlint describe-chart` prints it. `tools/catalogue.py` writes this file.
+- name: actions-runner-controller
+  version: "0.23.7"
+  from: [actions]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+    - kind: Deployment
+      name: "*-github-webhook-server"
+      if: {githubWebhookServer.enabled: true}
+      tolerations: [{path: githubWebhookServer.tolerations}]
+      node-selector: [{path: githubWebhookServer.nodeSelector}]
+      affinity: [{path: githubWebhookServer.affinity}]
+    - kind: Deployment
+      name: "*-actions-metrics-server"
+      if: {actionsMetricsServer.enabled: true}
+      tolerations: [{path: actionsMetricsServer.tolerations}]
+      node-selector: [{path: actionsMetricsServer.nodeSelector}]
+      affinity: [{path: actionsMetricsServer.affinity}]
+  other-lists: [actionsMetricsServer.secret.tolerations, githubWebhookServer.secret.tolerations]
+  open: [dnsPolicy, dockerGID, githubEnterpriseServerURL, githubURL, githubUploadURL, healthProbeBindAddress, hostNetwork, leaderElectionId, logLevel, runnerGithubURL, topologySpreadConstraints]
 - name: alertmanager
   version: "1.42.0"
   from: [prometheus]
@@ -189,6 +212,17 @@
       node-selector: [{path: crds.upgradeJob.nodeSelector}]
   other-lists: [artifactRepository.azure.tolerations, artifactRepository.gcs.tolerations, artifactRepository.s3.tolerations, controller.failedPodRestart.tolerations, controller.kubeConfig.tolerations, controller.persistence.tolerations, controller.resourceRateLimit.tolerations, controller.retentionPolicy.tolerations, controller.synchronization.tolerations, controller.workflowDefaults.tolerations, controller.workflowRestrictions.tolerations, server.tmpVolume.tolerations]
   open: [artifactRepositoryRef, customArtifactRepository]
+- name: atlantis
+  version: "6.9.3"
+  from: [runatlantis]
+  workloads:
+    - kind: StatefulSet
+      name: "*"
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+  other-lists: [initConfig.tolerations, route.tolerations]
+  open: [api, azuredevops, bitbucket, environment, extraSecretManifests, gitea, githubApp, gitlab, serviceAccountSecrets]
 - name: aws-cloudwatch-metrics
   version: "0.0.11"
   from: [aws, eks]
@@ -372,6 +406,86 @@
       node-selector: [{path: nodeSelector}, {path: extraVolumes.nodeSelector, fallback: true}]
       affinity: [{path: affinity}]
   open: [extraVolumeMounts, extraVolumes]
+- name: azuredisk-csi-driver
+  version: "1.34.5"
+  from: [azure]
+  workloads:
+    - kind: DaemonSet
+      name: csi-azuredisk-node-win
+      while: {windows.enabled: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: type, operator: NotIn, values: [virtual-kubelet]}]}]}}}, hostNetwork: true, nodeSelector: {kubernetes.io/os: windows}, priorityClassName: system-node-critical, tolerations: [{effect: NoSchedule, key: node.kubernetes.io/os, operator: Exists}]}
+      tolerations: [{path: windows.tolerations, clears: true}]
+      node-selector: [{path: windows.nodeSelector}]
+    - kind: DaemonSet
+      name: csi-azuredisk-node
+      while: {linux.enabled: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: type, operator: NotIn, values: [virtual-kubelet]}]}]}}}, hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, priorityClassName: system-node-critical, tolerations: [{operator: Exists}], volumes: [{hostPath: {path: plugins_registry}}]}
+      tolerations: [{path: linux.tolerations, clears: true}]
+      node-selector: [{path: linux.nodeSelector}]
+    - kind: Deployment
+      name: csi-azuredisk-controller
+      while: {controller.runOnControlPlane: false, controller.runOnMaster: false}
+      defaults: {hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/controlplane, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: CriticalAddonsOnly, operator: Exists}]}
+      tolerations: [{path: controller.tolerations, clears: true}]
+      node-selector: [{path: controller.nodeSelector}]
+      affinity: [{path: controller.affinity}]
+    - kind: Deployment
+      name: csi-azuredisk-controller
+      if: {controller.runOnMaster: true}
+      while: {controller.runOnControlPlane: false}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]}]}}}, hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/controlplane, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: CriticalAddonsOnly, operator: Exists}]}
+      tolerations: [{path: controller.tolerations, clears: true}]
+      node-selector: [{path: controller.nodeSelector}]
+      affinity: [{path: controller.affinity}]
+    - kind: Deployment
+      name: csi-azuredisk-controller
+      if: {controller.runOnControlPlane: true}
+      while: {controller.runOnMaster: false}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]}]}}}, hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/controlplane, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: CriticalAddonsOnly, operator: Exists}]}
+      tolerations: [{path: controller.tolerations, clears: true}]
+      node-selector: [{path: controller.nodeSelector}]
+      affinity: [{path: controller.affinity}]
+    - kind: Deployment
+      name: csi-snapshot-controller
+      if: {snapshot.enabled: true}
+      while: {controller.runOnControlPlane: false, controller.runOnMaster: false}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/controlplane, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: CriticalAddonsOnly, operator: Exists}]}
+      tolerations: [{path: controller.tolerations, clears: true}]
+      affinity: [{path: controller.affinity}]
+  other-lists: [snapshot.VolumeSnapshotClass.tolerations, snapshot.snapshotController.tolerations, snapshot.tolerations]
+  open: [nameOverride]
+- name: ceph-csi-cephfs
+  version: "3.12.2"
+  from: [ceph]
+  workloads:
+    - kind: DaemonSet
+      name: "*-nodeplugin"
+      defaults: {hostNetwork: true, priorityClassName: system-node-critical, volumes: [{hostPath: {path: plugins_registry}}]}
+      tolerations: [{path: nodeplugin.tolerations}]
+      node-selector: [{path: nodeplugin.nodeSelector}]
+      affinity: [{path: nodeplugin.affinity}]
+    - kind: Deployment
+      name: "*-provisioner"
+      tolerations: [{path: provisioner.tolerations}]
+      node-selector: [{path: provisioner.nodeSelector}]
+      affinity: [{path: provisioner.affinity}]
+  open: [configMapKey, fullnameOverride, instanceID, nameOverride, radosNamespaceCephFS]
+- name: ceph-csi-rbd
+  version: "3.12.2"
+  from: [ceph]
+  workloads:
+    - kind: DaemonSet
+      name: "*-nodeplugin"
+      defaults: {hostNetwork: true, priorityClassName: system-node-critical, volumes: [{hostPath: {path: plugins_registry}}]}
+      tolerations: [{path: nodeplugin.tolerations}]
+      node-selector: [{path: nodeplugin.nodeSelector}]
+      affinity: [{path: nodeplugin.affinity}]
+    - kind: Deployment
+      name: "*-provisioner"
+      tolerations: [{path: provisioner.tolerations}]
+      node-selector: [{path: provisioner.nodeSelector}]
+      affinity: [{path: provisioner.affinity}]
+  open: [configMapKey, encryptionKMSConfig, fullnameOverride, instanceID, nameOverride]
 - name: cert-manager
   version: v1.21.1
   from: [jetstack, cert-manager]
@@ -404,6 +518,17 @@
       affinity: [{path: startupapicheck.affinity}]
   other-lists: [cainjector.config.tolerations, webhook.config.tolerations]
   open: [automountServiceAccountToken, config, fullnameOverride, http_proxy, https_proxy, nameOverride, no_proxy, podDnsPolicy, serviceIPFamilies, serviceIPFamilyPolicy]
+- name: chartmuseum
+  version: "3.10.4"
+  from: [chartmuseum]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+  other-lists: [deployment.sidecarContainers.tolerations, probes.liveness.tolerations, probes.livenessHttpGetConfig.tolerations, probes.readiness.tolerations, probes.readinessHttpGetConfig.tolerations]
+  open: [fullnameOverride, nameOverride, schedulerName]
 - name: cilium
   version: "1.20.0"
   from: [cilium]
@@ -467,6 +592,24 @@
       affinity: [{path: clustermesh.apiserver.affinity}]
   other-lists: [authentication.mutual.spire.install.agent.tolerations, authentication.mutual.spire.install.server.tolerations, authentication.mutual.spire.install.tolerations, authentication.mutual.spire.tolerations, authentication.mutual.tolerations, authentication.tolerations, certgen.tolerations, clustermesh.mcsapi.corednsAutoConfigure.tolerations, clustermesh.mcsapi.tolerations, encryption.ipsec.tolerations, encryption.strictMode.tolerations, encryption.tolerations, encryption.wireguard.tolerations, encryption.ztunnel.tolerations, eni.gcTags.tolerations, hubble.ui.tolerations, nodeinit.prestop.tolerations, nodeinit.startup.tolerations, preflight.envoy.tolerations, standaloneDnsProxy.tolerations]
   open: [clusterHealthPort, disableEnvoyVersionCheck, disableIptablesFeederRules, dnsPolicyUnloadOnShutdown, egressMasqueradeInterfaces, enableCnpStatusUpdates, enableK8sEventHandover, extraConfig, fragmentTracking, iptablesLockTimeout, logOptions, policyAuditMode, tmpVolume, tunnel]
+- name: cloud-provider-azure
+  version: "1.36.0"
+  from: [azure]
+  workloads:
+    - kind: DaemonSet
+      name: cloud-node-manager
+      while: {cloudNodeManager.enabled: true}
+      defaults: {hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, priorityClassName: system-node-critical, tolerations: [{key: CriticalAddonsOnly, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/master}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane}, {effect: NoExecute, operator: Exists}, {effect: NoSchedule, operator: Exists}]}
+    - kind: DaemonSet
+      name: cloud-node-manager-windows
+      while: {cloudNodeManager.enabled: true}
+      defaults: {hostNetwork: true, nodeSelector: {kubernetes.io/os: windows}, priorityClassName: system-node-critical, tolerations: [{key: CriticalAddonsOnly, operator: Exists}, {effect: NoExecute, operator: Exists}, {effect: NoSchedule, operator: Exists}]}
+    - kind: Deployment
+      name: cloud-controller-manager
+      while: {cloudControllerManager.enabled: true}
+      defaults: {hostNetwork: true, nodeSelector: {node-role.kubernetes.io/control-plane: ""}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane}, {effect: NoExecute, key: node-role.kubernetes.io/etcd}]}
+      tolerations: [{path: cloudControllerManager.tolerations, clears: true}]
+      node-selector: [{path: cloudControllerManager.nodeSelector}]
 - name: cloudnative-pg
   version: "0.29.0"
   from: [cloudnative-pg]
@@ -497,6 +640,24 @@
       tolerations: [{path: cni.tolerations, clears: true}, {path: tolerations, fallback: true, clears: true}]
       affinity: [{path: cni.affinity}, {path: affinity, fallback: true}]
   open: [compatibilityVersion, defaults, platform, seLinuxOptions, seccompProfile]
+- name: connect
+  version: "2.4.1"
+  from: ["1password"]
+  workloads:
+    - kind: Deployment
+      name: "onepassword-*"
+      while: {connect.create: true}
+      tolerations: [{path: connect.tolerations}]
+      node-selector: [{path: connect.nodeSelector}]
+      affinity: [{path: connect.affinity}]
+    - kind: Deployment
+      name: "onepassword-*-operator"
+      if: {operator.create: true}
+      tolerations: [{path: operator.tolerations}]
+      node-selector: [{path: operator.nodeSelector}]
+      affinity: [{path: operator.affinity}]
+  other-lists: [acceptanceTests.fixtures.tolerations, acceptanceTests.healthCheck.tolerations, acceptanceTests.tolerations]
+  open: [nameOverride]
 - name: coredns
   version: "1.46.2"
   from: [coredns]
@@ -509,6 +670,22 @@
       affinity: [{path: affinity}]
   other-lists: [autoscaler.configmap.tolerations, autoscaler.tolerations, extraConfig.tolerations]
   open: [automountServiceAccountToken, fullnameOverride, k8sAppLabelOverride, nameOverride]
+- name: crossplane
+  version: "2.2.4"
+  from: [crossplane]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      tolerations: [{path: tolerations}, {path: extraVolumesCrossplane.tolerations, fallback: true}]
+      node-selector: [{path: nodeSelector}, {path: extraVolumesCrossplane.nodeSelector, fallback: true}]
+      affinity: [{path: affinity}, {path: extraVolumesCrossplane.affinity, fallback: true}]
+    - kind: Deployment
+      name: "*-rbac-manager"
+      while: {rbacManager.deploy: true}
+      tolerations: [{path: rbacManager.tolerations}]
+      node-selector: [{path: rbacManager.nodeSelector}]
+      affinity: [{path: rbacManager.affinity}]
+  open: [extraEnvVarsCrossplane, extraEnvVarsCrossplaneInit, extraEnvVarsRBACManager, extraVolumeMountsCrossplane, extraVolumesCrossplane, nameOverride, podSecurityContextCrossplane, podSecurityContextRBACManager, resourcesCrossplane, resourcesRBACManager, securityContextCrossplane, securityContextRBACManager]
 - name: csi-driver-nfs
   version: "4.13.4"
   from: [kubernetes-csi]
@@ -601,27 +778,72 @@
       affinity: [{path: node.affinity}]
   other-lists: [storageClasses.tolerations]
   open: [imagePullSecrets, nameOverride]
+- name: csi-secrets-store-provider-azure
+  version: "1.8.2"
+  from: [azure]
+  workloads:
+    - kind: DaemonSet
+      name: secrets-store-csi-driver
+      while: {secrets-store-csi-driver.install: true, secrets-store-csi-driver.linux.enabled: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: type, operator: NotIn, values: [virtual-kubelet]}]}]}}}, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{operator: Exists}], volumes: [{hostPath: {path: plugins_registry}}]}
+      tolerations: [{path: secrets-store-csi-driver.linux.tolerations, clears: true}]
+      node-selector: [{path: secrets-store-csi-driver.linux.nodeSelector}]
+      affinity: [{path: secrets-store-csi-driver.linux.affinity}]
+    - kind: DaemonSet
+      name: "*"
+      while: {linux.enabled: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: type, operator: NotIn, values: [virtual-kubelet]}]}]}}}, hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{operator: Exists}]}
+      tolerations: [{path: linux.tolerations, clears: true}]
+      node-selector: [{path: linux.nodeSelector}]
+      affinity: [{path: linux.affinity}]
+    - kind: Job
+      name: secrets-store-csi-driver-upgrade-crds
+      while: {secrets-store-csi-driver.install: true, secrets-store-csi-driver.linux.crds.enabled: true}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}, tolerations: [{operator: Exists}]}
+      tolerations: [{path: secrets-store-csi-driver.linux.tolerations, clears: true}]
+      node-selector: [{path: secrets-store-csi-driver.linux.nodeSelector}]
+    - kind: Job
+      name: secrets-store-csi-driver-keep-crds
+      while: {secrets-store-csi-driver.install: true, secrets-store-csi-driver.linux.crds.enabled: true}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}, tolerations: [{operator: Exists}]}
+      tolerations: [{path: secrets-store-csi-driver.linux.tolerations, clears: true}]
+      node-selector: [{path: secrets-store-csi-driver.linux.nodeSelector}]
+    - kind: DaemonSet
+      name: secrets-store-csi-driver-windows
+      if: {secrets-store-csi-driver.windows.enabled: true}
+      while: {secrets-store-csi-driver.install: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: type, operator: NotIn, values: [virtual-kubelet]}]}]}}}, nodeSelector: {kubernetes.io/os: windows}, tolerations: [{operator: Exists}], volumes: [{hostPath: {path: plugins_registry}}]}
+      tolerations: [{path: secrets-store-csi-driver.windows.tolerations, clears: true}]
+      node-selector: [{path: secrets-store-csi-driver.windows.nodeSelector}]
+      affinity: [{path: secrets-store-csi-driver.windows.affinity}]
+    - kind: DaemonSet
+      name: "*-windows"
+      if: {windows.enabled: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: type, operator: NotIn, values: [virtual-kubelet]}]}]}}}, nodeSelector: {kubernetes.io/os: windows}, tolerations: [{operator: Exists}]}
+      tolerations: [{path: windows.tolerations, clears: true}]
+      node-selector: [{path: windows.nodeSelector}]
+      affinity: [{path: windows.affinity}]
 - name: datadog
   version: "3.240.0"
   from: [datadog, DataDog]
   workloads:
     - kind: DaemonSet
       name: "*"
-      while: {agents.enabled: true, operator.untaintController.enabled: false}
+      while: {targetSystem: linux, agents.enabled: true, operator.untaintController.enabled: false}
       defaults: {nodeSelector: {kubernetes.io/os: linux}}
       tolerations: [{path: agents.tolerations}]
       node-selector: [{path: agents.nodeSelector}]
       affinity: [{path: agents.affinity}]
     - kind: Deployment
       name: "*-operator"
-      while: {datadog.operator.enabled: true}
+      while: {targetSystem: linux, datadog.operator.enabled: true}
       defaults: {nodeSelector: {kubernetes.io/os: linux}}
       tolerations: [{path: operator.tolerations}]
       node-selector: [{path: operator.nodeSelector}]
       affinity: [{path: operator.affinity}]
     - kind: Deployment
       name: "*-cluster-agent"
-      while: {clusterAgent.enabled: true, existingClusterAgent.join: false}
+      while: {targetSystem: linux, clusterAgent.enabled: true, existingClusterAgent.join: false}
       defaults: {nodeSelector: {kubernetes.io/os: linux}}
       tolerations: [{path: clusterAgent.tolerations}]
       node-selector: [{path: clusterAgent.nodeSelector}]
@@ -629,7 +851,7 @@
     - kind: DaemonSet
       name: "*"
       if: {operator.untaintController.enabled: true}
-      while: {agents.enabled: true}
+      while: {targetSystem: linux, agents.enabled: true}
       defaults: {nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: agent.datadoghq.com/not-ready, operator: Equal, value: presence}]}
       tolerations: [{path: agents.tolerations, keeps: [0]}]
       node-selector: [{path: agents.nodeSelector}]
@@ -644,7 +866,7 @@
     - kind: Deployment
       name: "*-clusterchecks"
       if: {datadog.kubeStateMetricsCore.useClusterCheckRunners: true}
-      while: {clusterAgent.enabled: true, existingClusterAgent.join: false}
+      while: {targetSystem: linux, clusterAgent.enabled: true, existingClusterAgent.join: false}
       defaults: {nodeSelector: {kubernetes.io/os: linux}}
       tolerations: [{path: clusterChecksRunner.tolerations}]
       node-selector: [{path: clusterChecksRunner.nodeSelector}]
@@ -652,7 +874,7 @@
     - kind: Deployment
       name: "*-clusterchecks"
       if: {datadog.orchestratorExplorer.useClusterCheckRunners: true}
-      while: {clusterAgent.enabled: true, existingClusterAgent.join: false}
+      while: {targetSystem: linux, clusterAgent.enabled: true, existingClusterAgent.join: false}
       defaults: {nodeSelector: {kubernetes.io/os: linux}}
       tolerations: [{path: clusterChecksRunner.tolerations}]
       node-selector: [{path: clusterChecksRunner.nodeSelector}]
@@ -666,7 +888,7 @@
     - kind: Deployment
       name: "*-clusterchecks"
       if: {clusterChecksRunner.enabled: true}
-      while: {clusterAgent.enabled: true, existingClusterAgent.join: false}
+      while: {targetSystem: linux, clusterAgent.enabled: true, existingClusterAgent.join: false}
       defaults: {nodeSelector: {kubernetes.io/os: linux}}
       tolerations: [{path: clusterChecksRunner.tolerations}]
       node-selector: [{path: clusterChecksRunner.nodeSelector}]
@@ -842,6 +1064,30 @@
       affinity: [{path: falco-talon.affinity}]
   other-lists: [falcoctl.config.tolerations, falcosidekick.config.tolerations, falcosidekick.grafana.tolerations, falcosidekick.podSecurityPolicy.tolerations, falcosidekick.prometheusRules.tolerations, falcosidekick.testConnection.tolerations, falcosidekick.webui.redis.tolerations, falcosidekick.webui.tolerations]
   open: [customRules, falco]
+- name: falcon-sensor
+  version: "1.36.0"
+  from: [crowdstrike]
+  workloads:
+    - kind: DaemonSet
+      name: "*"
+      while: {node.cleanupOnly: false, node.enabled: true}
+      defaults: {hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: kubernetes.azure.com/scalesetpriority, operator: Equal, value: spot}]}
+      tolerations: [{path: node.daemonset.tolerations, clears: true}]
+    - kind: DaemonSet
+      name: "*-node-cleanup"
+      while: {node.enabled: true, node.hooks.postDelete.enabled: true}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: kubernetes.azure.com/scalesetpriority, operator: Equal, value: spot}]}
+      tolerations: [{path: node.daemonset.tolerations, clears: true}]
+    - kind: Deployment
+      name: "*-injector"
+      if: {container.enabled: true}
+      tolerations: [{path: container.tolerations}]
+    - kind: Job
+      name: "*-ns-labeler"
+      if: {testing.labelNamespace: true}
+      while: {node.enabled: true}
+  other-lists: [container.aitap.tolerations, container.azure.tolerations, container.gcp.tolerations, container.networkPolicy.tolerations]
+  open: [falcon, namespaceOverride]
 - name: filebeat
   version: "8.5.1"
   from: [elastic]
@@ -911,6 +1157,65 @@
       node-selector: [{path: nodeSelector}]
       affinity: [{path: affinity}]
   open: [extraFilesConfigMapNameOverride, fileConfigs, mainConfigMapNameOverride, priorityClassName]
+- name: flux-instance
+  version: "0.49.0"
+  from: [controlplaneio]
+  workloads:
+    - kind: Job
+      name: "*-healthcheck"
+      if: {healthcheck.enabled: true}
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: In, values: [linux]}]}]}}}}
+      tolerations: [{path: healthcheck.tolerations}]
+      node-selector: [{path: healthcheck.nodeSelector}]
+      affinity: [{path: healthcheck.affinity}]
+  other-lists: [instance.cluster.tolerations, instance.kustomize.tolerations]
+- name: flux-operator
+  version: "0.49.0"
+  from: [controlplaneio]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      defaults: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: In, values: [linux]}]}]}}}}
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+  other-lists: [web.config.tolerations]
+- name: gateway-helm
+  version: "1.9.0"
+  from: [envoyproxy]
+  workloads:
+    - kind: Deployment
+      name: envoy-gateway
+      tolerations: [{path: deployment.pod.tolerations}]
+      node-selector: [{path: deployment.pod.nodeSelector}]
+      affinity: [{path: deployment.pod.affinity}]
+    - kind: Job
+      name: "*-certgen"
+      tolerations: [{path: certgen.job.tolerations}]
+      node-selector: [{path: certgen.job.nodeSelector}]
+      affinity: [{path: certgen.job.affinity}]
+  other-lists: [config.envoyGateway.tolerations]
+  open: [fullnameOverride, nameOverride]
+- name: gha-runner-scale-set
+  version: "0.14.2"
+  from: [actions]
+  workloads:
+    - kind: AutoscalingRunnerSet
+      name: "*"
+      tolerations: [{path: template.spec.tolerations}]
+      node-selector: [{path: template.spec.nodeSelector}]
+      affinity: [{path: template.spec.affinity}]
+  open: [githubConfigSecret, listenerMetrics, listenerTemplate, runnerGroup, runnerScaleSetName]
+- name: gha-runner-scale-set-controller
+  version: "0.14.2"
+  from: [actions]
+  workloads:
+    - kind: Deployment
+      name: "*-gha-rs-controller"
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+  open: [metrics]
 - name: gpu-operator
   version: v26.7.0
   from: [nvidia, NVIDIA]
@@ -1004,6 +1309,16 @@
       affinity: [{path: affinity}]
   other-lists: [imageRenderer.autoscaling.tolerations, imageRenderer.envValueFrom.tolerations, imageRenderer.networkPolicy.tolerations, listenerSet.tolerations, route.tolerations]
   open: [adminPassword, alerting, args, command, dashboardProviders, dashboards, dashboardsConfigMaps, datasources, envValueFrom, fullnameOverride, lifecycleHooks, nameOverride, notifiers, priorityClassName, schedulerName]
+- name: grafana-operator
+  version: "5.24.0"
+  from: [grafana]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+  other-lists: [volumes.dashboards.tolerations]
 - name: ingress-nginx
   version: "4.15.1"
   from: [kubernetes, ingress-nginx]
@@ -1055,6 +1370,63 @@
       affinity: [{path: pilot.affinity}, {path: affinity, fallback: true}]
   other-lists: [gateways.seccompProfile.tolerations, global.istiod.tolerations, global.logging.tolerations, global.meshNetworks.tolerations, global.multiCluster.tolerations, global.networkPolicy.tolerations, global.proxy.tolerations, global.proxy_init.tolerations, global.sds.tolerations, global.sts.tolerations, global.tolerations, global.waypoint.tolerations]
   open: [autoscaleBehavior, cni, compatibilityVersion, crlConfigMapName, defaults, gatewayClasses, meshConfig, platform, profile, seccompProfile, sidecarInjectorWebhook, trafficDistribution]
+- name: jenkins
+  version: "5.9.53"
+  from: [jenkins]
+  workloads:
+    - kind: StatefulSet
+      name: "*"
+      tolerations: [{path: controller.tolerations}]
+      node-selector: [{path: controller.nodeSelector}]
+      affinity: [{path: controller.affinity}]
+  other-lists: [additionalAgents.tolerations, additionalClouds.tolerations, agent.podTemplates.tolerations, agent.workspaceVolume.tolerations, controller.initScripts.tolerations, controller.securityContextCapabilities.tolerations, persistence.dataSource.tolerations]
+  open: [NetworkPolicy, backup, master]
+- name: jupyterhub
+  version: "4.4.0"
+  from: [jupyter]
+  workloads:
+    - kind: DaemonSet
+      name: continuous-image-puller
+      while: {prePuller.continuous.enabled: true}
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: user}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: user}]}
+      tolerations: [{path: prePuller.extraTolerations, keeps: [0, 1]}, {path: scheduling.userPods.tolerations, clears: true}, {path: singleuser.extraTolerations, keeps: [0, 1]}]
+      node-selector: [{path: singleuser.nodeSelector}]
+    - kind: Deployment
+      name: hub
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: core}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: core}]}
+      tolerations: [{path: hub.extraPodSpec.tolerations, clears: true}, {path: hub.tolerations, fallback: true, keeps: [0, 1]}, {path: scheduling.corePods.tolerations, fallback: true, clears: true}]
+      node-selector: [{path: hub.extraPodSpec.nodeSelector}, {path: hub.nodeSelector, fallback: true}]
+      affinity: [{path: hub.extraPodSpec.affinity}]
+    - kind: Deployment
+      name: proxy
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: core}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: core}]}
+      tolerations: [{path: proxy.chp.tolerations, keeps: [0, 1]}, {path: scheduling.corePods.tolerations, clears: true}]
+      node-selector: [{path: proxy.chp.nodeSelector}]
+    - kind: Deployment
+      name: user-scheduler
+      while: {scheduling.userScheduler.enabled: true}
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: core}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: core}]}
+      tolerations: [{path: scheduling.corePods.tolerations, clears: true}, {path: scheduling.userScheduler.tolerations, keeps: [0, 1]}]
+      node-selector: [{path: scheduling.userScheduler.nodeSelector}]
+    - kind: StatefulSet
+      name: user-placeholder
+      while: {scheduling.userPlaceholder.enabled: true}
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: user}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: user}]}
+      tolerations: [{path: scheduling.userPods.tolerations, clears: true}, {path: singleuser.extraTolerations, keeps: [0, 1]}]
+      node-selector: [{path: singleuser.nodeSelector}]
+    - kind: DaemonSet
+      name: hook-image-puller
+      while: {prePuller.hook.enabled: true}
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: user}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: user}]}
+      tolerations: [{path: prePuller.extraTolerations, keeps: [0, 1]}, {path: scheduling.userPods.tolerations, clears: true}, {path: singleuser.extraTolerations, keeps: [0, 1]}]
+      node-selector: [{path: singleuser.nodeSelector}]
+    - kind: Job
+      name: hook-image-awaiter
+      while: {prePuller.hook.enabled: true}
+      defaults: {tolerations: [{effect: NoSchedule, key: hub.jupyter.org/dedicated, operator: Equal, value: core}, {effect: NoSchedule, key: hub.jupyter.org_dedicated, operator: Equal, value: core}]}
+      tolerations: [{path: prePuller.hook.tolerations, keeps: [0, 1]}, {path: scheduling.corePods.tolerations, clears: true}]
+      node-selector: [{path: prePuller.hook.nodeSelector}]
+  other-lists: [hub.extraFiles.tolerations, hub.services.tolerations, hub.templateVars.tolerations, prePuller.extraImages.tolerations, proxy.traefik.tolerations, singleuser.extraFiles.tolerations]
 - name: karpenter
   version: "1.14.1"
   from: [karpenter]
@@ -1099,6 +1471,32 @@
       node-selector: [{path: operator.nodeSelector}, {path: nodeSelector, fallback: true}]
       affinity: [{path: operator.affinity}, {path: affinity, fallback: true}]
   other-lists: [extraArgs.keda.tolerations, extraArgs.metricsAdapter.tolerations]
+- name: kiam
+  version: "6.1.2"
+  from: [uswitch]
+  workloads:
+    - kind: DaemonSet
+      name: "*-agent"
+      while: {agent.enabled: true}
+      defaults: {hostNetwork: true}
+      tolerations: [{path: agent.tolerations}]
+      node-selector: [{path: agent.nodeSelector}]
+      affinity: [{path: agent.affinity}]
+    - kind: DaemonSet
+      name: "*-server"
+      while: {server.deployment.enabled: false, server.enabled: true}
+      tolerations: [{path: server.tolerations}]
+      node-selector: [{path: server.nodeSelector}]
+      affinity: [{path: server.affinity}]
+    - kind: Deployment
+      name: "*-server"
+      if: {server.deployment.enabled: true}
+      while: {server.enabled: true}
+      tolerations: [{path: server.tolerations}]
+      node-selector: [{path: server.nodeSelector}]
+      affinity: [{path: server.affinity}]
+  other-lists: [agent.extraArgs.tolerations, server.extraArgs.tolerations, server.seLinuxOptions.tolerations]
+  open: [fullnameOverride, imagePullSecrets, nameOverride]
 - name: kube-prometheus-stack
   version: "88.5.3"
   from: [prometheus]
@@ -1650,6 +2048,37 @@
       affinity: [{path: affinity}]
   other-lists: [addonResizer.nanny.tolerations, addonResizer.tolerations]
   open: [tmpVolume]
+- name: newrelic-logging
+  version: "1.40.0"
+  from: [newrelic]
+  workloads:
+    - kind: DaemonSet
+      name: "*"
+      while: {enableLinux: true, enableWindows: false}
+      defaults: {tolerations: [{effect: NoSchedule, operator: Exists}, {effect: NoExecute, operator: Exists}]}
+      tolerations: [{path: tolerations, clears: true}]
+      node-selector: [{path: nodeSelector}]
+    - kind: DaemonSet
+      name: "*-windows-ltsc2019"
+      if: {enableWindows: true}
+      defaults: {nodeSelector: {kubernetes.io/os: windows, node.kubernetes.io/windows-build: "10.0.17763"}, tolerations: [{effect: NoSchedule, operator: Exists}, {effect: NoExecute, operator: Exists}]}
+      tolerations: [{path: tolerations, clears: true}]
+      node-selector: [{path: windowsNodeSelector}]
+    - kind: DaemonSet
+      name: "*-windows-ltsc2022"
+      if: {enableWindows: true}
+      defaults: {nodeSelector: {kubernetes.io/os: windows, node.kubernetes.io/windows-build: "10.0.20348"}, tolerations: [{effect: NoSchedule, operator: Exists}, {effect: NoExecute, operator: Exists}]}
+      tolerations: [{path: tolerations, clears: true}]
+      node-selector: [{path: windowsNodeSelector}]
+    - kind: DaemonSet
+      name: "*"
+      if: {enableWindows: true}
+      while: {enableLinux: true}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, operator: Exists}, {effect: NoExecute, operator: Exists}]}
+      tolerations: [{path: tolerations, clears: true}]
+      node-selector: [{path: nodeSelector}]
+  other-lists: [common-library.tolerations, global.tolerations]
+  open: [cluster, endpoint, metricsEndpoint, nameOverride, priorityClassName]
 - name: node-feature-discovery
   version: "0.19.0"
   from: [kubernetes-sigs, k8s.io]
@@ -1787,6 +2216,16 @@
       node-selector: [{path: nodeSelector}]
       affinity: [{path: affinity}]
   other-lists: [manager.config.tolerations]
+- name: origin-ca-issuer
+  version: "0.5.2"
+  from: [cloudflare]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      tolerations: [{path: controller.tolerations}]
+      node-selector: [{path: controller.nodeSelector}]
+      affinity: [{path: controller.affinity}]
+  open: [fullnameOverride, nameOverride]
 - name: prometheus
   version: "29.27.0"
   from: [prometheus]
@@ -1939,6 +2378,29 @@
       node-selector: [{path: reloader.deployment.nodeSelector}]
       affinity: [{path: reloader.deployment.affinity}]
   open: [namespace]
+- name: rook-ceph
+  version: "1.20.6"
+  from: [rook]
+  workloads:
+    - kind: Deployment
+      name: "*-operator"
+      defaults: {tolerations: [{effect: NoExecute, key: node.kubernetes.io/unreachable, operator: Exists, tolerationSeconds: 5}]}
+      tolerations: [{path: tolerations, keeps: [0]}]
+      node-selector: [{path: nodeSelector}]
+  other-lists: [discover.tolerations]
+  open: [operatorMetricsBindAddress, ceph-csi-operator]
+- name: rook-ceph-cluster
+  version: "1.20.6"
+  from: [rook]
+  workloads:
+    - kind: Deployment
+      name: rook-ceph-tools
+      if: {toolbox.enabled: true}
+      defaults: {tolerations: [{effect: NoExecute, key: node.kubernetes.io/unreachable, operator: Exists, tolerationSeconds: 5}]}
+      tolerations: [{path: toolbox.tolerations, keeps: [0]}]
+      affinity: [{path: toolbox.affinity}]
+  other-lists: [cephObjectRealms.tolerations, cephObjectZoneGroups.tolerations, cephObjectZones.tolerations, monitoring.prometheusRuleOverrides.tolerations]
+  open: [cephClusterSpec, cephECBlockPools]
 - name: sealed-secrets
   version: "2.18.5"
   from: [bitnami-labs]
@@ -2019,6 +2481,23 @@
       node-selector: [{path: secrets-store-csi-driver.windows.nodeSelector}]
       affinity: [{path: secrets-store-csi-driver.windows.affinity}]
   open: [dnsPolicy, eksAddonVersion]
+- name: snapshot-controller
+  version: "5.2.0"
+  from: [piraeus]
+  workloads:
+    - kind: Deployment
+      name: "*"
+      while: {controller.enabled: true}
+      tolerations: [{path: controller.tolerations}]
+      node-selector: [{path: controller.nodeSelector}]
+      affinity: [{path: controller.affinity}]
+    - kind: Deployment
+      name: "*-conversion-webhook"
+      if: {webhook.enabled: true}
+      tolerations: [{path: webhook.tolerations}]
+      node-selector: [{path: webhook.nodeSelector}]
+      affinity: [{path: webhook.affinity}]
+  other-lists: [controller.args.tolerations, controller.pdb.tolerations, webhook.args.tolerations, webhook.pdb.tolerations, webhook.tls.tolerations]
 - name: spark-operator
   version: "2.5.2"
   from: [kubeflow]
@@ -2058,6 +2537,62 @@
     - kind: Pod
       name: "*-cleanup-wait"
       while: {spegel.containerdMirrorAdd: true}
+- name: splunk-otel-collector
+  version: "0.158.0"
+  from: [signalfx, splunk]
+  workloads:
+    - kind: DaemonSet
+      name: "*-agent"
+      while: {agent.enabled: true, isWindows: false}
+      defaults: {hostNetwork: true, nodeSelector: {kubernetes.io/os: linux}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: kubernetes.io/system-node, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/infra, operator: Exists}, {key: batch.amazonaws.com/batch-node, operator: Exists}]}
+      tolerations: [{path: tolerations, clears: true}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+    - kind: Deployment
+      name: "*-k8s-cluster-receiver"
+      while: {clusterReceiver.enabled: true, isWindows: false}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}}
+      tolerations: [{path: clusterReceiver.tolerations}]
+      node-selector: [{path: clusterReceiver.nodeSelector}]
+      affinity: [{path: clusterReceiver.affinity}]
+    - kind: Pod
+      name: "*-validate-secret"
+      if: {secret.create: false}
+      while: {secret.validateSecret: true}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}}
+    - kind: DaemonSet
+      name: "*-agent"
+      if: {isWindows: true}
+      while: {agent.enabled: true}
+      defaults: {nodeSelector: {kubernetes.io/os: windows}, tolerations: [{effect: NoSchedule, key: node-role.kubernetes.io/master, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/control-plane, operator: Exists}, {effect: NoSchedule, key: kubernetes.io/system-node, operator: Exists}, {effect: NoSchedule, key: node-role.kubernetes.io/infra, operator: Exists}, {key: batch.amazonaws.com/batch-node, operator: Exists}]}
+      tolerations: [{path: tolerations, clears: true}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+    - kind: Deployment
+      name: "*-k8s-cluster-receiver"
+      if: {isWindows: true}
+      while: {clusterReceiver.enabled: true}
+      defaults: {nodeSelector: {kubernetes.io/os: windows}}
+      tolerations: [{path: clusterReceiver.tolerations}]
+      node-selector: [{path: clusterReceiver.nodeSelector}]
+      affinity: [{path: clusterReceiver.affinity}]
+    - kind: Deployment
+      name: "*-opamp-bridge"
+      if: {remoteManagement.enabled: true}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}}
+      tolerations: [{path: remoteManagement.opampBridge.tolerations}]
+      node-selector: [{path: remoteManagement.opampBridge.nodeSelector}]
+      affinity: [{path: remoteManagement.opampBridge.affinity}]
+    - kind: Deployment
+      name: "*"
+      if: {gateway.enabled: true}
+      while: {gateway.mode: deployment, isWindows: false}
+      defaults: {nodeSelector: {kubernetes.io/os: linux}}
+      tolerations: [{path: gateway.tolerations}]
+      node-selector: [{path: gateway.nodeSelector}]
+      affinity: [{path: gateway.affinity}]
+  other-lists: [agent.config.tolerations, clusterReceiver.config.tolerations, gateway.config.tolerations, gateway.statefulsetSpec.tolerations, instrumentation.installationJob.tolerations, obi.config.tolerations, obi.envValueFrom.tolerations, obi.rbac.tolerations, obi.tolerations, operator.tolerations, remoteManagement.tolerations, targetallocator.targetAllocator.tolerations, targetallocator.tolerations]
+  open: [environment, operator, obi, targetallocator]
 - name: tetragon
   version: "1.7.0"
   from: [cilium]
@@ -2113,6 +2648,28 @@
       affinity: [{path: affinity}]
   other-lists: [experimental.localPlugins.tolerations, experimental.plugins.tolerations, global.azure.tolerations, ingressRoute.tolerations, oci_meta.images.tolerations, oci_meta.tolerations, ocsp.responderOverrides.tolerations, persistence.emptyDir.tolerations, tlsOptions.tolerations, tracing.resourceAttributes.tolerations]
   open: [api, certificatesResolvers, tlsStore]
+- name: vault
+  version: "0.34.1"
+  from: [hashicorp]
+  workloads:
+    - kind: Deployment
+      name: "*-agent-injector"
+      while: {global.enabled: true}
+      tolerations: [{path: injector.tolerations}]
+      node-selector: [{path: injector.nodeSelector}]
+    - kind: StatefulSet
+      name: "*"
+      while: {global.enabled: true}
+      tolerations: [{path: server.tolerations}]
+      node-selector: [{path: server.nodeSelector}]
+    - kind: DaemonSet
+      name: "*-csi-provider"
+      if: {csi.enabled: true}
+      tolerations: [{path: csi.pod.tolerations}]
+      node-selector: [{path: csi.pod.nodeSelector}]
+      affinity: [{path: csi.pod.affinity}]
+  other-lists: [csi.agent.tolerations, csi.daemonSet.tolerations, csi.tolerations, injector.extraEnvironmentVars.tolerations, server.extraEnvironmentVars.tolerations, server.persistentVolumeClaimRetentionPolicy.tolerations]
+  open: [fullnameOverride, nameOverride]
 - name: vector
   version: "0.57.0"
   from: [vector]
@@ -2172,6 +2729,41 @@
       affinity: [{path: nodeAgent.affinity}]
   other-lists: [configMaps.tolerations, credentials.extraEnvVars.tolerations, credentials.secretContents.tolerations, schedules.tolerations]
   open: [defaultResticPruneFrequency, defaultVolumesToRestic, deployRestic, restic, resticTimeout, revisionHistoryLimit]
+- name: victoria-logs-collector
+  version: "0.3.7"
+  from: [victoriametrics]
+  workloads:
+    - kind: DaemonSet
+      name: "*"
+      tolerations: [{path: tolerations}]
+      node-selector: [{path: nodeSelector}]
+      affinity: [{path: affinity}]
+  other-lists: [persistence.volume.tolerations]
+  open: [collector, extraArgs, imagePullSecrets]
+- name: victoria-logs-single
+  version: "0.13.9"
+  from: [victoriametrics]
+  workloads:
+    - kind: StatefulSet
+      name: "*-server"
+      while: {server.enabled: true, server.mode: statefulSet}
+      tolerations: [{path: server.tolerations}]
+      node-selector: [{path: server.nodeSelector}]
+      affinity: [{path: server.affinity}]
+    - kind: DaemonSet
+      name: "*-vector"
+      if: {vector.enabled: true}
+      tolerations: [{path: vector.tolerations}]
+      node-selector: [{path: vector.nodeSelector}]
+      affinity: [{path: vector.affinity}]
+    - kind: Deployment
+      name: "*-server"
+      if: {server.mode: deployment}
+      while: {server.enabled: true}
+      tolerations: [{path: server.tolerations}]
+      node-selector: [{path: server.nodeSelector}]
+      affinity: [{path: server.affinity}]
+  other-lists: [server.extraArgs.tolerations, server.syslog.tolerations, vector.autoscaling.tolerations, vector.customConfig.tolerations, vector.daemonSet.tolerations, vector.haproxy.tolerations, vector.persistence.tolerations, vector.psp.tolerations, vector.rbac.tolerations, vector.secrets.tolerations, vector.serviceHeadless.tolerations, vector.statefulSet.tolerations]
 - name: ztunnel
   version: "1.30.3"
   from: [istio]

@@ -834,3 +834,6 @@
 - group: apiextensions.crossplane.io
   kinds: [CompositeResourceDefinition]
   ignore: true
+- {group: addons.cluster.x-k8s.io, kinds: [HelmChartProxy], deploys: helm-chart-proxy}
+- {group: fleet.cattle.io, kinds: [HelmOp], deploys: fleet}
+- {group: actions.github.com, kinds: [AutoscalingRunnerSet], pod: spec.template.spec}

@@ -56,6 +56,10 @@
   words: [allowSchedulingOnControlPlanes, allowSchedulingOnMasters]
   set-to: "true"
 
+# In this form of Talos's configuration, the taint is one more entry that may be there or not.
+- control-plane: untainted
+  words: ["kind: KubeNodeConfig"]
+
 # What only an OpenShift cluster has.
 - control-plane: master
   words:

@@ -23,6 +23,8 @@ pub(crate) enum Tool {
     /// For a release, whichever tool declares it.
     Helm,
     Terraform,
+    /// Whatever fills in a templated manifest, such as Ansible.
+    Template,
 }
 
 #[derive(Clone)]
@@ -42,6 +44,8 @@ pub(crate) struct Build {
     /// The files and folders that its kustomizations list.
     pub listed: Vec<PathBuf>,
     pub issues: Vec<Issue>,
+    /// The Applications and releases that its chart makes, as an app of apps does.
+    pub declarations: Option<Arc<Facts>>,
     /// The lists and patches that take effect here, by their [keys](Issue::key). Other builds may then leave them unused.
     pub uses: Vec<Location>,
     admission_objects: OnceLock<Vec<Declared>>,
@@ -69,14 +73,16 @@ pub(crate) struct Output {
     pub is_applied: bool,
     /// The patches, values and kustomizations that have a say in it, though none of their text may be left.
     pub layers: Vec<Source>,
-    /// For each workload from the catalogue.
+    /// For each workload of a chart.
     pub advice: Vec<Advice>,
-    /// It is for a dependency that the chart does not hold, so rendering does not show it.
-    pub is_of_absent_chart: bool,
+    /// Helm's output does not take its place: it has pools, or is for a dependency that the chart does not hold.
+    pub survives_rendering: bool,
+    /// What a finding about its placement has to assume.
+    pub assumes: Option<String>,
     texts: OnceLock<Vec<Source>>,
 }
 
-/// Where a workload from the catalogue gets its tolerations.
+/// Where a workload of a chart gets its tolerations.
 #[derive(Clone, Debug)]
 pub(crate) struct Advice {
     pub kind: Str,
@@ -85,6 +91,10 @@ pub(crate) struct Advice {
     /// The path of the value.
     pub list: Option<String>,
     pub replaces_default: bool,
+    /// Where a toleration is to be added, if that is not where its list is printed from.
+    pub place: Option<Location>,
+    /// The parts of the user's entries that only repeat a default of the chart.
+    pub restated: Vec<Location>,
 }
 
 impl Build {
@@ -100,6 +110,7 @@ impl Build {
             outputs,
             map,
             release,
+            declarations: None,
             consumes,
             fills_in,
             chart_fields,
@@ -150,7 +161,16 @@ impl Build {
 impl Output {
     pub(crate) fn new(facts: impl Into<Arc<Facts>>, fidelity: Fidelity) -> Self {
         let (layers, advice, texts) = Default::default();
-        Self { facts: facts.into(), fidelity, is_applied: true, layers, advice, is_of_absent_chart: false, texts }
+        Self {
+            facts: facts.into(),
+            fidelity,
+            is_applied: true,
+            layers,
+            advice,
+            survives_rendering: false,
+            assumes: None,
+            texts,
+        }
     }
 
     /// The texts that its objects stand in, each once.

@@ -12,7 +12,7 @@ use super::helm::{Release, predict};
 use super::kustomize::{DataIndex, Manifest, ManifestRole};
 use super::scope::BuildScope;
 use super::source_map::SourceMap;
-use super::{k3s, terraform};
+use super::{installers, k3s, terraform};
 use crate::config::kinds::Deploys;
 use crate::syntax::yaml::Yaml;
 
@@ -54,6 +54,7 @@ impl Installer<'_> {
             let application = Application { body, environment: environment.clone(), scope: self.scope };
             application.read(&mut releases, &mut builds);
         };
+        let (spec, folder) = (body.get("spec").unwrap_or(body), file.path().parent().unwrap_or(file.path()));
         match how {
             Deploys::ArgoApplication => add_application(body),
             Deploys::ArgoSet => applications(body, file.path(), self.scope).iter().for_each(add_application),
@@ -66,6 +67,18 @@ impl Installer<'_> {
             Deploys::K3sConfig if self.namesake(manifest, "HelmChart").is_none() => {
                 releases.extend(k3s::release(None, Some(body), environment));
             }
+            Deploys::HelmChartProxy => releases.extend(installers::HELM_CHART_PROXY.release(
+                (Some(body), spec),
+                folder,
+                environment,
+                self.scope,
+            )),
+            Deploys::KustomizeChart => {
+                let mut release = installers::KUSTOMIZE.release((None, spec), folder, environment, self.scope);
+                release.iter_mut().for_each(|release| release.move_to(body.text_at("metadata.namespace")));
+                releases.extend(release);
+            }
+            Deploys::Fleet => releases.extend(installers::fleet_releases((Some(body), spec), &environment, self.scope)),
             Deploys::Terraform => releases.push(terraform::release(body, environment, self.scope)),
             Deploys::K3sConfig | Deploys::FluxKustomization | Deploys::FluxSource => {}
         }

@@ -46,6 +46,8 @@ pub(crate) struct UnreadList {
     pub is_harmless: bool,
     /// It is for a dependency that the chart does not hold, so rendering shows nothing of it.
     pub is_of_absent_chart: bool,
+    /// Its key has dots in it, which only `--set` takes for a path.
+    pub is_dotted: bool,
     /// The version that the row has seen, if the release has another major one.
     pub other_version: Option<Str>,
 }

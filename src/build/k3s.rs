@@ -2,7 +2,7 @@
 
 use super::environment::Environment;
 use super::helm::{ChartName, Release};
-use crate::syntax::yaml::Yaml;
+use crate::syntax::yaml::{Type, Yaml};
 
 /// Without a `chart`, the `config` is for one that comes with the distribution.
 pub(crate) fn release(chart: Option<&Yaml>, config: Option<&Yaml>, environment: Environment) -> Option<Release> {
@@ -27,7 +27,10 @@ pub(crate) fn release(chart: Option<&Yaml>, config: Option<&Yaml>, environment: 
         }
     }
     for setting in body.at("spec.set").map_or(&[][..], Yaml::members) {
-        release.values.set(&setting.name, setting.key.as_ref(), &setting.value, false);
+        // The controller gives any other string with `--set-string`.
+        let is_typed = setting.value.ty() != Type::String
+            || ["true", "false", "null"].contains(&&*setting.value.text().to_lowercase());
+        release.values.set(&setting.name, setting.key.as_ref(), &setting.value, !is_typed);
     }
     Some(release)
 }

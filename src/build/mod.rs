@@ -2,6 +2,7 @@
 //! a file for each tool, and `tools.rs` lists them.
 
 mod argo;
+mod budget;
 mod definition;
 mod environment;
 mod flux;
@@ -9,6 +10,7 @@ mod git_source;
 pub(crate) mod helm;
 mod helmfile;
 mod install;
+mod installers;
 mod issue;
 mod k3s;
 mod kustomize;
@@ -17,7 +19,8 @@ mod process;
 mod renderer;
 mod scope;
 mod source_map;
-mod template;
+mod templated;
+
 pub(crate) mod terraform;
 mod tools;
 

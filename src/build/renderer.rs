@@ -44,6 +44,8 @@ pub(crate) trait Progress: Sync {
 pub(crate) struct RenderRequest<'a> {
     pub options: &'a RenderOptions,
     pub is_asked_for: &'a (dyn Fn(&Path) -> bool + Sync),
+    /// Whether a path of the run is this folder, or lies in it.
+    pub is_named: &'a (dyn Fn(&Path) -> bool + Sync),
     pub progress: &'a dyn Progress,
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::definition::Build;
+use super::helm::LocalChart;
 use super::issue::Note;
 use super::kustomize::{Accumulated, DataIndex, Kustomization, Manifest};
 use super::renderer::RenderRequest;
@@ -54,6 +55,7 @@ pub(crate) struct Caches {
     pub(super) manifests: BuildCache<Option<Arc<[Manifest]>>>,
     pub(super) accumulated: BuildCache<Arc<Accumulated>>,
     pub(super) data: BuildCache<Arc<DataIndex>>,
+    pub(super) charts: BuildCache<Arc<LocalChart>>,
     pub(super) folders: BuildCache<Arc<[PathBuf]>>,
     pub(super) builds: BuildCache<Arc<[Arc<Build>]>>,
 }

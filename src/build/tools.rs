@@ -7,7 +7,7 @@ use super::definition::{Build, Fidelity, Output, Tool};
 use super::environment::Environment;
 use super::helm::{self, fields_read_by_chart};
 use super::scope::{BuildScope, Index};
-use super::{flux, git_source, helmfile, kustomize, loose, terraform};
+use super::{flux, git_source, helmfile, installers, kustomize, loose, templated, terraform};
 use crate::extract::Facts;
 use crate::source::{Files, Location};
 
@@ -16,7 +16,16 @@ pub(crate) type Builds = Vec<Arc<Build>>;
 /// It is given the builds of the tools before it, and of Terraform, whose output may declare anything for them.
 type Builder = fn(&BuildScope, &[Arc<Build>]) -> Builds;
 
-const TOOLS: &[Builder] = &[flux::builds, kustomize::builds, loose::builds, helmfile::builds, helm::local::builds];
+const TOOLS: &[Builder] = &[
+    flux::builds,
+    kustomize::builds,
+    loose::builds,
+    helmfile::builds,
+    installers::builds,
+    helm::local::builds,
+    helm::recognised::builds,
+    templated::builds,
+];
 
 /// All the builds of a scope but the plain ones. Afterwards `scope` knows what they declare.
 pub(crate) fn all(scope: &mut BuildScope) -> Builds {

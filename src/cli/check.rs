@@ -56,9 +56,6 @@ pub(super) fn check(args: Check, global: &Global) -> Result<u8, Failure> {
     if outcome.summary.files == 0 && outcome.failures.is_empty() {
         outcome.failures.extend(request.paths.first().and_then(|path| workspace.configurations.of_path(path).err()));
     }
-    if outcome.summary.templates > 0 && workspace.flags().render_mode == RenderMode::Off {
-        outcome.notes.push("chart templates are checked only when they are rendered: use --render".into());
-    }
     if args.unsafe_fixes && !args.fix && !args.diff {
         outcome.notes.push("--unsafe-fixes does nothing without --fix or --diff".into());
     }

@@ -12,13 +12,12 @@ pub(super) fn run(args: Diff, global: &Global) -> Result<u8, Failure> {
         &requests::workspace(args.rendering.over(requests::flags(args.surroundings, args.rules)), false, global);
     let paths = if args.paths.is_empty() && args.base.is_some() { vec![".".into()] } else { args.paths };
     let request = requests::request(paths, args.files, &args.rendering, workspace, global)?;
-    let Comparison { mut outcome, new, selection } = match (&args.base, &request.paths[..]) {
+    let Comparison { outcome, new, selection } = match (&args.base, &request.paths[..]) {
         (Some(revision), _) => diff::with_base(revision, &request, workspace, &global.progress())?,
         (None, [old, new]) => diff::of_paths([old, new], &request, workspace, &global.progress())?,
         (None, _) => return Err(Failure("give two paths, OLD and NEW, or --base REV".into())),
     };
     global.spare_inputs(workspace)?;
-    present::note_templates(&mut outcome);
     let stages =
         if args.reporting.format == Format::Html { Simulation::of_scope(&new, &selection).stages } else { Vec::new() };
     let code = present::findings(&outcome, &stages, None, &args.reporting, global)?;

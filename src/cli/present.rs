@@ -75,9 +75,3 @@ pub(super) fn conclude(outcome: Outcome, code: u8, global: &Global) -> u8 {
     std::mem::forget(outcome);
     code
 }
-
-pub(super) fn note_templates(outcome: &mut Outcome) {
-    if outcome.summary.templates > 0 && outcome.summary.rendered == 0 {
-        outcome.notes.push("chart templates were skipped: use --render".into());
-    }
-}

@@ -55,7 +55,6 @@ fn run(
     let mut simulation = Simulation::new(&snapshot, &selection);
     let is_emptied = wanted.is_some_and(|wanted| simulation.narrow(wanted) == 0);
     let mut outcome = simulation.caveats(is_emptied);
-    present::note_templates(&mut outcome);
     let failure = answer(simulation, &args.question, &outcome).err();
     outcome.failures.extend(failure);
     Ok(present::conclude(outcome, CLEAN, global))

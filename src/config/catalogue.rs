@@ -19,6 +19,12 @@ pub(crate) struct KnownChart {
     /// The version that was seen.
     #[serde(default)]
     pub version: String,
+    /// The range of versions that it holds for. By default, those that are compatible with `version`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub versions: Option<String>,
+    /// The path of a map in the values. The chart makes `workloads` for each of its keys, which `{}` stands for in them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub each: Option<String>,
     /// The address of its repository holds one of these words. Without them, any repository will do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub from: Vec<String>,
@@ -82,7 +88,7 @@ pub(crate) struct ValuePath {
 
 static CHARTS: LazyLock<Vec<KnownChart>> = LazyLock::new(|| {
     let table = |text| serde_json::from_str::<Vec<KnownChart>>(text).expect("a test reads the catalogue");
-    [embedded!("add-ons"), embedded!("charts")].into_iter().flat_map(table).collect()
+    [embedded!("add-ons"), embedded!("general-charts"), embedded!("charts")].into_iter().flat_map(table).collect()
 });
 
 /// The user's `own` rows, then ours.
@@ -96,9 +102,37 @@ impl KnownChart {
         match repository {
             Some(EKS_ADD_ONS) => self.add_on.as_deref() == Some(name),
             _ if self.name != name || self.from == [EKS_ADD_ONS] => false,
+            // A mirror has the charts of many makers, under an address of its own.
+            Some(address) if address.starts_with("oci://") && address.contains("mirror") => {
+                !address.contains("bitnami")
+            }
             Some(address) => self.from.is_empty() || self.from.iter().any(|word| address.contains(word)),
             None => true,
         }
+    }
+
+    /// The row for values that have these `keys` in the map that `each` names.
+    pub(crate) fn for_keys<'k>(&self, keys: impl Iterator<Item = &'k str>) -> Self {
+        let with_key = |key: &str| {
+            let path = |path: &String| path.replace("{}", key);
+            let switches = |switches: &BTreeMap<String, Value>| {
+                switches.iter().map(|(own, value)| (path(own), value.clone())).collect()
+            };
+            let paths = |paths: &[ValuePath]| {
+                paths.iter().map(|own| ValuePath { path: path(&own.path), ..own.clone() }).collect()
+            };
+            let workload = |own: &KnownWorkload| KnownWorkload {
+                name: path(&own.name),
+                switched_on: switches(&own.switched_on),
+                left_alone: switches(&own.left_alone),
+                tolerations: paths(&own.tolerations),
+                node_selector: paths(&own.node_selector),
+                affinity: paths(&own.affinity),
+                ..own.clone()
+            };
+            self.workloads.iter().map(workload).collect::<Vec<_>>()
+        };
+        Self { workloads: keys.flat_map(with_key).collect(), ..self.clone() }
     }
 
     /// The paths of the tolerations that reach its workloads, some more than once.
@@ -108,6 +142,13 @@ impl KnownChart {
 }
 
 impl KnownWorkload {
+    /// The paths of all the values that switch it or place it.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        let placing =
+            [&self.tolerations, &self.node_selector, &self.affinity].into_iter().flatten().map(|own| &own.path);
+        placing.chain(self.switched_on.keys()).chain(self.left_alone.keys()).map(String::as_str)
+    }
+
     /// The lists to point a user at. One that arrives only because a template pastes a map of extras is not.
     pub(crate) fn proper_lists(&self) -> impl Iterator<Item = &str> {
         let is_pasted = |path: &str| path.rsplit('.').skip(1).any(|key| key.to_lowercase().contains("extra"));

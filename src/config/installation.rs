@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub(crate) struct Installation {
     /// The folder of the chart.
     pub path: PathBuf,
-    /// Values files, as for `helm -f`.
+    /// Values files, as for `helm -f`. One may be a pattern, which makes a release of each file that fits it.
     #[serde(default)]
     pub values: Vec<PathBuf>,
     /// Values, as for `helm --set`.

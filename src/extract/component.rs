@@ -18,8 +18,10 @@ pub(super) fn is_selecting(name: &str) -> bool {
 }
 
 pub(super) fn is_component(map: Node) -> bool {
-    map.written_pairs()
-        .any(|pair| (is_selecting(pair.name()) || pair.name() == "tolerations") && !pair.value.is_empty())
+    map.get(AGENT_MARK).is_some()
+        || map
+            .written_pairs()
+            .any(|pair| (is_selecting(pair.name()) || pair.name() == "tolerations") && !pair.value.is_empty())
 }
 
 /// The paths that `agents:` marks in `object`, whose values start at `top`.
@@ -44,7 +46,11 @@ pub(super) fn read(values: Node, top: &str, is_layered: bool, settings: &Setting
             && !list.entries.is_empty()
     });
     for Found { map, path, is_open } in maps {
-        let controller = if agents.contains(&path) { Controller::DaemonSet } else { Controller::Unknown };
+        let controller = if agents.contains(&path) || map.get(AGENT_MARK).is_some() {
+            Controller::DaemonSet
+        } else {
+            Controller::Unknown
+        };
         let mut component = of_map(map, path, Shape::Values, controller, object);
         let own = object.list_of(&component);
         let has_own = own.is_some_and(|list| !list.entries.is_empty());
@@ -113,3 +119,6 @@ fn may_stand_in(list: &List, component: &Workload, global: &str) -> bool {
     let pairs = [(own, its), (its, own), (its, global), (own, global)];
     pairs.iter().any(|(inner, outer)| path::is_within(inner, outer))
 }
+
+/// The key that a release gives to a map of its values which says that it is a DaemonSet.
+pub(crate) const AGENT_MARK: &str = "taintlint/agent";

@@ -9,8 +9,8 @@ use super::names::{
     SELECTING, is_of_interest, looks_like_manifest, may_bear_on_placement, may_hold_list, mentions_lists,
 };
 use super::{
-    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, component, json_patch, loose, node_config,
-    nodes, operated, path, pod, pool, sweep,
+    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, component, excerpt, json_patch, loose,
+    node_config, nodes, operated, path, pod, pool, sweep,
 };
 use crate::config::kinds::{self, Row};
 use crate::config::{self, Settings};
@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         tree.blaze(|key| {
             let is_swept = is_of_interest(key);
             self.needs_sweep |= is_swept;
-            is_swept || component::is_selecting(key)
+            is_swept || component::is_selecting(key) || key == component::AGENT_MARK
         });
         self.needs_strings = may_hold_list(document.text) && tree.has_value(may_hold_list);
         for root in tree.roots() {
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
             self.note_unread(document, action, Obstacle::Template);
             if self.target.is_none() && mentions_lists(document.text) {
                 let mut object = Object::new(&self.facts.source);
-                loose::read_template(document, "", &self.facts.settings, &mut object);
+                excerpt::read(document, "", &self.facts.settings, &mut object);
                 self.keep(object);
             }
         } else {

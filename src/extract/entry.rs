@@ -4,7 +4,7 @@
 //! never uncovers another finding, and one slip does not set off the rules that look at other fields.
 
 use super::{Datum, Dialect, Role, Slot};
-use crate::config::kinds::{Effects, Row};
+use crate::config::kinds::{self, Effects, Row};
 use crate::kube::validation::{Draft, check_key, check_value};
 use crate::kube::{Operator, Str};
 use crate::source::Span;
@@ -113,6 +113,15 @@ impl Entry {
         let fields = node.pairs().into_iter().map(|pair| Field::read(node, pair, dialect, row)).collect();
         let entry = Self::new(index, Datum::of(node), fields, dialect, matches!(node.ty(), Type::Map | Type::Null));
         Self { breaches: entry.breaches_of(row), ..entry }
+    }
+
+    /// One field of `map`, whose others are not known.
+    pub(super) fn of_field(map: Node, pair: Pair, dialect: &Dialect) -> Self {
+        Self::new(0, Datum::of(map), vec![Field::read(map, pair, dialect, kinds::plain())], dialect, false)
+    }
+
+    pub(super) fn has_key_and_effect(&self) -> bool {
+        [Slot::Key, Slot::Effect].iter().all(|slot| !self.text(*slot).is_empty())
     }
 
     fn breaches_of(&self, row: &Row) -> Box<[Breach]> {

@@ -8,9 +8,10 @@ use rayon::prelude::*;
 
 use super::document::Reader;
 use super::facts::Relevance;
-use super::names::may_bear_on_placement;
+use super::names::{may_bear_on_placement, mentions_lists};
+use super::object::Object;
 use super::platform::control_plane;
-use super::{Facts, Obstacle, Plan, Unread, interest, may_hold_data, suppression, terraform};
+use super::{Facts, Obstacle, Plan, Unread, excerpt, interest, may_hold_data, suppression, terraform};
 use crate::config::Settings;
 use crate::source::{Source, Span};
 use crate::syntax::yaml::{self, Document, Tree};
@@ -37,6 +38,9 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
         facts.control_plane = control_plane(source.text());
         return facts;
     }
+    if source.file().in_templates && source.text().contains("{{") {
+        return read_chart_template(source, settings);
+    }
     let objects = AtomicUsize::new(0);
     let read_batch = |documents: &[Document]| {
         let mut facts = Facts::empty(source.clone(), settings);
@@ -57,7 +61,7 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
         }
     }
     if facts.definitions == 0 {
-        facts.plan = Plan::of(source.file(), source.text(), settings);
+        facts.plan = Plan::of(source.file(), source.text());
     }
     if objects.into_inner() > MAX_OBJECTS {
         return refuse(
@@ -69,7 +73,18 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
     facts
 }
 
-/// Only the ignore comments, for a chart's template.
+/// The lists that stand in it literally. Its objects show only once it has the values of a release.
+fn read_chart_template(source: &Source, settings: &Arc<Settings>) -> Facts {
+    let (mut facts, whole) = (read_comments(source, settings), Span::new(0, source.text().len()));
+    let mut object = Object { span: whole, ..Object::new(source) };
+    if mentions_lists(source.text()) && !source.text().contains("kind: CustomResourceDefinition") {
+        excerpt::read(&Document::whole(source.text()), "", settings, &mut object);
+    }
+    facts.objects.extend((!object.is_empty()).then(|| Arc::new(object)));
+    Facts { documents: 1, ..facts }
+}
+
+/// Only the ignore comments.
 pub(crate) fn read_comments(source: &Source, settings: &Arc<Settings>) -> Facts {
     Facts { comments: suppression::comments(source), ..Facts::empty(source.clone(), settings) }
 }

@@ -6,12 +6,11 @@ use std::fmt::Write as _;
 
 use super::json_patch::has_cluster_effect;
 use super::names::may_hold_list;
-use super::{Dialect, Entry, List, Object, Role, Slot, Trust, sweep};
+use super::{Dialect, Entry, List, Object, Role, Trust, excerpt, sweep};
 use crate::config::Settings;
 use crate::config::kinds::{self, Effects, Form};
 use crate::source::Span;
-use crate::syntax::yaml::template;
-use crate::syntax::yaml::{self, Document, Node, Tree};
+use crate::syntax::yaml::{self, Node, Tree};
 
 /// Keys under which a string only repeats or describes something else.
 const ECHOES: [&str; 5] =
@@ -31,7 +30,7 @@ pub(super) fn read_strings(root: Node, mut taken: HashSet<Span>, settings: &Sett
         for document in string.embedded() {
             match yaml::parse(&document) {
                 Ok(tree) if tree.template.is_none() => read_tree(&tree, path, settings, object),
-                _ => read_template(&document, path, settings, object),
+                _ => excerpt::read(&document, path, settings, object),
             }
         }
     });
@@ -62,40 +61,16 @@ fn read_tree(tree: &Tree, path: &str, settings: &Settings, object: &mut Object) 
     }
 }
 
-/// Reads the entries of a template that have no action in them.
-pub(super) fn read_template(document: &Document, path: &str, settings: &Settings, object: &mut Object) {
-    let Some(literal) = template::literal(document) else { return };
-    let Ok(tree) = yaml::parse(&literal.document()) else { return };
-    let mut found = Object::new(&object.source);
-    read_tree(&tree, path, settings, &mut found);
-
-    let next_action = |from: u32| literal.actions.get(literal.actions.partition_point(|action| action.end <= from));
-    let is_literal =
-        |entry: &Entry| next_action(entry.whole.span.start).is_none_or(|action| entry.whole.span.end <= action.start);
-    for mut list in found.lists {
-        // What stands twice may stand in two branches of a condition.
-        let mut seen = HashSet::new();
-        list.entries.retain(|entry| is_literal(entry) && entry.draft.toleration().is_none_or(|own| seen.insert(own)));
-        if !list.entries.is_empty() {
-            // An action that follows the list at once may go on with it.
-            let rest = object.source.text().get(list.whole.span.end as usize..).unwrap_or_default();
-            let next_text = object.source.text().len() - rest.trim_start().len();
-            let is_excerpt = next_action(list.key.start).is_some_and(|action| action.start as usize <= next_text);
-            object.lists.push(List { is_excerpt, repeats: Vec::new(), site: None, ..list });
-        }
-    }
-}
-
 /// Reads the lists of taints in values. A chart may convert them or fill in an effect, so any spelling that a provider
 /// has is right, and an entry without an effect is passed over.
 pub(super) fn read_taints(values: Node, path: &str, settings: &Settings, object: &mut Object) {
     let unverified = Dialect::new(Role::Taints, Trust::Unverified, settings);
     let dialect = Dialect { effects: Effects::Any, form: Form::Any, ..unverified };
     let known = object.keys_read();
-    for hit in sweep::lists_named(values, path, &["taints", "nodeTaints"]) {
+    for hit in sweep::lists_named(values, path, &["taints", "nodeTaints", "startupTaints"]) {
         if !known.contains(&hit.pair.key.span()) && !has_cluster_effect(hit.pair.value) {
             let mut list = List::read(hit, dialect, kinds::plain());
-            list.entries.retain(|entry| [Slot::Key, Slot::Effect].iter().all(|slot| !entry.text(*slot).is_empty()));
+            list.entries.retain(Entry::has_key_and_effect);
             object.lists.extend((!list.entries.is_empty()).then_some(list));
         }
     }

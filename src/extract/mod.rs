@@ -9,6 +9,7 @@ mod declared;
 mod dialect;
 mod document;
 mod entry;
+mod excerpt;
 mod facts;
 mod file;
 mod hint;
@@ -38,6 +39,7 @@ mod terraform;
 mod values;
 mod workload;
 
+pub(crate) use component::AGENT_MARK;
 pub(crate) use component::MAX_COMPONENTS;
 pub(crate) use config_data::may_hold_data;
 pub(crate) use datum::Datum;

@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use crate::config::{Settings, catalogue};
 use crate::source::{File, line_start};
 use crate::syntax::yaml::{self, Tree};
 
@@ -12,24 +11,29 @@ use crate::syntax::yaml::{self, Tree};
 pub(crate) enum Plan {
     /// A state file of Helmfile, under any name.
     Helmfile,
-    /// The `Chart.yaml` of a chart that may depend on a known one.
-    Wrapper,
+    /// The `Chart.yaml` of a chart.
+    Chart,
+    /// The `fleet.yaml` of a bundle that installs a chart.
+    Fleet,
 }
 
 impl Plan {
     /// By its text alone, since it may be a template.
-    pub(crate) fn of(file: &File, text: &str, settings: &Settings) -> Option<Self> {
+    pub(crate) fn of(file: &File, text: &str) -> Option<Self> {
         static RELEASES: LazyLock<Finder> = LazyLock::new(|| Finder::new("releases"));
         if !file.is_written() {
             None
         } else if file.path.ends_with("Chart.yaml") {
-            let (_, listed) = text.split_once("dependencies:")?;
-            catalogue::all(&settings.known_charts).any(|row| listed.contains(&row.name)).then_some(Self::Wrapper)
+            Some(Self::Chart)
+        } else if file.path.ends_with("fleet.yaml") && text.contains("helm") && !text.contains("apiVersion") {
+            Some(Self::Fleet)
         } else {
             let has_key = |key: &str| text.match_indices(key).any(|(at, _)| is_key(text, at + key.len()));
             let starts: Vec<_> =
                 RELEASES.find_iter(text.as_bytes()).filter(|at| is_key(text, at + "releases".len())).collect();
-            if starts.is_empty() || !has_key("chart") && !has_key("inherit") {
+            if text.contains("helmfiles:") && text.lines().any(|line| line.trim_end() == "helmfiles:") {
+                return Some(Self::Helmfile);
+            } else if starts.is_empty() || !has_key("chart") && !has_key("inherit") {
                 return None;
             }
             // A template cannot be parsed, but has the key at the margin. JSON and flow style have it anywhere.

@@ -71,8 +71,8 @@ pub(crate) enum Platform {
 /// A release of Kubernetes, such as `1.34`, `v1.34.3` or `1.34.3-eks-5e0fdde`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Version {
-    major: u32,
-    minor: u32,
+    pub major: u32,
+    pub minor: u32,
     /// As the user wrote it.
     pub text: String,
 }

@@ -10,7 +10,7 @@ use super::buffer::Buffer;
 use crate::config::Flags;
 use crate::ide::{LiveSnapshot, LiveWorkspace};
 use crate::source::Source;
-use crate::workspace::{PathSelection, Setup, reading};
+use crate::workspace::{PathSelection, Setup};
 
 pub(super) struct Project {
     pub buffers: BTreeMap<Url, Buffer>,
@@ -94,7 +94,7 @@ impl Project {
     pub(super) fn snapshot(&mut self, uri: &Url) -> Option<(LiveSnapshot, Source)> {
         let source = self.buffers.get(uri)?.source.clone();
         let setup = self.setup(source.path());
-        if setup.settings.excludes(source.path(), false) || reading::is_left_to_helm(source.file(), source.text()) {
+        if setup.settings.excludes(source.path(), false) {
             return None;
         }
         let (root, picks_cluster) = (self.root_of(uri), setup.settings.cluster_name.is_some());

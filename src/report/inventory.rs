@@ -12,8 +12,9 @@ use super::text::{Screen, inline};
 use crate::build::Fidelity;
 use crate::clusters::{Certainty, Choice, Cluster, Extent, Reason};
 use crate::commands::inventory::{BuildWorkloads, Inventory};
+use crate::kube::Selector;
 use crate::kube::node_set::Pool;
-use crate::kube::{Labels, Str};
+use crate::kube::{Labels, Requirement, Str, Term};
 use crate::rules::UnjudgedList;
 use crate::workspace::{Outcome, Skipped};
 
@@ -98,6 +99,10 @@ struct Workload<'a> {
     reason: Option<Reason>,
     /// Those that are known and valid, before admission.
     tolerations: Vec<String>,
+    /// What it requires of a node, as alternatives.
+    selects: Vec<Vec<String>>,
+    /// Nothing unknown has a say in these two.
+    fully_known: bool,
 }
 
 fn cluster_entry(cluster: &Cluster) -> ClusterEntry<'_> {
@@ -192,6 +197,20 @@ fn titles<'c>(clusters: impl Iterator<Item = &'c Cluster>) -> Vec<Str> {
     clusters.filter_map(Cluster::title).filter(|title| seen.insert(title.clone())).collect()
 }
 
+/// One for each term of its node affinity, with its `nodeSelector` in each.
+fn alternatives(selector: &Selector) -> Vec<Vec<String>> {
+    let worded =
+        |own: &Requirement| format!("{} {:?} {}", own.key, own.relation, own.values.join(",")).trim_end().to_owned();
+    let with_term = |term: &Term| {
+        let all: BTreeSet<_> = selector.labels.iter().chain(&term.labels).chain(&term.names).map(worded).collect();
+        Vec::from_iter(all)
+    };
+    selector
+        .terms
+        .as_ref()
+        .map_or_else(|| vec![with_term(&Term::default())], |terms| terms.iter().map(with_term).collect())
+}
+
 fn unread(outcome: &Outcome) -> Vec<&Skipped> {
     outcome.unread.iter().chain(&outcome.passed).collect()
 }
@@ -222,6 +241,8 @@ pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write
                 certainty: file.destination.first().map(Choice::certainty),
                 reason,
                 tolerations,
+                selects: alternatives(&workload_ref.workload.spec.selector),
+                fully_known: workload_ref.workload.widest.is_none() && !workload_ref.workload.has_open_selector,
             });
         }
     }

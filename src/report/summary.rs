@@ -38,12 +38,8 @@ pub(crate) fn line(outcome: &Outcome) -> String {
         (Some(found), false) => format!("The run failed in part. It found {found}"),
         (None, false) => "The run failed. It found nothing".to_owned(),
     };
-    let skipped = [
-        (summary.templates, "chart template"),
-        (summary.definitions, "CRD"),
-        (summary.dangling, "broken link"),
-        (summary.foreign, "unrelated file"),
-    ];
+    let skipped =
+        [(summary.definitions, "CRD"), (summary.dangling, "broken link"), (summary.foreign, "unrelated file")];
     let others = [
         (summary.rendered, "rendered"),
         (summary.fixed, "fixed"),

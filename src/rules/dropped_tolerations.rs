@@ -32,6 +32,13 @@ pub(crate) fn check(chart: &Chart, probe: &Probe, all: &[Probe]) -> Option<Findi
 
 /// The same by the chart catalogue.
 pub(crate) fn check_known(lost: &UnreadList) -> Finding {
+    if lost.is_dotted {
+        let message = format!("`{}` reaches no pod, since a key with dots is one key in a values file", lost.path);
+        return Finding::new(Rule::DroppedTolerations, lost.key.clone(), message)
+            .field(&lost.path)
+            .label("not a path")
+            .help("nest the keys");
+    }
     let reads = match &lost.meant[..] {
         [] => "reads no tolerations".into(),
         meant => format!("reads {}", listing(meant.iter().map(|path| format!("`{path}`")))),

@@ -10,7 +10,8 @@ use crate::syntax::yaml::template::is_encrypted;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
     let fault = |datum: &Datum| format!("holds the placeholder {}, which was not checked", quote(&datum.text));
-    for list in &subject.object.lists {
+    // An excerpt of a template has masks for its actions, and the template itself is reported where that matters.
+    for list in subject.object.lists.iter().filter(|list| !list.is_excerpt || list.site.is_some()) {
         if !list.has_right_type && list.dialect.trust != Trust::Lenient && list.whole.is_placeholder() {
             out.push(unfilled(
                 subject.on_list(Rule::UnresolvedPlaceholder, list, &fault(&list.whole)).at(list.whole.span),

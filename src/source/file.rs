@@ -35,7 +35,7 @@ pub(crate) struct File {
     pub environment: Option<Arc<str>>,
 }
 
-pub(super) const TEMPLATE_ENDINGS: [&str; 3] = ["gotmpl", "tpl", "tftpl"];
+pub(super) const TEMPLATE_ENDINGS: [&str; 8] = ["gotmpl", "tpl", "tftpl", "tmpl", "template", "j2", "jinja", "jinja2"];
 pub(super) const TERRAFORM_ENDINGS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 
 /// A language that is not read.
@@ -55,7 +55,6 @@ pub(crate) fn language(path: &Path) -> Option<Language> {
         "jsonnet" | "libsonnet" => Language::Declarative("Jsonnet"),
         "cue" => Language::Declarative("CUE"),
         "bicep" => Language::Declarative("Bicep"),
-        "j2" | "jinja" => Language::Declarative("Jinja"),
         "ts" | "js" | "mjs" | "py" | "go" | "cs" | "java" => Language::General,
         _ => return None,
     })
@@ -77,6 +76,22 @@ impl File {
     /// Standard input with no name of its own.
     pub(crate) fn piped() -> Self {
         Self::new(Path::new(STDIN), Arrival::Piped)
+    }
+
+    /// For a text that is computed on the way to another, and that no finding names.
+    pub(crate) fn computed() -> Self {
+        Self {
+            shown: PathBuf::new(),
+            path: PathBuf::new(),
+            arrival: Arrival::Assembled,
+            in_templates: false,
+            environment: None,
+        }
+    }
+
+    /// For what a tool makes of it, which goes by its name and configuration.
+    pub(crate) fn assembled(&self) -> Self {
+        Self { arrival: Arrival::Assembled, in_templates: false, ..self.clone() }
     }
 
     /// What findings call it.

@@ -15,6 +15,7 @@ pub(crate) mod locks;
 mod origins;
 mod overrides;
 mod paths;
+mod pattern;
 mod patterns;
 mod reads;
 mod repository;

@@ -64,6 +64,10 @@ impl Source {
         self.0.origins.pieces().map(|(_, source, _)| source)
     }
 
+    pub(crate) fn pieces(&self) -> &Origins<Self> {
+        &self.0.origins
+    }
+
     /// Where in it any of the text at `place` stands as it was written.
     pub(crate) fn copies_of(&self, place: &Location) -> impl Iterator<Item = Span> {
         let meets = |there: Span| there.start < place.span.end && place.span.start < there.end;

@@ -3,5 +3,8 @@
 pub(crate) mod hcl;
 mod offset;
 pub(crate) mod secrets;
+pub(crate) mod semver;
 pub(crate) mod spelling;
+pub(crate) mod template;
+pub(crate) mod text;
 pub(crate) mod yaml;

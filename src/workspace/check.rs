@@ -172,7 +172,7 @@ impl Snapshot {
         let check = |facts: &Facts| {
             let mut findings = if build.tool == Tool::Plain { Vec::new() } else { rules::check_written(facts, true) };
             findings.extend(verdict::judge(destination, |cluster| rules::check_in(facts, cluster)));
-            findings = findings.into_iter().map(|finding| in_environment(finding, build)).collect();
+            findings = findings.into_iter().map(|finding| in_environment(finding, one)).collect();
             // Helm has been given a placeholder for each value that is not known.
             let is_placeholder =
                 |finding: &Finding| finding.rule.page().about_unknown && finding.severity == Severity::Info;
@@ -274,7 +274,7 @@ impl Snapshot {
 }
 
 /// Says which environment of a release is meant, and what is assumed of its layers.
-fn in_environment(mut finding: Finding, build: &Build) -> Finding {
+fn in_environment(mut finding: Finding, BuildOutput { build, output }: BuildOutput) -> Finding {
     let Some(release) = build.release.as_ref().filter(|_| finding.is_about_placement()) else { return finding };
     if let Some(name) = build
         .environment
@@ -283,6 +283,9 @@ fn in_environment(mut finding: Finding, build: &Build) -> Finding {
         .filter(|name| finding.cluster.is_some() && !finding.message.contains(name.as_str()))
     {
         finding.message += &format!(" (for {name})");
+    }
+    if let Some(sentence) = &output.assumes {
+        finding = finding.assuming(sentence.clone(), "describe the chart under `known-charts:`, or use --chart-dir");
     }
     let assume = |finding: Finding, layer: &String| {
         finding.assuming(format!("The secrets in {layer} set no placement."), rules::IGNORE_IT)

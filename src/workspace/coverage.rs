@@ -3,7 +3,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::file::Status;
 use super::outcome::Coverage;
 use super::{BuildOutput, PathSelection, Snapshot};
 use crate::clusters::{Cluster, Reason};
@@ -29,7 +28,6 @@ const NOT_EVALUATED: Gap = (
     "check what it generates, or give the nodes with --cluster",
 );
 const ABSENT: Gap = ("its path is absent", "clone or generate it there");
-const NOT_RENDERED: Gap = ("it is the template of a chart", "use --render");
 
 impl Snapshot {
     pub(crate) fn coverage(&self, selection: &PathSelection) -> Coverage {
@@ -118,12 +116,7 @@ impl Snapshot {
                     .facts
                     .as_ref()
                     .map_or_else(|| Source::new(loaded.file.clone(), String::new()), |facts| facts.source.clone());
-                add(
-                    source.start(),
-                    None,
-                    None,
-                    Some(if matches!(loaded.status, Status::Template) { NOT_RENDERED } else { NOT_EVALUATED }),
-                );
+                add(source.start(), None, None, Some(NOT_EVALUATED));
             }
         }
         coverage.unjudged.extend(self.absent_paths());

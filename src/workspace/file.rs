@@ -47,8 +47,6 @@ pub(super) enum Status {
         documents: usize,
         definitions: usize,
     },
-    /// One of a chart, which only Helm can read.
-    Template,
     /// It mentions taints or tolerations in this language, which is not evaluated.
     Unevaluated(&'static str),
     /// It is no manifest.
@@ -114,16 +112,10 @@ impl LoadedFile {
                 });
             }
             return skipped;
-        } else if file.in_templates && file.is_template() && !file.is_asked_for() {
-            // A chart's helpers render nothing by themselves.
-            return skipped;
         }
         let look = |text: &str| {
             skipped.look_for_taints(text);
-            match reading::is_left_to_helm(file, text) {
-                true => skipped.status = Status::Template,
-                false => skipped.sign = control_plane(text),
-            }
+            skipped.sign = control_plane(text);
         };
         match reading::read_if(file, settings, files, look) {
             Ok(Some(facts)) => {

@@ -80,7 +80,9 @@ impl Workspace {
         let is_outside_git = |path: &&PathBuf| request.is_own_scope || self.configurations.scope_of(path).is_none();
         let outside_git: Vec<_> = paths.iter().chain(&request.scopes).filter(is_outside_git).cloned().collect();
         let renders = self.flags().render_mode != RenderMode::Off && !request.skips_rendering;
-        let render = RenderRequest { options: &request.render, is_asked_for: &|path| selection.has(path), progress };
+        let is_named = &|folder: &Path| paths.iter().any(|path| path.starts_with(folder));
+        let render =
+            RenderRequest { options: &request.render, is_asked_for: &|path| selection.has(path), is_named, progress };
         let surroundings = Surroundings {
             files: &self.files,
             setups: Setups {
@@ -93,7 +95,7 @@ impl Workspace {
                 configurations: Some(&self.configurations),
                 common_root: common_folder(&outside_git, &self.files),
                 is_one_root: request.is_own_scope,
-                paths: paths.into_iter().chain(modules).collect(),
+                paths: paths.iter().cloned().chain(modules).collect(),
                 with: &with,
                 takes_ignored: request.walk.no_ignore,
                 renders,

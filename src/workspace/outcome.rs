@@ -12,8 +12,6 @@ pub(crate) struct Summary {
     pub documents: usize,
     /// Charts and overlays that were rendered.
     pub rendered: usize,
-    /// Chart templates, which were skipped.
-    pub templates: usize,
     /// CustomResourceDefinitions, which were skipped.
     pub definitions: usize,
     /// Links that lead nowhere, which were skipped.
@@ -29,14 +27,13 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub(crate) fn skipped(&self) -> usize {
-        self.templates + self.definitions + self.dangling + self.foreign
+        self.definitions + self.dangling + self.foreign
     }
 
     pub(crate) fn add(&mut self, other: Self) {
         self.files += other.files;
         self.documents += other.documents;
         self.rendered += other.rendered;
-        self.templates += other.templates;
         self.definitions += other.definitions;
         self.dangling += other.dangling;
         self.foreign += other.foreign;

@@ -7,13 +7,7 @@ use crate::config::Settings;
 use crate::extract::{self, Facts, Obstacle, Plan};
 use crate::source::{Arrival, Failure, File, Files, ReadError, Source, is_binary};
 
-/// Whether a text is a chart's template that only Helm can read.
-pub(crate) fn is_left_to_helm(file: &File, text: &str) -> bool {
-    file.in_templates && text.contains("{{")
-}
-
-/// `None` for a chart's template, and for JSON or another template that the walk merely met and that is nothing of ours.
-/// `look` is shown the text in those cases.
+/// `None` for JSON or a template that the walk merely met and that is nothing of ours. `look` is shown the text then.
 pub(crate) fn read_if(
     file: &File,
     settings: &Arc<Settings>,
@@ -25,13 +19,16 @@ pub(crate) fn read_if(
             is_binary(text)
                 || text.contains("apiVersion")
                 || extract::mentions_lists(text)
-                || Plan::of(file, text, settings).is_some()
+                || Plan::of(file, text).is_some()
         } else {
-            !file.is_template() || extract::mentions_lists(text) || Plan::of(file, text, settings).is_some()
+            !file.is_template()
+                || extract::mentions_lists(text)
+                || text.contains("kind: DaemonSet")
+                || Plan::of(file, text).is_some()
         }
     };
     let is_wanted = |text: &str| {
-        let is_wanted = !is_left_to_helm(file, text) && (file.is_asked_for() || may_be_ours(text));
+        let is_wanted = file.is_asked_for() || may_be_ours(text);
         if !is_wanted {
             look(text);
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Snapshot;
 use crate::build::helm::{Chart, Locus, Release, Trace};
@@ -40,6 +41,10 @@ impl Snapshot {
                 }
                 let chart = build.map.chart.as_ref()?;
                 daemonset_missing_tolerations::weigh_in_chart(&mut finding, chart);
+                if let Some(place) = chart.in_place_of_supplied(&finding.place) {
+                    let is_relevant = finding.remedy.is_some() || finding.severity == Severity::Error;
+                    finding = is_relevant.then_some(Finding { place, fix: None, ..finding })?;
+                }
                 if let Some(release) = &build.release { in_release(finding, release, chart)? } else { finding }
             }
         };
@@ -49,7 +54,7 @@ impl Snapshot {
     /// The text of `output` is a file itself, or taintlint has printed it and knows the origin of each piece.
     fn out_of_printed(&self, finding: Finding, build: &Build, output: &Output) -> Option<Finding> {
         // What is not known gives no finding there. `inventory` shows it.
-        if finding.rule.page().about_unknown || is_of_passing_job(&finding, output) {
+        if finding.rule.page().about_unknown || is_of_passing_job(&finding, output) || is_of_default(&finding, output) {
             return None;
         }
         let written =
@@ -61,7 +66,8 @@ impl Snapshot {
             .map(|object| object.source.at(object.kind))
             .chain([build.declared_at.clone()])
             .find_map(|place| written(&place));
-        let place = match written(&finding.place) {
+        let advice = output.advice.iter().find(|advice| is_for(advice, &finding));
+        let place = match written(advice.and_then(|advice| advice.place.as_ref()).unwrap_or(&finding.place)) {
             Some(place) => place,
             // A chart's own defaults are not the user's to fix, unless tolerations are to be added.
             None if build.release.is_some() && finding.remedy.is_none() => return None,
@@ -81,10 +87,12 @@ impl Snapshot {
         let object = facts.and_then(|facts| facts.object_at(place.span));
         let (fix, copy) = match &finding.fix {
             Some(_) if place == finding.place => (finding.fix.clone(), None),
+            Some(fix) if advice.is_some_and(|advice| advice.place.is_some()) => {
+                (appended_at(fix, &place, object), None)
+            }
             _ if place != finding.place.origin() => (None, None),
             _ => carried_fix(&finding, &place, object.map(|object| &**object), &build.map).unzip(),
         };
-        let advice = output.advice.iter().find(|advice| is_for(advice, &finding));
         let overlays = finding.object.iter().filter_map(|object| object.overlay.clone()).collect();
         Some(Finding {
             message: finding.message.clone() + &advice.map(worded).unwrap_or_default(),
@@ -102,6 +110,13 @@ impl Snapshot {
             ..finding
         })
     }
+}
+
+/// A fix that adds tolerations, made in the list of values whose key is at `place`.
+fn appended_at(fix: &Fix, place: &Location, written: Option<&Arc<Object>>) -> Option<Box<Fix>> {
+    let (Change::Append(_, items) | Change::AddList(_, _, items)) = &fix.change else { return None };
+    let list = written?.lists.iter().find(|list| list.key == place.span)?;
+    Some(Box::new(Fix { change: Change::Append(list.site?, items.clone()), ..fix.clone() }))
 }
 
 /// Its fix as a change of the `written` object at `place`, with the copy that a replacement was for.
@@ -184,6 +199,16 @@ fn is_of_passing_job(finding: &Finding, output: &Output) -> bool {
         && finding.rule.page().needs == Needs::Objects
         && !finding.is_about_placement()
         && finding.severity < Severity::Error
+}
+
+/// Who replaces a chart's list has to repeat the defaults that they want to keep. Those are still the chart's choice.
+fn is_of_default(finding: &Finding, output: &Output) -> bool {
+    let mut restated = output.advice.iter().flat_map(|advice| &advice.restated).peekable();
+    if restated.peek().is_none() || finding.remedy.is_some() || finding.severity == Severity::Error {
+        return false;
+    }
+    let place = finding.place.origin();
+    restated.any(|part| part.source == place.source && part.span.start == place.span.start)
 }
 
 fn is_for(advice: &Advice, finding: &Finding) -> bool {

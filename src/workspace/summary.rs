@@ -1,7 +1,6 @@
 //! What was read, skipped and not understood among the selected files.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::file::{LoadedFile, Status};
@@ -13,17 +12,12 @@ use crate::kube::Str;
 use crate::source::{Arrival, Failure, Span, from_here, shown, slashed};
 use crate::syntax::spelling;
 
-const NOT_RENDERED: &str = "the templates of a chart are read only by `check --render`";
-
 impl Snapshot {
     /// An outcome with no findings.
     pub(crate) fn summary(&self, selection: &PathSelection) -> Outcome {
         let mut outcome = Outcome::default();
-        let rendered = self.rendered_templates();
         for loaded in self.files().filter(|loaded| selection.has(&loaded.file.path)) {
-            if !(matches!(loaded.status, Status::Template) && rendered.contains(&loaded.file.path)) {
-                self.count(loaded, selection, &mut outcome);
-            }
+            self.count(loaded, selection, &mut outcome);
         }
         // What cannot be read there would make the paths pass.
         for loaded in self.files().filter(|loaded| selection.is_other(&loaded.file.path)) {
@@ -77,14 +71,6 @@ impl Snapshot {
     ) {
         let (documents, definitions) = match status {
             Status::Read { documents, definitions } => (*documents, *definitions),
-            Status::Template => {
-                outcome.summary.templates += 1;
-                outcome.log.extend(selection.verbose.then(|| format!("{}: skipped, a chart template", file.name())));
-                let chart = file.path.ancestors().find(|above| above.ends_with("templates")).and_then(Path::parent);
-                return outcome
-                    .passed
-                    .extend(chart.map(|chart| Skipped { path: slashed(shown(chart)), reason: NOT_RENDERED.into() }));
-            }
             Status::Unevaluated(language) => {
                 let reason = format!("{language} is not evaluated, and it mentions taints or tolerations");
                 return outcome.unread.push(Skipped { path: file.name(), reason });

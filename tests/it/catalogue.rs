@@ -97,7 +97,11 @@ fn a_row_holds_for_a_dependency() {
     assert_eq!(check("a: b"), ["ours/Chart.yaml:1 daemonset-misses-node"]);
     assert_eq!(check("logs: {enabled: false}"), NONE);
     assert_eq!(check(&format!("logs: {{tolerations: {}}}", list("dedicated"))), NONE);
+    project.write("ours/values-prod.yaml", format!("logs: {{tolerations: {}}}", list("dedicated")));
+    assert_eq!(check("a: b"), NONE);
     project.write("ours/values-prod.yaml", "a: b");
+    assert_eq!(check("a: b"), ["ours/Chart.yaml:1 daemonset-misses-node"]);
+    project.write("ours/values-common.yaml", "a: b");
     assert_eq!(check("a: b"), NONE);
     assert_eq!(
         check(&format!("logs: {{pod: {{tolerations: {}}}}}", list("dedicated"))),

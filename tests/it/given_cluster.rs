@@ -183,17 +183,14 @@ fn a_job_that_ran_needs_the_gate_to_change() {
 }
 
 #[test]
-fn eksctl_groups_are_pools_and_skipped_templates_are_named() {
+fn eksctl_groups_are_pools() {
     let groups =
         "managedNodeGroups: [{name: a, instanceTypes: [m5.large, m6i.large]}, {name: b, instanceType: m6g.large}]";
     let project = Project::new()
         .with("eks.yaml", format!("apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\n{groups}"))
-        .with("app.yaml", workload("Deployment", "a", "nodeSelector: {node.kubernetes.io/instance-type: m6g.large}"))
-        .with("chart/Chart.yaml", "")
-        .with("chart/templates/a.yaml", "{{ .Values.a }}");
+        .with("app.yaml", workload("Deployment", "a", "nodeSelector: {node.kubernetes.io/instance-type: m6g.large}"));
     let output = project.run("place --format json");
     assert_eq!(output.json()["workloads"][0]["nodes"], json!(["b"]));
-    assert!(output.stderr.contains("chart templates were skipped"));
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn the_walk_takes_what_the_design_says() {
 }
 
 #[test]
-fn chart_templates_and_crds_are_skipped_and_counted() {
+fn crds_are_skipped_and_counted_and_a_template_need_not_be_yaml() {
     let project = Project::new()
         .with("chart/Chart.yaml", "name: a")
         .with("chart/templates/a.yaml", "{{ if .Values.a }}\nkind: [")
@@ -134,8 +134,7 @@ fn chart_templates_and_crds_are_skipped_and_counted() {
         .with("crd.yaml", format!("kind: \"CustomResourceDefinition\"\nspec: [\n---\n{}", faulty()));
     let output = project.check("");
     assert_eq!(output.places(), ["crd.yaml:10 invalid-effect"]);
-    assert_eq!(output.json()["summary"]["skipped"], 3);
-    assert_eq!(output.stderr.matches("--render").count(), 1);
+    assert_eq!(output.json()["summary"]["skipped"], 1);
     assert_eq!(project.check("chart/templates/a.yaml").rules(), NONE);
     assert_eq!(lint(&format!("kind: CustomResourceDefinition\n{}", faulty())), ["8 invalid-effect"]);
 }

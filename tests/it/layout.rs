@@ -176,7 +176,7 @@ fn what_is_unknown_has_a_reason() {
 
 #[test]
 fn there_is_one_engine_one_merge_and_one_reader_of_templates() {
-    for function in ["fn apply_kustomization(", "fn merge_maps", "fn set_all(", "fn look_up(action"] {
+    for function in ["fn apply_kustomization(", "fn merge_maps", "fn set_all(", "fn choose(&mut self, branch"] {
         assert_eq!(having(&[function]).len(), 1, "{function}");
     }
 }

@@ -6,6 +6,8 @@ mod support;
 
 mod cases;
 mod catalogue;
+mod chart_reader;
+mod charts;
 mod clusters;
 mod components;
 mod config;

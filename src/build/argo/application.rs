@@ -12,7 +12,7 @@ use crate::build::helm::{ChartName, Release, merge};
 use crate::build::kustomize::{build_folder, everything_in, kustomization_in};
 use crate::build::scope::BuildScope;
 use crate::kube::Str;
-use crate::source::{Files, Location, absolute, slashed};
+use crate::source::{Location, absolute, slashed};
 use crate::syntax::yaml::Yaml;
 
 /// What Argo CD calls the cluster that it runs in, which says nothing of which one that is.
@@ -119,14 +119,38 @@ impl Application<'_> {
         release
     }
 
+    /// The path of a values file may hold the variables that Argo CD sets for a build.
+    fn with_build_variables(&self, path: &str, source: &Yaml) -> String {
+        let variables = [
+            ("NAMESPACE", self.body.text_at("spec.destination.namespace")),
+            ("NAME", self.body.text_at("metadata.name")),
+            ("PROJECT_NAME", self.body.text_at("spec.project")),
+            ("SOURCE_PATH", source.text_at("path")),
+            ("SOURCE_TARGET_REVISION", source.text_at("targetRevision")),
+        ];
+        variables.into_iter().filter_map(|(name, value)| Some((name, value?))).fold(
+            path.to_owned(),
+            |path, (name, value)| {
+                path.replace(&format!("${{ARGOCD_APP_{name}}}"), value).replace(&format!("$ARGOCD_APP_{name}"), value)
+            },
+        )
+    }
+
     fn add_file(&self, name: &Yaml, source: &Yaml, release: &mut Release) {
+        let name = Yaml::string(&self.with_build_variables(name.text(), source));
         let (folder, text) = (release.chart.folder.as_deref(), name.text());
         // What it starts at is the top of a repository, or else the chart.
         let from_own_top =
             text.strip_prefix('/').filter(|_| folder.is_some()).map(|path| (source.text_at("repoURL"), path));
         let from_top = values_source(self.body.items_at("spec.sources"), text).or(from_own_top);
         let file = match (from_top, folder) {
-            _ if name.is_unknown() && !text.starts_with('$') || text.contains("${") => None,
+            _ if name.is_unknown() && !text.starts_with('$')
+                || text.contains("${")
+                || text.contains("$(")
+                || text.contains("$ARGOCD") =>
+            {
+                None
+            }
             (Some((url, path)), _) => self.locate(url, path).or_else(|| {
                 let first = path.split('/').next()?;
                 Some(self.locate(url, first)?.parent()?.join(path))
@@ -135,7 +159,7 @@ impl Application<'_> {
             (None, None) if text == "values.yaml" => return,
             (None, None) => None,
         };
-        let files = file.as_deref().map(|file| matching(file, &self.scope.files)).unwrap_or_default();
+        let files = file.as_deref().map(|file| self.scope.files.matching(file)).unwrap_or_default();
         let documents: Option<Vec<_>> = files.iter().map(|file| self.scope.documents(file)).collect();
         match documents.filter(|_| !files.is_empty()) {
             None if file.is_some() && source.is_true_at("helm.ignoreMissingValueFiles") => {}
@@ -174,14 +198,4 @@ impl Application<'_> {
 /// Argo CD writes the address of a registry without one.
 fn with_scheme(address: &str) -> String {
     if address.contains("://") { address.into() } else { format!("oci://{address}") }
-}
-
-/// `file` itself, or the files in its folder that its name is a pattern for, in their order.
-fn matching(file: &Path, files: &Files) -> Vec<PathBuf> {
-    let pattern = file.file_name().and_then(|name| name.to_str()).filter(|name| name.contains(['*', '?']));
-    let (Some(Ok(pattern)), Some(folder)) = (pattern.map(Glob::new), file.parent()) else {
-        return vec![file.to_owned()];
-    };
-    let (pattern, paths) = (pattern.compile_matcher(), files.children(folder).into_iter().map(|(path, _)| path));
-    paths.filter(|path| path.file_name().is_some_and(|name| pattern.is_match(name))).collect()
 }

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use globset::GlobBuilder;
 
-use crate::build::helm::merge;
+use std::cell::RefCell;
+
+use crate::build::helm::{merge, merge_maps};
 use crate::build::scope::BuildScope;
-use crate::build::template::{Budget, fill};
 use crate::source::{FileKind, is_hidden, slashed};
+use crate::syntax::template::{Reader, Syntax};
 use crate::syntax::yaml::{Type, Yaml};
 
 /// How many Applications one set may make.
@@ -20,25 +22,27 @@ pub(crate) fn applications(set: &Yaml, file: &Path, scope: &BuildScope) -> Vec<Y
     template
         .members_mut()
         .extend(set.members().iter().filter(|own| own.name == "apiVersion" || own.name == "kind").cloned());
-    // Values in a string are read first, so that each keeps its place.
-    template.visit_mut(&mut |map| {
-        if let Some(text) = map.at("helm.values").filter(|values| values.ty() == Type::String) {
-            *map.at_mut("helm.values") = text.documents().pop().unwrap_or_default();
-        }
-    });
-    let generators = Generators { file, scope, budget: Budget::default(), is_go: set.is_true_at("spec.goTemplate") };
-    let all = set.items_at("spec.generators").iter().flat_map(|generator| generators.parameters(generator));
-    let application = |parameters: Yaml| {
-        let mut application = template.clone();
-        fill(&mut application, &parameters, &generators.budget);
+    let syntax = if set.is_true_at("spec.goTemplate") { Syntax::Go } else { Syntax::Names };
+    let generators = Generators { file, scope, reader: Reader::strict().into(), syntax };
+    let with_template = |generator| {
+        let template = with_own_template(&template, generator);
+        generators.parameters(generator).into_iter().map(move |parameters| (template.clone(), parameters))
+    };
+    let all = set.items_at("spec.generators").iter().flat_map(with_template);
+    let application = |(mut application, parameters): (Yaml, Yaml)| {
+        generators.fill(&mut application, &parameters);
         if application.at("metadata.name").is_none_or(Yaml::is_unknown) {
             *application.at_mut("metadata.name") = set.at("metadata.name").cloned().unwrap_or_default();
         }
         if let Some(own) = set.at("metadata.annotations") {
             merge(application.at_mut("metadata.annotations"), own);
         }
-        // A patch of the template is a template itself.
-        if set.text_at("spec.templatePatch").is_some_and(|patch| patch.contains("helm")) {
+        let mut patch = set.at("spec.templatePatch").cloned().unwrap_or_else(|| Yaml::string(""));
+        generators.fill(&mut patch, &parameters);
+        let is_unknown = patch.is_unknown();
+        if !is_unknown && !patch.text().is_empty() {
+            merge_maps(&mut application, &patch.documents());
+        } else if is_unknown && set.text_at("spec.templatePatch").is_some_and(|patch| patch.contains("helm")) {
             application.visit_mut(&mut |map| {
                 if map.get("repoURL").is_some() && map.get("ref").is_none() {
                     map.at_mut("helm.parameters")
@@ -54,20 +58,58 @@ pub(crate) fn applications(set: &Yaml, file: &Path, scope: &BuildScope) -> Vec<Y
         applications.pop();
         scope.note_limit(file, &format!("{MAX_APPLICATIONS} Applications in an ApplicationSet"));
     }
-    generators.budget.report(file, scope);
+    generators.reader.borrow().passed_limit().iter().for_each(|limit| scope.note_limit(file, limit));
     applications
+}
+
+/// The template of a generator wins over that of the set, where it is not empty.
+fn with_own_template(template: &Yaml, generator: &Yaml) -> Yaml {
+    let mut all = template.clone();
+    for mut own in generator.children().filter_map(|kind| kind.get("template")).cloned() {
+        own.visit_mut(&mut |map| {
+            if map.ty() == Type::Map {
+                map.members_mut()
+                    .retain(|member| !member.value.text().is_empty() || member.value.children().next().is_some());
+            }
+        });
+        merge(&mut all, &own);
+    }
+    all
+}
+
+/// Whether the `selector` of a generator keeps one set of its `parameters`. One that is not known may.
+fn is_selected(selector: &Yaml, parameters: &Yaml) -> bool {
+    let value = |key: &str| parameters.get(key).or_else(|| parameters.at(key)).map(Yaml::text);
+    let labels = selector.get("matchLabels").map_or(&[][..], Yaml::members);
+    let holds = |expression: &Yaml| {
+        let own = value(expression.text_at("key").unwrap_or_default());
+        let is_listed = expression.items_at("values").iter().any(|listed| Some(listed.text()) == own);
+        match expression.text_at("operator") {
+            Some("In") => is_listed,
+            Some("NotIn") => !is_listed,
+            Some("DoesNotExist") => own.is_none(),
+            _ => own.is_some(),
+        }
+    };
+    parameters.is_open()
+        || labels.iter().all(|label| value(&label.name) == Some(label.value.text()))
+            && selector.items_at("matchExpressions").iter().all(holds)
 }
 
 struct Generators<'a> {
     file: &'a Path,
     scope: &'a BuildScope<'a>,
-    budget: Budget,
-    is_go: bool,
+    reader: RefCell<Reader<'a>>,
+    syntax: Syntax,
 }
 
 impl Generators<'_> {
+    fn fill(&self, document: &mut Yaml, parameters: &Yaml) {
+        self.reader.borrow_mut().fill(document, parameters, self.syntax);
+    }
+
     fn parameters(&self, generator: &Yaml) -> Vec<Yaml> {
-        let found = if let Some(list) = generator.get("list") {
+        let mut found = if let Some(list) = generator.get("list") {
             let more = list.get("elementsYaml").map(Yaml::documents).unwrap_or_default();
             list.items_at("elements").iter().chain(more.iter().flat_map(Yaml::items)).cloned().collect()
         } else if let Some(git) = generator.get("git") {
@@ -79,13 +121,18 @@ impl Generators<'_> {
         } else {
             Vec::new()
         };
-        if found.is_empty() { vec![Yaml::fields([])] } else { found }
+        if found.is_empty() {
+            found.push(Yaml::fields([]));
+            found[0].open();
+        }
+        found.retain(|parameters| generator.get("selector").is_none_or(|selector| is_selected(selector, parameters)));
+        found
     }
 
     fn product(&self, first: &Yaml, second: &Yaml) -> Vec<Yaml> {
         let with_each = |outer: Yaml| {
             let mut second = second.clone();
-            fill(&mut second, &outer, &self.budget);
+            self.fill(&mut second, &outer);
             self.parameters(&second).into_iter().map(move |mut both| {
                 merge(&mut both, &outer);
                 both
@@ -118,7 +165,7 @@ impl Generators<'_> {
                 for mut parameters in sets {
                     merge(&mut parameters, &self.of_path(&path, are_files, git.text_at("pathParamPrefix")));
                     let mut values = git.get("values").cloned().unwrap_or_default();
-                    fill(&mut values, &parameters, &self.budget);
+                    self.fill(&mut values, &parameters);
                     *parameters.at_mut("values") = values;
                     all.push(parameters);
                 }
@@ -161,7 +208,7 @@ impl Generators<'_> {
             ("segments", folder.split('/').map(Yaml::string).collect()),
         ]);
         let (mut all, start) = (Yaml::fields([]), prefix.map_or("path".to_owned(), |prefix| format!("{prefix}.path")));
-        if self.is_go {
+        if self.syntax == Syntax::Go {
             *all.at_mut(&start) = own;
             return all;
         }

@@ -35,15 +35,25 @@ pub(crate) fn release(
     for name in chart_spec.iter().flat_map(|spec| spec.items_at("valuesFiles")).map(Yaml::text) {
         let reference = chart_spec.as_ref().and_then(|spec| spec.get("sourceRef"));
         let found = sources.locate(name, reference, file).filter(|_| release.chart.folder.is_some());
+        release.replaces_defaults = release.chart.folder.is_some();
         if found.is_some() || name != "values.yaml" {
             release.values.add_all(found.and_then(|found| scope.documents(&found)), name);
         }
     }
-    for reference in body.items_at("spec.valuesFrom") {
+    // The inline values lie over all the references, but for those that set one path.
+    let references = body.items_at("spec.valuesFrom");
+    let add = |reference: &Yaml, release: &mut Release| {
         let holder = data.find(reference, manifest.text("metadata.namespace"), own_build);
-        add_from(reference, holder.map(|(holder, build)| (holder, &all_variables[build])), &mut release);
-    }
+        add_from(reference, holder.map(|(holder, build)| (holder, &all_variables[build])), release);
+    };
+    let first_path = references.iter().position(|reference| reference.get("targetPath").is_some());
+    references.iter().for_each(|reference| add(reference, &mut release));
     release.values.add(body.at("spec.values").unwrap_or(&Yaml::default()));
+    for reference in
+        references.iter().skip(first_path.unwrap_or(references.len())).filter(|own| own.get("targetPath").is_some())
+    {
+        add(reference, &mut release);
+    }
 
     for renderer in body.items_at("spec.postRenderers") {
         let items = ["patches", "patchesStrategicMerge", "patchesJson6902"]
@@ -60,11 +70,14 @@ pub(crate) fn release(
 fn add_from(reference: &Yaml, holder: Option<(&Manifest, &Variables)>, release: &mut Release) {
     let text = holder.and_then(|(holder, _)| holder.datum(reference.text_at("valuesKey").unwrap_or("values.yaml")));
     if let Some(path) = reference.get("targetPath") {
+        let value = text.unwrap_or_else(|| Yaml::unknown("its ConfigMap or Secret is not read"));
+        let unquoted = ['"', '\''].into_iter().find_map(|quote| value.text().strip_prefix(quote)?.strip_suffix(quote));
+        let string = unquoted.map(|text| Yaml::string(text).placed(value.place.as_ref()));
         return release.values.set(
             path.text(),
             path.place.as_ref(),
-            &text.unwrap_or_else(|| Yaml::unknown("its ConfigMap or Secret is not read")),
-            false,
+            string.as_ref().unwrap_or(&value),
+            string.is_some(),
         );
     }
     release

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::entries::entries;
 use super::sources::FluxSources;
 use super::variables::Variables;
+use crate::build::budget::Budget;
 use crate::build::definition::{Build, Tool};
 use crate::build::environment::Environment;
 use crate::build::install::Installer;
@@ -17,7 +18,6 @@ use crate::build::kustomize::{
 };
 use crate::build::scope::BuildScope;
 use crate::build::source_map::SourceMap;
-use crate::build::template::Budget;
 use crate::config::kinds::Deploys;
 use crate::source::Location;
 use crate::syntax::yaml::Yaml;

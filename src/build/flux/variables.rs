@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::build::budget::Budget;
 use crate::build::kustomize::DataIndex;
-use crate::build::template::Budget;
 use crate::kube::Str;
 use crate::source::Location;
 use crate::syntax::yaml::{Member, Yaml};

@@ -18,6 +18,8 @@ use crate::kube::Str;
 use crate::source::{Failure, Location, Source, shown};
 use crate::syntax::yaml::{Type, Yaml};
 
+pub(super) const LACKS_DEPENDENCIES: &str = "is rendered without its absent dependencies";
+
 pub(crate) struct Chart {
     pub release: Installation,
     pub output: Arc<Facts>,
@@ -50,11 +52,13 @@ impl Chart {
             let remedy = lack(&family, folder).map(|lack| format!("; it {lack}")).unwrap_or_default();
             Failure::at(folder, format!("{error}{remedy}"))
         };
-        let absent: Vec<_> = family.absent().map(|member| member.path.as_path()).collect();
         let command = Template::new(
             release,
             given.as_ref(),
-            &absent,
+            super::stage::Unvendored {
+                absent: family.absent().map(|member| &*member.path).collect(),
+                supplied: &family.supplied,
+            },
             renderer.options.skips_schema || family.may_fetch_schema(renderer.files),
             renderer,
         )
@@ -100,6 +104,15 @@ impl Chart {
     pub(crate) fn given_files(&self) -> HashSet<&Source> {
         let given = self.layers.all.iter().filter(|layer| layer.author == Author::User).map(|layer| layer.source());
         given.flat_map(|source| source.origins().chain([source])).filter(|source| source.file().is_written()).collect()
+    }
+
+    /// The start of its `Chart.yaml`, if `place` is in a dependency from `--chart-dir`, which nobody edits.
+    pub(crate) fn in_place_of_supplied(&self, place: &Location) -> Option<Location> {
+        self.family
+            .supplied
+            .iter()
+            .any(|(stored, _)| place.source.path().starts_with(stored))
+            .then(|| self.definition.start())
     }
 
     /// Says which dependencies it was rendered without.
@@ -239,5 +252,5 @@ pub(super) fn is_helper(template: &Source) -> bool {
 fn lack(family: &Family, folder: &Path) -> Option<String> {
     let names = family.absent().map(|member| member.mount.join(".")).collect::<Vec<_>>().join(", ");
     let remedy = format!("run `helm dependency build {}`", folder.display());
-    (!names.is_empty()).then(|| format!("is rendered without its absent dependencies ({names}); {remedy}"))
+    (!names.is_empty()).then(|| format!("{LACKS_DEPENDENCIES} ({names}); {remedy}"))
 }

@@ -23,16 +23,15 @@ pub(super) struct Template {
 }
 
 impl Template {
-    /// `absent` are the folders where its absent dependencies would be.
     pub(super) fn new(
         release: &Installation,
         given: Option<&Source>,
-        absent: &[&Path],
+        dependencies: stage::Unvendored,
         skips_schema: bool,
         renderer: Renderer,
     ) -> Result<Self, process::Error> {
         let mut release = release.clone();
-        let stage = stage::prepare(&mut release, absent, renderer.files)?;
+        let stage = stage::prepare(&mut release, dependencies, renderer.files)?;
         release.values.extend(given.map(|given| stage.write(VALUES.as_ref(), given.text().as_bytes())).transpose()?);
         let settings = renderer.settings;
         let mut flags = Vec::from_iter(skips_schema.then(|| "--skip-schema-validation".to_owned()));

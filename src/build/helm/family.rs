@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::command;
+use super::release::ChartName;
+use super::store::{Store, agreement};
 use crate::build::Renderer;
 use crate::kube::Str;
 use crate::source::{FileKind, Files, Source};
@@ -27,12 +29,14 @@ pub(super) struct Relative {
 pub(super) struct Family {
     pub members: Vec<Relative>,
     pub is_library: bool,
+    /// The dependencies that `--chart-dir` has, each with the `charts/` folder that lacks it.
+    pub supplied: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Family {
     pub(super) fn load(folder: &Path, renderer: Renderer) -> Self {
         let is_library = read(&folder.join("Chart.yaml"), renderer, |root| Some(root.text_at("type")? == "library"));
-        let mut family = Self { members: Vec::new(), is_library: is_library == Some(true) };
+        let mut family = Self { members: Vec::new(), supplied: Vec::new(), is_library: is_library == Some(true) };
         family.add(folder.to_owned(), Vec::new(), renderer);
         family
     }
@@ -47,7 +51,9 @@ impl Family {
             for dependency in listed.iter().filter(|own| Path::new(&own.name).file_name() == Some(own.name.as_ref())) {
                 let namesakes = vendored.iter().filter(|chart| chart.name == dependency.name);
                 let chart = namesakes.rev().max_by_key(|chart| agreement(&chart.version, &dependency.version));
-                let path = chart.map_or_else(|| folder.join(&dependency.name), |chart| chart.path.clone());
+                let path =
+                    chart.map(|chart| chart.path.clone()).or_else(|| self.supply(dependency, &member.path, renderer));
+                let path = path.unwrap_or_else(|| folder.join(&dependency.name));
                 below.push((path, dependency.alias.as_ref().unwrap_or(&dependency.name)));
             }
             let unlisted =
@@ -58,6 +64,14 @@ impl Family {
             }
         }
         self.members.push(member);
+    }
+
+    /// Finds a dependency of the top `chart` under `--chart-dir`.
+    fn supply(&mut self, dependency: &Dependency, chart: &Path, renderer: Renderer) -> Option<PathBuf> {
+        let store = Store::new(&renderer.settings.chart_dirs, renderer.files).ok()?;
+        let stored = store.find(&ChartName::remote(&dependency.name, None, Some(&dependency.version)))?.to_owned();
+        self.supplied.push((stored.clone(), chart.join("charts")));
+        Some(stored)
     }
 
     /// The dependencies that are listed and not vendored.
@@ -153,10 +167,4 @@ fn vendored(folder: &Path, listed: &[Dependency], renderer: Renderer) -> Vec<Ven
     };
     let paths = renderer.files.children(folder).into_iter().map(|(path, _)| path);
     paths.filter_map(|path| identify(&path).map(|(name, version)| Vendored { name, version, path })).collect()
-}
-
-/// How many leading numbers a version shares with the first that a range names, which tells namesakes apart.
-pub(super) fn agreement(version: &str, range: &str) -> usize {
-    let [version, range] = [version, range].map(|text| text.trim_start_matches(|first: char| !first.is_ascii_digit()));
-    version.split('.').zip(range.split(['.', ' ', ','])).take_while(|(own, wanted)| own == wanted).count()
 }

@@ -1,10 +1,13 @@
 //! What a release gives to Helm, and what it does to the output.
 
+use std::sync::Arc;
+
 use super::release::Release;
+use crate::build::definition::{Fidelity, Output};
 use crate::build::issue::UnappliedPatch;
 use crate::build::kustomize::{Manifest, ManifestRole, Patch, is_placing};
 use crate::config::catalogue::EKS_ADD_ONS;
-use crate::extract::Facts;
+use crate::extract::{self, Facts};
 use crate::kube::Resource;
 use crate::source::{Source, Span};
 use crate::syntax::yaml::template::has_placeholder;
@@ -18,7 +21,9 @@ impl Release {
     pub(crate) fn values_for_helm(&self) -> Source {
         let mut values = self.values.merged.clone();
         values.visit_mut(&mut |value| match value.ty() {
-            Type::Map => value.members_mut().retain(|member| !member.name.starts_with("${")),
+            Type::Map => {
+                value.members_mut().retain(|member| !member.name.starts_with("${") && !member.name.starts_with("$("))
+            }
             Type::List => value.items_mut().retain(|item| item.place.is_some() || !item.is_unknown()),
             // The reason in a placeholder would break a template that does not quote it.
             Type::String
@@ -53,10 +58,9 @@ impl Release {
     pub(crate) fn is_fully_known(&self) -> bool {
         self.values.gaps.is_empty()
             && self.values.secrets.is_empty()
-            && !self
-                .values
-                .merged
-                .any(&|value| value.text().contains("${") || value.is_open() && value.ty() == Type::Map)
+            && !self.values.merged.any(&|value| {
+                value.text().contains("${") || value.is_only_placeholder() || value.is_open() && value.ty() == Type::Map
+            })
     }
 
     /// Whether what is not known may change where its pods run.
@@ -88,8 +92,17 @@ impl Release {
         self.patches.iter().filter(is_unapplied).filter_map(Patch::as_unapplied).collect()
     }
 
+    /// Its chart's `output` once its patches are applied.
+    pub(super) fn post_rendered(&self, output: &Arc<Facts>, fidelity: Fidelity) -> Vec<Output> {
+        let (moved, patched) = self.post_render(output);
+        let unmoved = output.objects.iter().filter(|object| !moved.contains(&object.span)).cloned().collect();
+        let unmoved = if moved.is_empty() { output.clone() } else { Arc::new(output.with_objects(unmoved)) };
+        let patched = patched.map(|patched| Arc::new(extract::read(&patched, &output.settings)));
+        [unmoved].into_iter().chain(patched).map(|facts| Output::new(facts, fidelity)).collect()
+    }
+
     /// The workloads in its chart's `output` that its patches move, and those of them that are known afterwards.
-    pub(crate) fn post_render(&self, output: &Facts) -> (Vec<Span>, Option<Source>) {
+    fn post_render(&self, output: &Facts) -> (Vec<Span>, Option<Source>) {
         let patches: Vec<_> = self.patches.iter().filter(|patch| patch.moves_pods()).collect();
         let (mut moved, mut known) = (Vec::new(), Vec::new());
         for document in if patches.is_empty() { Vec::new() } else { yaml::split(output.source.text()) } {

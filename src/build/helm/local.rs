@@ -1,11 +1,13 @@
-//! Releases of the scope's own charts that no tool declares: the entries of `charts:`, and a chart that wraps known
-//! ones.
+//! Releases of the scope's own charts that no object declares: the entries of `charts:`, those of an app of apps, and
+//! the charts that nothing installs.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+use super::local_chart::LocalChart;
 use super::predict;
 use super::release::{ChartName, Release};
 use crate::build::definition::Build;
@@ -25,36 +27,63 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
         with_charts.filter(|settings| seen.insert(Arc::as_ptr(settings))).flat_map(|settings| &settings.releases)
     {
         let key = (&*entry.path, (&entry.name, &entry.namespace, &entry.values, &entry.set));
-        builds.extend_from_slice(
-            &scope.cached(&scope.all.caches.builds, key, (Vec::new(), ()), |scope| {
-                predicted(listed(entry, scope), scope)
-            }),
-        );
+        builds.extend_from_slice(&scope.cached(&scope.all.caches.builds, key, (Vec::new(), ()), |scope| {
+            let entries = super::plan::expanded(entry, &scope.files);
+            let releases = entries.par_iter().filter_map(|entry| listed(entry, scope));
+            releases.map(|release| Arc::new(predict::build(release, scope))).collect::<Vec<_>>().into()
+        }));
     }
-    let releases = earlier.iter().chain(&builds).filter_map(|build| build.release.as_ref());
-    let installed: HashSet<_> = releases.filter_map(|release| release.chart.folder.clone()).collect();
-    let keys_of_values = LazyCell::new(|| keys_of_loose_values(scope));
-    for definition in
-        scope.all.facts.iter().filter(|facts| facts.plan == Some(Plan::Wrapper)).map(|facts| &facts.source)
-    {
-        let Some(folder) = definition.path().parent().filter(|folder| !installed.contains(*folder)) else { continue };
-        let input = (vec![definition.clone()], &*keys_of_values);
-        let build = |scope: &BuildScope| predicted(wrapper(definition, folder, &keys_of_values, scope), scope);
-        builds.extend_from_slice(&scope.cached(&scope.all.caches.builds, (folder, "wrapper"), input, build));
+    // With `--render`, Helm's output says what an app of apps declares.
+    let nested = |outer: &[Arc<Build>]| -> Vec<_> {
+        let outer = outer.par_iter().filter(|build| build.declarations.is_some() && scope.all.render.is_none());
+        outer.flat_map_iter(|build| super::nested::builds(build, scope)).collect()
+    };
+    builds.extend([nested(earlier), nested(&builds)].concat());
+
+    let definitions = scope.all.facts.iter().filter(|facts| facts.plan == Some(Plan::Chart)).map(|facts| &facts.source);
+    let definitions: Vec<_> =
+        definitions.filter(|definition| definition.path().parent().is_some_and(|folder| scope.holds(folder))).collect();
+    if definitions.is_empty() {
+        return builds;
+    }
+    let charts: Vec<_> = definitions
+        .into_par_iter()
+        .filter_map(|own| Some((own, LocalChart::at(own.path().parent()?, scope))))
+        .collect();
+    let subcharts: HashSet<_> =
+        charts.iter().flat_map(|(_, chart)| chart.subcharts()).map(|chart| &chart.folder).collect();
+    let keys_of_values = keys_of_loose_values(scope);
+    // An app of apps goes first, since it may install the others.
+    for is_outer in [true, false] {
+        let releases = earlier.iter().chain(&builds).filter_map(|build| build.release.as_ref());
+        let installed: HashSet<_> = releases.filter_map(|release| release.chart.folder.clone()).collect();
+        let is_due = |(_, chart): &&(&Source, Arc<LocalChart>)| {
+            chart.may_declare_releases() == is_outer
+                && !installed.contains(&chart.folder)
+                && !subcharts.contains(&chart.folder)
+        };
+        let of_chart = |(definition, chart): &(&Source, Arc<LocalChart>)| {
+            let build = |scope: &BuildScope| {
+                let releases = uninstalled(definition, &LocalChart::at(&chart.folder, scope), &keys_of_values, scope);
+                releases
+                    .into_par_iter()
+                    .map(|release| Arc::new(predict::build(release, scope)))
+                    .collect::<Vec<_>>()
+                    .into()
+            };
+            let input = (vec![Source::clone(definition)], &keys_of_values);
+            scope.cached(&scope.all.caches.builds, (&chart.folder, "uninstalled"), input, build).to_vec()
+        };
+        let own: Vec<_> = charts.par_iter().filter(is_due).flat_map_iter(of_chart).collect();
+        builds.extend(nested(&own).into_iter().chain(own));
     }
     builds
 }
 
-fn predicted(release: Option<Release>, scope: &BuildScope) -> Arc<[Arc<Build>]> {
-    release.map(|release| Arc::new(predict::build(release, scope))).into_iter().collect()
-}
-
-/// The top keys under which values files have lists, but for the defaults of charts.
+/// The top keys under which values files have lists, but for those in the folder of a chart.
 fn keys_of_loose_values<'a>(scope: &BuildScope<'a>) -> BTreeSet<&'a str> {
-    let is_default = |path: &Path| {
-        path.ends_with("values.yaml")
-            && path.parent().is_some_and(|folder| scope.walked(&folder.join("Chart.yaml")).is_some())
-    };
+    let is_default =
+        |path: &Path| path.parent().is_some_and(|folder| scope.walked(&folder.join("Chart.yaml")).is_some());
     let files =
         scope.all.facts.iter().filter(|facts| facts.values().next().is_some() && !is_default(facts.source.path()));
     let lists = files.flat_map(|facts| facts.values()).flat_map(|object| &object.lists);
@@ -73,28 +102,46 @@ fn plain(definition: &Source, folder: &Path, name: Option<&str>) -> Option<Relea
 fn listed(entry: &Installation, scope: &BuildScope) -> Option<Release> {
     let mut release = plain(&scope.read(&entry.path.join("Chart.yaml"))?, &entry.path, entry.name.as_deref())?;
     release.move_to(entry.namespace.as_deref());
-    for file in &entry.values {
-        release.values.add_all(scope.documents(file), &crate::source::shown(file).to_string_lossy());
-        release.values.files.extend(scope.read(file));
-        release.environment.paths.insert(0, file.clone());
-    }
+    entry.values.iter().for_each(|file| add_file(file, &mut release, scope));
     release.values.set_all(&entry.set);
     Some(release)
 }
 
-/// Its own values are all that it gets, unless other values look as if they were for it.
-fn wrapper(definition: &Source, folder: &Path, keys_of_values: &BTreeSet<&str>, scope: &BuildScope) -> Option<Release> {
-    let is_subchart = folder.ancestors().nth(2).is_some_and(|above| scope.is_chart(above));
-    if is_subchart || !scope.holds(folder) {
-        return None;
-    }
-    let mut release = plain(definition, folder, None)?;
-    let listed = Yaml::read(definition)?;
-    let mut mounts =
-        listed.items_at("dependencies").iter().filter_map(|own| own.text_at("alias").or_else(|| own.text_at("name")));
-    let is_for_it = |name: &str| name != "values.yaml" && name.contains("values") && !name.ends_with(".json");
-    if scope.names_in(folder).iter().any(|name| is_for_it(name)) || mounts.any(|mount| keys_of_values.contains(mount)) {
+fn add_file(file: &Path, release: &mut Release, scope: &BuildScope) {
+    release.values.add_all(scope.documents(file), &crate::source::shown(file).to_string_lossy());
+    release.values.files.extend(scope.read(file));
+    release.environment.paths.insert(0, file.to_owned());
+}
+
+/// A chart that nothing installs is a release with each `values-ENVIRONMENT.yaml` beside it, or else with its own values.
+fn uninstalled(
+    definition: &Source,
+    chart: &LocalChart,
+    keys_of_values: &BTreeSet<&str>,
+    scope: &BuildScope,
+) -> Vec<Release> {
+    let is_empty = chart.dependencies.is_empty() && chart.templates.iter().all(|template| !template.is_wanted);
+    let Some(mut release) = plain(definition, &chart.folder, None).filter(|_| !is_empty) else { return Vec::new() };
+    release.is_hypothetical = true;
+    if chart.dependencies.iter().any(|dependency| keys_of_values.contains(dependency.key.as_str())) {
         release.values.add_gap("it is not known with which of the other values files it is installed".into());
     }
-    Some(release)
+    let is_values = |name: &String| name != "values.yaml" && name.contains("values") && !name.ends_with(".json");
+    let names: Vec<_> = scope.names_in(&chart.folder).into_iter().filter(is_values).collect();
+    let is_environment = |name: &String| {
+        let is_layer = ["common", "base", "default", "global", "shared", "secret", "override"]
+            .iter()
+            .any(|word| name.contains(word));
+        (name.ends_with(".yaml") || name.ends_with(".yml")) && !is_layer
+    };
+    if !names.iter().all(is_environment) {
+        release.values.add_gap("it is not known with which of the other values files it is installed".into());
+        return vec![release];
+    }
+    let with_file = |name: &String| {
+        let mut release = release.clone();
+        add_file(&chart.folder.join(name), &mut release, scope);
+        release
+    };
+    if names.is_empty() { vec![release] } else { names.iter().map(with_file).collect() }
 }

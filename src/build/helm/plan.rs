@@ -44,7 +44,21 @@ pub(crate) fn installations<'f>(
                 ..Installation::default()
             });
         }
-        all.extend(listed);
+        all.extend(listed.iter().flat_map(|entry| expanded(entry, files)));
     }
     all
+}
+
+/// An entry of `charts:` with a pattern among its `values` is a release for each file that fits it.
+pub(super) fn expanded(entry: &Installation, files: &Files) -> Vec<Installation> {
+    let Some(at) = entry.values.iter().position(|path| path.to_string_lossy().contains('*')) else {
+        return vec![entry.clone()];
+    };
+    let with_file = |file| {
+        let mut one = entry.clone();
+        one.values[at] = file;
+        one
+    };
+    let all: Vec<_> = files.matching(&entry.values[at]).into_iter().map(with_file).collect();
+    if all.is_empty() { vec![entry.clone()] } else { all }
 }

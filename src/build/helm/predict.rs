@@ -1,17 +1,21 @@
-//! What a release comes to without Helm: the workloads of its known charts, and the components of its other values.
+//! What a release comes to without Helm: what the templates of its chart make, the workloads of its known charts, and
+//! the components of its other values.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::catalogue::{Mount, mounts, unread};
+use super::chart::makes_pods;
+use super::evaluate::{Evaluation, evaluate};
 use super::fields::fields_read_by_chart;
+use super::local_chart::LocalChart;
 use super::release::Release;
 use super::values::merge_maps;
 use crate::build::definition::{Build, Fidelity, Output, Tool};
 use crate::build::issue::{Issue, UnreadList};
 use crate::build::kustomize::{has_placing, is_kustomization, is_placing};
 use crate::build::scope::BuildScope;
-use crate::extract;
+use crate::extract::{self, Facts};
 use crate::source::{Location, Source};
 use crate::syntax::yaml::{self, Member, Type, Yaml};
 
@@ -21,8 +25,13 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
     let settings = scope.settings(release.environment.home.path());
     let mut build = Build::new(Tool::Helm, release.head.clone(), release.environment.clone());
     let mut values = Yaml::fields([]);
-    let defaults = release.chart.folder.as_ref().and_then(|folder| scope.documents(&folder.join("values.yaml")));
-    merge_maps(&mut values, defaults.iter().flatten().chain([&release.values.merged]));
+    merge_maps(&mut values, [&release.values.merged]);
+    let mut evaluation = Evaluation::default();
+    if let Some(chart) = release.chart.folder.as_ref().map(|folder| LocalChart::at(folder, scope)) {
+        evaluation = evaluate(&chart, &chart.values(&values, !release.replaces_defaults), &release, scope);
+        let given = std::mem::replace(&mut values, Yaml::fields([]));
+        merge_maps(&mut values, (!release.replaces_defaults).then_some(&chart.defaults).into_iter().chain([&given]));
+    }
     if release.is_plain && !release.values.gaps.is_empty() {
         values.open();
     }
@@ -35,27 +44,101 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
         mount.remove_from(&mut rest);
     }
     unread_lists.extend(outside_dependencies(&release, &values, &mounts, scope));
+    unread_lists.extend(unread::dotted(&release.values.merged, &release.chart.name));
     let read =
         unread::lists(&values, "").into_iter().filter(|(path, _)| unread_lists.iter().all(|list| list.path != *path));
     build.uses = read.filter_map(|(_, list)| unread::first_entry(&list.value)).collect();
 
+    remove_evaluated(&mut rest, "", &evaluation);
     if release.patches.iter().any(|patch| patch.moves_pods()) {
         rest.open();
     }
     let is_known = mounts.iter().any(|mount| mount.key.is_none());
+    if mounts.is_empty() && release.chart.folder.is_none() {
+        mark_agents(&mut rest, "");
+    }
     let components = release.components(if settings.agents.is_empty() { pruned(&rest) } else { rest }, is_known);
     let facts = extract::read(&yaml::print_for([&components], &release.environment.home), &settings);
-    build.chart_fields = fields_read_by_chart(&facts, || release.chart.folder.as_deref(), &scope.files);
     build.outputs.push(Output::new(facts, Fidelity::Values));
 
+    build.outputs.append(&mut evaluation.outputs);
+    build.declarations = evaluation.declarations;
+    build.environment.pools = evaluation.pools.or(build.environment.pools);
+
     let mut layers: Vec<_> = release.values.files.iter().chain(&release.environment.kustomization).cloned().collect();
+    layers.extend(release.chart.folder.as_ref().and_then(|folder| scope.read(&folder.join("values.yaml"))));
     layers.dedup();
+    if let Some(folder) = &release.chart.folder {
+        let written = layers.iter().chain([&release.head.source]).filter_map(|file| scope.walked(file.path())?.facts);
+        let all = written.chain(
+            build.outputs.iter().filter(|output| output.fidelity == Fidelity::Values).map(|output| &output.facts),
+        );
+        build.chart_fields = all.flat_map(|facts| fields_read_by_chart(facts, || Some(folder), &scope.files)).collect();
+    }
     build.outputs.iter_mut().for_each(|output| output.layers.clone_from(&layers));
     let texts = build.outputs.iter().flat_map(Output::texts).chain(unread_lists.iter().map(|list| &list.key.source));
     build.consumes = values_in(texts.chain(&layers), scope);
+    let literal = evaluation.templates.iter().filter_map(|template| scope.walked(template.path())?.facts);
+    build.consumes.extend(literal.flat_map(|facts| &facts.objects).map(|object| object.place()));
     build.issues = unread_lists.into_iter().map(Issue::UnreadList).collect();
     build.release = Some(Arc::new(release));
     build
+}
+
+/// In the values of an unknown chart, `kind: DaemonSet` or `daemonset: {enabled: true}` makes a map an agent.
+fn mark_agents(values: &mut Yaml, key: &str) {
+    if values.ty() != Type::Map || values.is_false_at("enabled") {
+        return;
+    }
+    let says_so = |member: &Member| {
+        let name = member.name.to_lowercase();
+        ["kind", "type", "mode"].iter().any(|word| name.ends_with(word))
+            && member.value.text().eq_ignore_ascii_case("daemonset")
+    };
+    let switch =
+        values.member("enabled").filter(|_| key.eq_ignore_ascii_case("daemonset") && values.is_true_at("enabled"));
+    // An autoscaler names the kind that it scales.
+    let found = values
+        .members()
+        .iter()
+        .find(|member| says_so(member) && !key.ends_with("Ref") && values.get("apiVersion").is_none());
+    match found.or(switch).cloned() {
+        Some(member) => values.members_mut().push(Member { name: extract::AGENT_MARK.into(), ..member }),
+        None => values.members_mut().iter_mut().for_each(|member| mark_agents(&mut member.value, &member.name)),
+    }
+}
+
+/// Takes from `values` the components that the templates have made workloads or releases of.
+fn remove_evaluated(values: &mut Yaml, above: &str, evaluation: &Evaluation) {
+    if evaluation.outputs.is_empty() && evaluation.declarations.is_none() || !has_placing(values) {
+        return;
+    }
+    let is_printed = |value: &Yaml| {
+        let Some(place) = value.place.as_ref().filter(|_| !value.text().is_empty()).map(Location::origin) else {
+            return false;
+        };
+        let is_in_workload = |facts: &Arc<Facts>| {
+            facts
+                .source
+                .copies_of(&place)
+                .any(|copy| facts.object_at(copy).is_some_and(|object| makes_pods(object) || object.deploys.is_some()))
+        };
+        evaluation.outputs.iter().map(|output| &output.facts).chain(&evaluation.declarations).any(is_in_workload)
+    };
+    let mut placing = values.members().iter().filter(|member| is_placing(&member.name));
+    if evaluation.paths_read.contains(&format!("{above}tolerations"))
+        || placing.any(|member| member.value.any(&is_printed))
+    {
+        values.members_mut().retain(|member| !is_placing(&member.name));
+    }
+    match values.ty() {
+        Type::List => values.items_mut().iter_mut().for_each(|item| remove_evaluated(item, "[].", evaluation)),
+        _ => {
+            for member in values.members_mut() {
+                remove_evaluated(&mut member.value, &format!("{above}{}.", member.name), evaluation);
+            }
+        }
+    }
 }
 
 /// The documents of values in some files. They are judged once they are merged.
@@ -96,6 +179,7 @@ fn outside_dependencies(release: &Release, values: &Yaml, mounts: &[Mount], scop
             is_harmless: meant.is_empty() || meant.iter().any(|meant| lists.iter().any(|(path, _)| path == meant)),
             meant,
             is_of_absent_chart: false,
+            is_dotted: false,
             other_version: None,
         })
     };
@@ -112,7 +196,8 @@ fn pruned(value: &Yaml) -> Yaml {
                 let is_short = member.value.children().next().is_none() && !member.value.text().contains('\n');
                 let is_whole =
                     is_short || is_placing(&member.name) || matches!(member.name.as_str(), "resources" | "global");
-                let is_on_the_way = !is_whole && has_placing(&member.value);
+                let is_on_the_way = !is_whole
+                    && (has_placing(&member.value) || member.value.any(&|map| map.get(extract::AGENT_MARK).is_some()));
                 if is_on_the_way {
                     member.value = pruned(&member.value);
                 }

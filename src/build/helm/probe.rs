@@ -108,7 +108,10 @@ impl<'a> Probe<'a> {
 
     /// Whether the chart rendered, with no trace of the marker.
     pub(crate) fn went_nowhere(&self) -> bool {
-        self.output.as_ref().is_ok_and(|output| !output.source.text().contains(&mark(self.setting)))
+        let is_test = |object: &Arc<Object>| object.workloads.iter().any(|workload| workload.is_test);
+        let reaches_only_tests = self.reached().next().is_some() && self.reached().all(is_test);
+        reaches_only_tests && !self.setting.name().to_lowercase().contains("test")
+            || self.output.as_ref().is_ok_and(|output| !output.source.text().contains(&mark(self.setting)))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::build::kustomize::Patch;
 use crate::kube::Str;
 use crate::source::Location;
 use crate::syntax::secrets::without_credentials;
+use crate::syntax::semver::VersionRange;
 use crate::syntax::yaml::Yaml;
 use crate::syntax::yaml::template::has_placeholder;
 
@@ -26,6 +27,12 @@ pub(crate) struct Release {
     pub(crate) patches: Vec<Patch>,
     /// It is what `--render` makes of a chart by itself, or of an entry of `charts:`.
     pub is_plain: bool,
+    /// Nothing is known to install the chart, and whoever does will give it more values.
+    pub is_hypothetical: bool,
+    /// It is only a values file, whose keys tell the chart.
+    pub is_recognised: bool,
+    /// Its values take the place of the chart's `values.yaml`.
+    pub replaces_defaults: bool,
     pub environment: Environment,
 }
 
@@ -65,6 +72,9 @@ impl Release {
             values: Layers::default(),
             patches: Vec::new(),
             is_plain: false,
+            is_hypothetical: false,
+            is_recognised: false,
+            replaces_defaults: false,
             environment,
         }
     }
@@ -108,11 +118,10 @@ impl ChartName {
         Self { name, folder: Some(folder.to_owned()), ..Self::default() }
     }
 
-    /// Whether `version` has another first number than the one that is asked for.
+    /// Whether no version that is asked for is compatible with `version`.
     pub(crate) fn rules_out(&self, version: &str) -> bool {
-        let major =
-            |text: &str| text.trim_start_matches(['v', '^', '~', '=', ' ']).split('.').next()?.parse::<u64>().ok();
-        self.version.as_deref().and_then(major).zip(major(version)).is_some_and(|(wanted, own)| wanted != own)
+        let wanted = self.version.as_deref().and_then(VersionRange::parse);
+        wanted.zip(VersionRange::series_of(version)).is_some_and(|(wanted, series)| !wanted.overlaps(&series))
     }
 
     /// The command that fetches it, if it is remote and enough is known.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::chart::Chart;
+use super::chart::{Chart, LACKS_DEPENDENCIES};
+use super::nested::{MAX_NESTING, is_itself};
 use super::predict::values_in;
 use super::release::Release;
 use super::store::{ChartFolder, Store};
@@ -16,11 +17,8 @@ use crate::build::{
     Build, BuildScope, Environment, Fidelity, Issue, Note, Output, RenderRequest, Renderer, SourceMap, Tool,
 };
 use crate::config::Installation;
-use crate::extract;
+use crate::source::shown;
 use crate::source::{Failure, Source};
-
-/// How many releases deep an app of apps is followed.
-const MAX_NESTING: usize = 4;
 
 pub(crate) struct ChartRenderer<'a> {
     request: &'a RenderRequest<'a>,
@@ -77,11 +75,18 @@ impl<'a> ChartRenderer<'a> {
             if release
                 .is_some_and(|release| release.chart.folder.as_ref().is_some_and(|folder| folders.contains(folder)))
             {
-                Arc::make_mut(build).outputs.retain(|output| output.is_of_absent_chart);
+                let build = Arc::make_mut(build);
+                build.outputs.retain(|output| output.survives_rendering);
+                build.declarations = None;
             }
         }
         let nested = self.declared_by(&rendered, 1);
-        builds.extend(rendered.into_iter().chain(nested));
+        // An app of apps that Helm has not rendered is still followed.
+        let unrendered = builds
+            .iter()
+            .flat_map(|build| super::nested::builds(build, (self.scope_of)(build.environment.home.path())));
+        let unrendered: Vec<_> = unrendered.collect();
+        builds.extend(rendered.into_iter().chain(nested).chain(unrendered));
     }
 
     fn render_chart(&self, installation: &Installation) -> Option<Arc<Build>> {
@@ -93,7 +98,17 @@ impl<'a> ChartRenderer<'a> {
             Renderer { options: self.request.options, files: &scope.files, settings: &settings },
         );
         self.request.progress.done(1);
-        let chart = Arc::new(chart.map_err(|failure| scope.note(Note::Failed(failure))).ok()??);
+        let has_values = !installation.values.is_empty() || !installation.set.is_empty();
+        let note = |failure: Failure| {
+            let is_excused = failure.0.contains(LACKS_DEPENDENCIES) || !has_values && lacks_a_value(&failure);
+            scope.note(match is_excused && !(self.request.is_named)(&installation.path) {
+                true => {
+                    Note::Remark(format!("{} is read without Helm: {failure}", shown(&installation.path).display()))
+                }
+                false => Note::Failed(failure),
+            });
+        };
+        let chart = Arc::new(chart.map_err(note).ok()??);
         scope.note(Note::Rendered(format!("{installation:?}")));
         chart.note_origins(None, |place| place);
         let mut build = Build::new(Tool::Helm, chart.definition.start(), Environment::of_facts(&chart.output));
@@ -135,12 +150,8 @@ impl<'a> ChartRenderer<'a> {
             }
             let outer_charts = build.map.outer_charts.iter().chain([chart]).cloned().collect();
             let map = SourceMap { chart: None, outer_charts, terraform: build.map.terraform.clone() };
-            let identity = |build: &Build| {
-                build.release.as_ref().map(|release| (release.name().map(String::from), release.chart.clone()))
-            };
-            // An app of apps often lists itself.
             for mut inner in declared_in(&chart.output, &build.environment, &map, false, scope) {
-                if inner.release.is_none() || identity(&inner) != identity(build) {
+                if !is_itself(&inner, build) {
                     Arc::make_mut(&mut inner).declared_at = map.origin(&inner.declared_at);
                     builds.push(inner);
                 }
@@ -218,6 +229,20 @@ impl<'a> ChartRenderer<'a> {
     }
 }
 
+/// Whether a chart has refused its values, as it does when one that its installer gives is missing.
+fn lacks_a_value(Failure(message): &Failure) -> bool {
+    let causes = [
+        "execution error at",
+        "nil pointer evaluating",
+        "specifications of the schema",
+        "of nil",
+        "untyped nil",
+        "invalid value; expected",
+        "got interface {}",
+    ];
+    causes.iter().any(|cause| message.contains(cause))
+}
+
 /// Whether the catalogue knows the chart of a release, which is somebody else's.
 fn is_described(build: &Build, release: &Release) -> bool {
     release.chart.folder.is_none() && build.outputs.iter().any(|output| output.fidelity == Fidelity::Catalogue)
@@ -228,6 +253,7 @@ fn why_not_rendered(what: &str, failure: &Failure, build: &Build, release: &Rele
     let why = match is_described(build, release) {
         _ if failure.0.contains("is not on PATH") => return Note::Failed(Failure(format!("{what}: {failure}"))),
         true => "so it is judged by the catalogue",
+        false if failure.0.contains(LACKS_DEPENDENCIES) => "since a dependency is absent",
         false if release.is_fully_known() => return Note::Failed(Failure(format!("{what}: {failure}"))),
         false => "perhaps for the values that are not known",
     };
@@ -238,18 +264,13 @@ fn why_not_rendered(what: &str, failure: &Failure, build: &Build, release: &Rele
 fn with_chart(predicted: &Build, chart: Arc<Chart>, scope: &BuildScope) -> Build {
     let mut build = predicted.clone();
     let Some(release) = predicted.release.as_ref() else { return build };
-    build.outputs.retain(|output| output.is_of_absent_chart);
-    build.issues.retain(|issue| matches!(issue, Issue::UnreadList(list) if list.is_of_absent_chart));
+    build.outputs.retain(|output| output.survives_rendering);
+    build.issues.retain(|issue| matches!(issue, Issue::UnreadList(list) if list.is_of_absent_chart || list.is_dotted));
     if release.is_fully_known() && chart.note().is_none() {
         build.issues.extend(release.unapplied_patches(&chart.output).into_iter().map(Issue::UnappliedPatch));
     }
-    let (moved, patched) = release.post_render(&chart.output);
-    let unmoved = chart.output.objects.iter().filter(|object| !moved.contains(&object.span)).cloned().collect();
-    let facts = if moved.is_empty() { chart.output.clone() } else { Arc::new(chart.output.with_objects(unmoved)) };
-    build.outputs.push(Output::new(facts, Fidelity::Rendered));
-    build.outputs.extend(
-        patched.map(|patched| Output::new(extract::read(&patched, &chart.output.settings), Fidelity::Rendered)),
-    );
+    build.outputs.extend(release.post_rendered(&chart.output, Fidelity::Rendered));
+    build.declarations = None;
     let layers: Vec<_> =
         predicted.outputs.iter().flat_map(|output| output.layers.iter().chain(output.texts())).cloned().collect();
     build.outputs.iter_mut().for_each(|output| output.layers.clone_from(&layers));

@@ -8,10 +8,23 @@ use serde_json::json;
 use crate::config::Installation;
 use crate::source::{FileKind, Files, Scratch};
 
-/// Points `release` at copies that hold the texts of `files`, and an empty chart in each `absent` folder.
-pub(super) fn prepare(release: &mut Installation, absent: &[&Path], files: &Files) -> io::Result<Scratch> {
+/// The dependencies that a chart does not hold.
+pub(super) struct Unvendored<'a> {
+    /// The folders where they would be.
+    pub absent: Vec<&'a Path>,
+    /// Each with the `charts/` folder that it belongs in.
+    pub supplied: &'a [(std::path::PathBuf, std::path::PathBuf)],
+}
+
+/// Points `release` at copies that hold the texts of `files`, the dependencies that `--chart-dir` supplies, and an
+/// empty chart for each absent one.
+pub(super) fn prepare(
+    release: &mut Installation,
+    Unvendored { absent, supplied }: Unvendored,
+    files: &Files,
+) -> io::Result<Scratch> {
     let stage = Scratch::new()?;
-    if absent.is_empty() && !files.has_overrides() {
+    if absent.is_empty() && supplied.is_empty() && !files.has_overrides() {
         return Ok(stage);
     }
     for path in &mut release.values {
@@ -20,6 +33,18 @@ pub(super) fn prepare(release: &mut Installation, absent: &[&Path], files: &File
     for (path, kind) in files.descendants(&release.path, usize::MAX, |folder| !folder.ends_with(".git")) {
         if kind == FileKind::File {
             stage.copy(&path, files)?;
+        }
+    }
+    for (stored, place) in supplied {
+        for (path, kind) in files
+            .descendants(stored, usize::MAX, |_| true)
+            .into_iter()
+            .chain(files.kind(stored).map(|kind| (stored.clone(), kind)))
+        {
+            if kind == FileKind::File {
+                let target = place.join(path.strip_prefix(stored.parent().unwrap_or(stored)).unwrap_or(&path));
+                stage.write(&stage.path_of_copy(&target), &files.open(&path).map_err(io::Error::other)?.to_bytes())?;
+            }
         }
     }
     for folder in absent {

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::family::agreement;
 use super::release::ChartName;
 use crate::source::{Failure, FileKind, Files, Scratch, shown};
 use crate::syntax::yaml::Yaml;
@@ -91,4 +90,10 @@ impl ChartFolder {
         };
         unpack().map_err(|error| Failure::at(shown(path), format!("cannot unpack it: {error}")))
     }
+}
+
+/// How many leading numbers a version shares with the first that a range names, which tells namesakes apart.
+pub(super) fn agreement(version: &str, range: &str) -> usize {
+    let [version, range] = [version, range].map(|text| text.trim_start_matches(|first: char| !first.is_ascii_digit()));
+    version.split('.').zip(range.split(['.', ' ', ','])).take_while(|(own, wanted)| own == wanted).count()
 }

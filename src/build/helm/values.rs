@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::extract::is_list_name;
 use crate::source::{Location, Source};
-use crate::syntax::yaml::{Type, Yaml};
+use crate::syntax::yaml::{Member, Type, Yaml};
 
 /// How long a list `--set` may make, and how many keys its name may have.
 const MAX_INDEX: usize = 100;
@@ -135,7 +135,7 @@ pub(crate) fn merge_maps<'y>(base: &mut Yaml, layers: impl IntoIterator<Item = &
 
 /// Helm takes the text for a boolean, a whole number or null where it can.
 fn typed(value: &Yaml, is_string: bool) -> Yaml {
-    let text = value.text();
+    let text = &unescaped(value.text());
     let is_number = text.parse::<i64>().is_ok() && (text == "0" || !text.starts_with('0'));
     let typed = match text.to_lowercase().as_str() {
         _ if matches!(value.ty(), Type::List | Type::Map | Type::Null) => return value.clone(),
@@ -146,6 +146,30 @@ fn typed(value: &Yaml, is_string: bool) -> Yaml {
         _ => Yaml::string(text),
     };
     typed.placed(value.place.as_ref())
+}
+
+/// In the value of a `--set`, a backslash keeps the character after it from meaning anything.
+pub(crate) fn unescaped(text: &str) -> String {
+    text.split("\\\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\")
+}
+
+/// Lays `given` over the defaults of a chart. A null removes the default that it meets.
+pub(crate) fn coalesce(defaults: &Yaml, given: &Yaml) -> Yaml {
+    if defaults.ty() != Type::Map || given.ty() != Type::Map {
+        return given.clone();
+    }
+    let mut all = defaults.clone();
+    for member in given.members() {
+        match defaults.member(&member.name) {
+            Some(_) if member.value.ty() == Type::Null => all.members_mut().retain(|own| own.name != member.name),
+            Some(default) => {
+                *all.member_mut(&member.name) =
+                    Member { value: coalesce(&default.value, &member.value), ..member.clone() }
+            }
+            None => all.members_mut().push(member.clone()),
+        }
+    }
+    all
 }
 
 pub(crate) enum SetStep {

@@ -7,11 +7,12 @@ use compact_str::format_compact;
 
 use super::file::{FILE_NAMES, Kustomization, is_path, is_yaml};
 use super::generator::generate;
-use super::manifest::{Accumulated, Manifest};
+use super::manifest::{Accumulated, Manifest, ManifestRole};
 use super::placing::mentions_placing;
 use super::resources::{kustomization_in, manifests_of};
 use crate::build::BuildScope;
 use crate::build::helm::merge;
+use crate::config::kinds::Deploys;
 use crate::source::{FileKind, is_hidden};
 use crate::syntax::yaml::Yaml;
 
@@ -61,6 +62,7 @@ impl Accumulated {
             self.add_resource(path, &open, scope);
         }
         generate(body, folder, scope, &mut self.manifests);
+        self.manifests.extend(body.items_at("helmCharts").iter().filter_map(|entry| chart_of(entry, body)));
         for path in kustomization.paths(&["components"]) {
             match kustomization_in(&path, scope).filter(|_| self.may_enter(&path, &open, scope)) {
                 Some(component) => self.apply_kustomization(&component, &open, scope),
@@ -83,6 +85,7 @@ impl Accumulated {
         }
         let patches = ["patchesStrategicMerge", "patches"].iter().flat_map(|key| body.items_at(key));
         patches.for_each(|item| self.patch(item, kustomization, scope));
+        self.doubt_patched_charts(kustomization, scope);
         self.manifests.iter_mut().for_each(|manifest| set_metadata(manifest, body));
         body.items_at("patchesJson6902").iter().for_each(|item| self.patch(item, kustomization, scope));
         body.items_at("replacements").iter().for_each(|item| self.replace(item, kustomization, scope));
@@ -92,6 +95,27 @@ impl Accumulated {
             .any(|key| body.get(key).is_some())
         {
             self.manifests.iter_mut().for_each(|manifest| manifest.layers.extend(kustomization.source.clone()));
+        }
+    }
+
+    /// A patch may be for what a chart of `helmCharts` renders, whose names are not known.
+    fn doubt_patched_charts(&mut self, kustomization: &Kustomization, scope: &BuildScope) {
+        let places = |value: &Yaml| {
+            let file = || scope.read(&kustomization.path(value.text())).filter(|file| mentions_placing(file.text()));
+            mentions_placing(value.text()) || is_path(value) && file().is_some()
+        };
+        let is_patched = || {
+            ["patchesStrategicMerge", "patches", "patchesJson6902"]
+                .iter()
+                .filter_map(|key| kustomization.body.get(key))
+                .any(|items| items.any(&places))
+        };
+        for chart in self
+            .manifests
+            .iter_mut()
+            .filter(|manifest| manifest.role == ManifestRole::Deploys(Deploys::KustomizeChart) && is_patched())
+        {
+            chart.doubt = Some("a patch may move its pods".into());
         }
     }
 
@@ -165,6 +189,26 @@ impl Accumulated {
             }
         }
     }
+}
+
+/// An entry of `helmCharts` as an object, so that an overlay takes it along with the others.
+fn chart_of(entry: &Yaml, kustomization: &Yaml) -> Option<Manifest> {
+    let (name, mut spec) = (entry.get("name")?, entry.clone());
+    *spec.at_mut("chartHome") =
+        kustomization.at("helmGlobals.chartHome").cloned().unwrap_or_else(|| Yaml::string("charts"));
+    if entry.text_at("valuesMerge") == Some("replace") {
+        spec.members_mut().retain(|member| member.name != "valuesFile");
+    } else if entry.text_at("valuesMerge") == Some("merge") {
+        // The file then wins over the inline values.
+        let file = std::mem::take(spec.at_mut("valuesFile"));
+        spec.at_mut("additionalValuesFiles").items_mut().insert(0, file);
+    }
+    let body = Yaml::fields([
+        ("kind", Yaml::string("helmCharts")),
+        ("metadata", Yaml::fields([("name", name.clone())])),
+        ("spec", spec),
+    ]);
+    Some(Manifest::new(body, ManifestRole::Deploys(Deploys::KustomizeChart), name.place.clone()?))
 }
 
 /// Gives an object the namespace, the prefix, the suffix, the labels and the annotations of a kustomization.

@@ -9,6 +9,9 @@ use crate::build::Renderer;
 use crate::source::{Failure, Files, Source, absolute, shown};
 use crate::syntax::yaml::{self, Yaml};
 
+pub(super) const FETCHES_CHARTS: &str = "helmCharts may fetch charts";
+pub(super) const FETCHES_NOTHING: &str = "is remote, and taintlint fetches nothing";
+
 /// All the files that Kustomize loads for the overlay in `top`, if it may be run there.
 pub(crate) fn inputs(top: &Path, renderer: Renderer) -> Result<Vec<PathBuf>, Failure> {
     let (mut inputs, mut waiting, mut seen) = (Vec::new(), vec![top.to_owned()], HashSet::new());
@@ -34,7 +37,7 @@ fn check(kustomization: &Kustomization, file: &Path, top: &Path, renderer: Rende
     if kustomization.source.as_ref().is_some_and(is_broken) {
         return refuse("not rendered, since it cannot be read".into());
     } else if body.get("helmCharts").or(body.get("helmChartInflationGenerator")).is_some() {
-        return refuse(format!("helmCharts may fetch charts; {}", piped("--enable-helm ")));
+        return refuse(format!("{FETCHES_CHARTS}; {}", piped("--enable-helm ")));
     }
     let mut names = loads(body);
     for plugin in kustomization.paths(&["generators", "transformers", "validators"]) {
@@ -43,10 +46,7 @@ fn check(kustomization: &Kustomization, file: &Path, top: &Path, renderer: Rende
     }
     for name in &names {
         if is_remote(name, folder, renderer.files) {
-            return refuse(format!(
-                "{name} is remote, and taintlint fetches nothing; {}, or `kustomize localize`",
-                piped("")
-            ));
+            return refuse(format!("{name} {FETCHES_NOTHING}; {}, or `kustomize localize`", piped("")));
         } else if renderer.loads_from_repository() && is_outside(&absolute(&folder.join(name)), top, renderer.files) {
             return refuse(format!("{name} is outside the repository"));
         }

@@ -1,11 +1,8 @@
 //! The keys that say where pods may run.
 
-use crate::extract::is_list_name;
 use crate::syntax::yaml::Yaml;
 
-pub(crate) fn is_placing(name: &str) -> bool {
-    is_list_name(name) || matches!(name, "nodeSelector" | "affinity")
-}
+pub(crate) use crate::syntax::template::is_placing;
 
 pub(crate) fn mentions_placing(text: &str) -> bool {
     ["olerations", "nodeSelector", "ffinity", "/taints", ".taints"].iter().any(|word| text.contains(word))

@@ -44,12 +44,33 @@ fn rendered(kustomization: &Kustomization, scope: &BuildScope) -> Option<Arc<Acc
             if (request.is_asked_for)(source.path()) || all.listed.iter().any(|path| (request.is_asked_for)(path)) {
                 match run(source, kustomization, request, scope) {
                     Ok(text) => take_over(&mut all, text, source, scope),
+                    Err(failure)
+                        if !(request.is_named)(&kustomization.folder) && lacks_something_from_outside(&failure) =>
+                    {
+                        scope.note(Note::Remark(format!(
+                            "{} is read without Kustomize: {failure}",
+                            shown(&kustomization.folder).display()
+                        )));
+                    }
                     Err(failure) => scope.note(Note::Failed(failure)),
                 }
             }
             Arc::new(all)
         });
     all.is_rendered.then_some(all)
+}
+
+/// Something to fetch, a plugin, or a file that a script or a person has yet to make. A missing manifest or base is a
+/// fault of the overlay.
+fn lacks_something_from_outside(Failure(message): &Failure) -> bool {
+    let causes = [
+        guard::FETCHES_CHARTS,
+        guard::FETCHES_NOTHING,
+        "external plugins disabled",
+        "unable to find plugin",
+        "loading KV pairs",
+    ];
+    causes.iter().any(|cause| message.contains(cause))
 }
 
 fn run(

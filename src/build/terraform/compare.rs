@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::encode;
-use super::text::{self, Doubt};
 use super::value::{Attempt, Kind, Member, Members, Stop, Value};
+use crate::syntax::text::{self, Doubt};
 
 /// Whether they hold the same, whatever the types of their collections.
 pub(super) fn equal(one: &Value, other: &Value) -> Attempt<bool> {

@@ -2,9 +2,9 @@
 
 use chrono::NaiveDate;
 
-use super::text::{self, Text};
 use super::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Value};
 use crate::source::Location;
+use crate::syntax::text::{self, Text};
 use crate::syntax::yaml::{self, Node, Style, Type};
 
 pub(super) const NO_YAML: &str = "it is not valid YAML";

@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::encode;
 use super::eval::{Evaluator, Inputs};
 use super::generate::{self, GIVEN, HIDDEN, TEMPLATE, VARIABLES};
 use super::library::Library;
 use super::scope::Scope;
 use super::value::{Kind, Value};
-use super::{encode, text};
 use crate::extract;
 use crate::source::Files;
+use crate::syntax::text;
 
 const CASES: usize = 1500;
 

@@ -1,9 +1,9 @@
 //! Values to YAML and JSON, with the places of their scalars.
 
-use super::text::{self, Doubt, Text};
 use super::value::{Kind, Member, Value};
 use crate::kube::Str;
 use crate::source::Location;
+use crate::syntax::text::{self, Doubt, Text};
 use crate::syntax::yaml::{escaped, is_odd};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

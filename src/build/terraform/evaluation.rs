@@ -15,13 +15,13 @@ use super::remote::{self, ModuleFinder};
 use super::roots::{self, Root};
 use super::stream::{self, Written};
 use super::table::TableRow;
-use super::text::Text;
 use super::units::{self, Unit};
 use super::value::PAST_LIMIT;
 use crate::build::{Build, BuildScope, Environment, Fidelity, Issue, Note, Output, Tool};
 use crate::extract::{self, Declared, Facts};
 use crate::source::{Arrival, Failure, File, FileKind, Source, Span, shown};
 use crate::syntax::hcl;
+use crate::syntax::text::Text;
 
 const MAX_WORKSPACES: usize = 100;
 

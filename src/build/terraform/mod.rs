@@ -19,7 +19,6 @@ mod roots;
 mod scope;
 mod stream;
 mod table;
-mod text;
 mod units;
 mod value;
 

@@ -11,11 +11,11 @@ use super::library::Library;
 use super::module::{Definition, Module};
 use super::roots::Root;
 use super::table::{TableRow, mentions_placement};
-use super::text::{Doubt, Text};
 use super::value::{Kind, Members, Stop, Value};
 use super::{encode, functions};
 use crate::source::Location;
 use crate::syntax::hcl::Attribute;
+use crate::syntax::text::{Doubt, Text};
 
 /// Words in the source of a module, or the type of a resource, that show that it may add nodes to a cluster.
 const ADDS_NODES: [&str; 10] = [

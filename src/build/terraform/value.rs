@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::text::{self, Doubt, Text};
 use crate::kube::Str;
 use crate::source::Location;
+use crate::syntax::text::{self, Doubt, Text};
 
 /// Why an expression has no value.
 #[derive(Clone, Debug)]

@@ -196,6 +196,12 @@ pub(crate) enum Deploys {
     K3sChart,
     /// A k3s HelmChartConfig.
     K3sConfig,
+    /// A HelmChartProxy of Cluster API.
+    HelmChartProxy,
+    /// A HelmOp of Fleet.
+    Fleet,
+    /// An entry of a kustomization's `helmCharts`.
+    KustomizeChart,
     /// A release that Terraform declares.
     Terraform,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use compact_str::CompactString as Str;
 
-use super::template::has_placeholder;
+use super::template::{has_placeholder, is_encrypted};
 use super::tree::steps;
 use super::{Document, Node, Style, Type, split};
 use crate::source::{Location, Source, Span, line_start};
@@ -111,6 +111,13 @@ impl Yaml {
     /// A placeholder that the user has written is not known either.
     pub(crate) fn is_unknown(&self) -> bool {
         matches!(self.form, Form::Unknown(_)) || has_placeholder(self.text())
+    }
+
+    /// Whether all of it is one placeholder. An action of Go is none, since a chart may hand that to `tpl`.
+    pub(crate) fn is_only_placeholder(&self) -> bool {
+        let text = self.text();
+        let is_enclosed = |open: &str, close: char| text.starts_with(open) && text.find(close) == Some(text.len() - 1);
+        is_enclosed("${", '}') || is_enclosed("$(", ')') || is_encrypted(text) || matches!(self.form, Form::Unknown(_))
     }
 
     /// Whether it may have members that are not written.

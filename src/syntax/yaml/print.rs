@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Type, Yaml};
-use crate::source::{Arrival, File, Location, Origins, Source, Span};
+use crate::source::{File, Location, Origins, Source, Span};
 
 pub(crate) fn print<'y>(documents: impl IntoIterator<Item = &'y Yaml>, file: File) -> Source {
     let mut printer = Printer::default();
@@ -17,7 +17,7 @@ pub(crate) fn print<'y>(documents: impl IntoIterator<Item = &'y Yaml>, file: Fil
 
 /// The same for what a tool makes of the file `home`, whose name and configuration it goes by.
 pub(crate) fn print_for<'y>(documents: impl IntoIterator<Item = &'y Yaml>, home: &Source) -> Source {
-    print(documents, File { arrival: Arrival::Assembled, in_templates: false, ..home.file().clone() })
+    print(documents, home.file().assembled())
 }
 
 #[derive(Default)]

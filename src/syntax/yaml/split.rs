@@ -16,7 +16,17 @@ pub(crate) struct Document<'t> {
 }
 
 impl<'t> Document<'t> {
-    fn part(&self, part: &'t str) -> Self {
+    /// All of a file, whatever separators it has.
+    pub(crate) fn whole(text: &'t str) -> Self {
+        Self { text, offset: Offset::At(0) }
+    }
+
+    /// Whether it stands in its file as it is, and not in a string with escapes.
+    pub(crate) fn is_verbatim(&self) -> bool {
+        matches!(self.offset, Offset::At(_))
+    }
+
+    pub(crate) fn part(&self, part: &'t str) -> Self {
         Self { text: part, offset: self.offset.advanced(Span::of(part, self.text).start) }
     }
 

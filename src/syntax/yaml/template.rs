@@ -5,7 +5,8 @@ use crate::source::{Span, line_end, line_start, trimmed_lines};
 use crate::syntax::offset::Offset;
 
 /// How an action opens and closes: GitHub and Backstage, Go and Jinja, ERB, Terraform and the shell.
-const BRACKETS: [(&str, &str); 6] = [("${{", "}}"), ("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}"), ("%{", "}")];
+const BRACKETS: [(&str, &str); 7] =
+    [("{# ", "#}"), ("${{", "}}"), ("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("${", "}"), ("%{", "}")];
 /// How far back on its line the context of an action is looked for.
 const CONTEXT: usize = 256;
 
@@ -101,6 +102,38 @@ fn actions(text: &str) -> Vec<Action> {
     found
 }
 
+/// Where the actions of a text stand.
+pub(crate) fn action_spans(text: &str) -> Vec<Span> {
+    actions(text).iter().map(|action| action.span).collect()
+}
+
+/// What an action does that prints nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Control {
+    Open,
+    Else,
+    End,
+    /// It is a comment, or sets a variable.
+    Other,
+}
+
+/// `None` for an action that prints something.
+pub(crate) fn control(action: &str) -> Option<Control> {
+    let inside = action.trim_start_matches(['{', '%', '<', '~', '-', '+', ' ']);
+    let is_statement = action.starts_with("{%") || action.starts_with("%{");
+    Some(match inside.split([' ', '}', '-', '%', '(', '~']).next()? {
+        _ if action.starts_with('$') => return None,
+        "if" | "range" | "with" | "define" | "block" | "for" | "unless" => Control::Open,
+        "else" | "elif" | "elsif" => Control::Else,
+        "end" | "endif" | "endfor" | "endblock" | "endwith" => Control::End,
+        "include" => return None,
+        _ if is_statement || inside.starts_with(['/', '#']) || inside.starts_with('$') && inside.contains("= ") => {
+            Control::Other
+        }
+        _ => return None,
+    })
+}
+
 /// `text` with a word in the place of each action, or blanks if it has its line to itself. Offsets stay the same.
 fn masked(text: &str, actions: &[Action]) -> String {
     let (mut masked, mut copied, mut is_line_blank) = (String::with_capacity(text.len()), 0, false);
@@ -109,7 +142,9 @@ fn masked(text: &str, actions: &[Action]) -> String {
         is_line_blank = (before.range().is_empty() || is_line_blank && gap.trim_matches(' ').is_empty())
             && !is_part_of_word(*span, text);
         masked.push_str(gap);
-        masked.extend(std::iter::repeat_n(if is_line_blank { ' ' } else { 'x' }, span.range().len()));
+        // A token such as `<XXX>` is a plain scalar, and a placeholder too.
+        let length = span.range().len();
+        masked += &if is_line_blank { " ".repeat(length) } else { format!("<{}>", "X".repeat(length - 2)) };
         copied = span.end as usize;
     }
     masked + &text[copied..]
@@ -127,10 +162,6 @@ pub(crate) struct Literal {
 impl Literal {
     pub(crate) fn document(&self) -> Document<'_> {
         Document { text: &self.text, offset: self.offset }
-    }
-
-    pub(super) fn has_line_to_itself(&self, action: Span) -> bool {
-        self.text[(action.start - self.offset.locate(Span::default()).start) as usize..].starts_with(' ')
     }
 }
 

@@ -1,18 +1,23 @@
 //! The known charts of a release: its own, or its dependencies.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::unread;
 use super::workloads::Known;
 use crate::build::definition::{Advice, Fidelity, Output};
+use crate::build::helm::local_chart::is_enabled;
 use crate::build::helm::release::{ChartName, Release};
+use crate::build::helm::store::Store;
 use crate::build::helm::values::merge;
 use crate::build::issue::UnreadList;
 use crate::build::kustomize::{Manifest, ManifestRole, is_placing};
 use crate::build::scope::BuildScope;
-use crate::config::{Settings, catalogue};
+use crate::config::Settings;
+use crate::config::catalogue::{self, KnownChart};
 use crate::extract;
 use crate::kube::Str;
+use crate::syntax::semver::VersionRange;
 use crate::syntax::yaml::{self, Type, Yaml};
 
 /// A known chart within a release.
@@ -31,10 +36,17 @@ pub(crate) fn mounts<'a>(
     scope: &BuildScope,
     settings: &'a Settings,
 ) -> Vec<Mount<'a>> {
-    let known = |chart: &ChartName, values| {
+    let known = |chart: &ChartName, values: Yaml| {
         let row =
             catalogue::all(&settings.known_charts).find(|row| row.is(&chart.name, chart.repository.as_deref()))?;
-        Some(Known { row, values, has_gaps: !release.values.gaps.is_empty() })
+        let is_approximate = release.is_recognised || !holds_for(row, chart);
+        let row = match &row.each {
+            Some(path) => {
+                Cow::Owned(row.for_keys(values.at(path)?.members().iter().map(|member| member.name.as_str())))
+            }
+            None => Cow::Borrowed(row),
+        };
+        Some(Known { row, is_approximate, values, has_gaps: !release.values.gaps.is_empty() })
     };
     let Some(folder) = &release.chart.folder else {
         let mount = |known| Mount { known, chart: release.chart.clone(), key: None, is_absent: false };
@@ -48,10 +60,8 @@ pub(crate) fn mounts<'a>(
             ChartName::remote(name, Some(repository), listed.text_at("version")),
             listed.text_at("alias").unwrap_or(name),
         );
-        let conditions = listed.text_at("condition").unwrap_or_default().split(',').map(str::trim);
-        let tags = listed.items_at("tags").iter().filter_map(|tag| values.get("tags")?.get(tag.text()));
-        let switch = conditions.filter_map(|path| values.at(path)).chain(tags).next();
-        if switch.is_some_and(|switch| switch.ty() != Type::Bool(true)) {
+        // The templates of one that is there as a folder are read.
+        if is_enabled(listed, values) != Some(true) || scope.is_chart(&folder.join("charts").join(name)) {
             return None;
         }
         let mut own = values.get(key).cloned().unwrap_or_else(|| Yaml::fields([]));
@@ -61,10 +71,22 @@ pub(crate) fn mounts<'a>(
         if values.is_open() {
             own.open();
         }
-        let is_absent = !scope.names_in(&folder.join("charts")).iter().any(|vendored| vendored.starts_with(name));
+        let is_supplied =
+            || Store::new(&settings.chart_dirs, &scope.files).is_ok_and(|store| store.find(&chart).is_some());
+        let is_absent =
+            !scope.names_in(&folder.join("charts")).iter().any(|vendored| vendored.starts_with(name)) && !is_supplied();
         Some(Mount { known: known(&chart, own)?, chart, key: Some(key.into()), is_absent })
     };
     definition.items_at("dependencies").iter().filter_map(dependency).collect()
+}
+
+/// Whether `row` holds for a version that the release may have.
+fn holds_for(row: &KnownChart, chart: &ChartName) -> bool {
+    let wanted = chart.version.as_deref().and_then(VersionRange::parse);
+    match row.versions.as_deref().and_then(VersionRange::parse) {
+        Some(range) => wanted.is_none_or(|wanted| wanted.overlaps(&range)),
+        None => !chart.rules_out(&row.version),
+    }
 }
 
 impl Mount<'_> {
@@ -94,6 +116,8 @@ impl Mount<'_> {
                 chart,
                 list,
                 replaces_default: pods.replaces_default,
+                place: None,
+                restated: pods.restated,
             });
             manifests.push(manifest);
         }
@@ -101,7 +125,15 @@ impl Mount<'_> {
         let documents: Vec<_> = manifests.into_iter().map(opened_if_in_doubt).collect();
         let facts = extract::read(&yaml::print_for(&documents, &release.environment.home), settings);
         let mut output = Output::new(facts, Fidelity::Catalogue);
-        (output.advice, output.is_of_absent_chart) = (advice, self.is_absent);
+        (output.advice, output.survives_rendering) = (advice, self.is_absent);
+        let (name, seen) = (&self.chart.name, &self.known.row.version);
+        output.assumes = match &self.chart.version {
+            _ if release.is_recognised => Some(format!("These are all the values of a release of the chart {name}.")),
+            Some(version) if self.known.is_approximate => {
+                Some(format!("Version {version} of the chart {name} makes this workload as {seen} does."))
+            }
+            _ => None,
+        };
         output
     }
 
@@ -120,7 +152,8 @@ impl Mount<'_> {
                 is_harmless: !meant.is_empty() && meant.iter().all(|meant| lists.iter().any(|(path, _)| path == meant)),
                 meant: meant.into_iter().map(|path| self.outer(path)).collect(),
                 is_of_absent_chart: self.is_absent,
-                other_version: self.chart.rules_out(&row.version).then(|| row.version.as_str().into()),
+                is_dotted: false,
+                other_version: self.known.is_approximate.then(|| row.version.as_str().into()),
             })
         };
         lists.iter().filter(|(path, _)| is_ours(path) && unread::lacks(row, path)).filter_map(unread).collect()
@@ -128,7 +161,7 @@ impl Mount<'_> {
 
     /// The lists that it would take in place of one at `path`, which is outside its key.
     pub(crate) fn meant(&self, path: &str) -> impl Iterator<Item = String> {
-        unread::meant(self.known.row, path).into_iter().map(|path| self.outer(path))
+        unread::meant(&self.known.row, path).into_iter().map(|path| self.outer(path))
     }
 
     /// Takes from the release's `values` the components that the row has spoken for.
@@ -143,7 +176,7 @@ impl Mount<'_> {
                 }
             }
         }
-        let row = self.known.row;
+        let row = &*self.known.row;
         let own = if let Some(key) = &self.key { &mut values.member_mut(key).value } else { values };
         remove(own, "", &|path| row.lists().any(|list| list == path) || unread::lacks(row, path));
     }

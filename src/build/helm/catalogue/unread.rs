@@ -1,5 +1,6 @@
 //! The lists in a release's values that stand at a path which its known chart lacks.
 
+use crate::build::issue::UnreadList;
 use crate::config::catalogue::KnownChart;
 use crate::extract::is_list_name;
 use crate::extract::path::{join, parent};
@@ -25,6 +26,24 @@ pub(crate) fn lists<'y>(values: &'y Yaml, above: &str) -> Vec<(String, &'y Membe
         }
     }
     found
+}
+
+/// The lists under a key such as `controller.tolerations`, at the top of the values.
+pub(crate) fn dotted(values: &Yaml, chart: &str) -> Vec<UnreadList> {
+    let unread = |list: &Member| {
+        Some(UnreadList {
+            key: list.key.as_ref()?.origin(),
+            entry: first_entry(&list.value)?,
+            path: list.name.to_string(),
+            chart: chart.into(),
+            meant: Vec::new(),
+            is_harmless: false,
+            is_of_absent_chart: false,
+            is_dotted: true,
+            other_version: None,
+        })
+    };
+    values.members().iter().filter(|member| member.name.ends_with(".tolerations")).filter_map(unread).collect()
 }
 
 pub(crate) fn first_entry(list: &Yaml) -> Option<Location> {

@@ -1,5 +1,6 @@
 //! The workloads that a row of the catalogue says a chart makes of some values.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde_json::Value;
@@ -8,13 +9,16 @@ use super::unread;
 use crate::build::helm::values::merge;
 use crate::config::catalogue::{KnownChart, KnownWorkload, ValuePath};
 use crate::config::kinds;
+use crate::source::Location;
 use crate::syntax::yaml::{Member, Type, Yaml};
 
 const REQUIRED_AFFINITY: &str = "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
 
 /// A known chart with the values that it sees.
 pub(crate) struct Known<'a> {
-    pub row: &'a KnownChart,
+    pub row: Cow<'a, KnownChart>,
+    /// The release may have other workloads than the row, so only the main ones and those that its values name count.
+    pub is_approximate: bool,
     pub values: Yaml,
     /// A layer is not known.
     pub has_gaps: bool,
@@ -28,17 +32,34 @@ pub(crate) struct Pods<'a> {
     pub list: Option<&'a str>,
     /// That value has taken the place of some default.
     pub replaces_default: bool,
+    /// The keys and values of those of the user's entries that are among the chart's defaults.
+    pub restated: Vec<Location>,
 }
 
-impl<'a> Known<'a> {
-    pub(crate) fn pods(&self) -> Vec<Pods<'a>> {
+impl Known<'_> {
+    pub(crate) fn pods(&self) -> Vec<Pods<'_>> {
         // Either of two switches may bring the same one.
-        let (installed, mut seen) =
-            (self.row.workloads.iter().filter(|workload| self.is_installed(workload)), HashSet::new());
-        installed
-            .filter(|workload| seen.insert((&workload.kind, &workload.name)))
-            .map(|workload| self.pods_of(workload))
-            .collect()
+        let mut seen = HashSet::new();
+        let mut installed: Vec<_> = self.row.workloads.iter().filter(|workload| self.is_installed(workload)).collect();
+        installed.retain(|workload| seen.insert((&workload.kind, &workload.name)));
+        if self.is_approximate {
+            let depth = |workload: &&KnownWorkload| {
+                workload.proper_lists().next().map_or(usize::MAX, |path| path.split('.').count())
+            };
+            let agent = installed.iter().copied().filter(|workload| workload.kind == "DaemonSet").min_by_key(depth);
+            let is_namesake = |workload: &KnownWorkload| workload.name == "*" || workload.name == self.row.name;
+            let main = match self.row.workloads.iter().any(is_namesake) {
+                true => installed.iter().copied().find(|workload| is_namesake(workload)),
+                false => agent.or_else(|| {
+                    installed.iter().copied().min_by_key(|workload| (depth(workload), workload.name.len()))
+                }),
+            };
+            let is_named = |workload: &KnownWorkload| {
+                workload.paths().any(|path| !path.starts_with("global.") && self.look_up(path).0.is_some())
+            };
+            installed.retain(|workload| main == Some(*workload) || is_named(workload));
+        }
+        installed.into_iter().map(|workload| self.pods_of(workload)).collect()
     }
 
     /// The entry at `path`, and whether something unknown may set it.
@@ -60,7 +81,7 @@ impl<'a> Known<'a> {
     }
 
     /// The values that count, of those that the user has set.
-    fn given(&self, value_paths: &'a [ValuePath]) -> Vec<(&'a ValuePath, &Member)> {
+    fn given<'a>(&self, value_paths: &'a [ValuePath]) -> Vec<(&'a ValuePath, &Member)> {
         let mut given = Vec::new();
         for value_path in value_paths {
             let Some(member) = self.look_up(&value_path.path).0 else { continue };
@@ -72,7 +93,7 @@ impl<'a> Known<'a> {
         given
     }
 
-    fn pods_of(&self, row: &'a KnownWorkload) -> Pods<'a> {
+    fn pods_of<'a>(&self, row: &'a KnownWorkload) -> Pods<'a> {
         let mut spec: Yaml = row
             .defaults
             .iter()
@@ -99,7 +120,7 @@ impl<'a> Known<'a> {
         let is_open = row.tolerations.iter().any(|value_path| self.look_up(&value_path.path).1);
         let has_own_shape = given.iter().any(|(_, list)| !matches!(list.value.ty(), Type::List | Type::Null));
         let is_undescribed =
-            |(path, _): &(String, _)| !unread::lacks(self.row, path) && self.row.lists().all(|list| list != path);
+            |(path, _): &(String, _)| !unread::lacks(&self.row, path) && self.row.lists().all(|list| list != path);
         let may_read_another = row.tolerations.is_empty() && unread::lists(&self.values, "").iter().any(is_undescribed);
         if is_open || may_read_another || has_own_shape || self.has_gaps && given.is_empty() {
             entries.push(Yaml::unknown("the chart may add more"));
@@ -107,7 +128,11 @@ impl<'a> Known<'a> {
         let list = spec.member_mut("tolerations");
         (list.key, list.value) = (given.first().and_then(|(_, list)| list.key.clone()), entries.into_iter().collect());
         let list = given.first().map(|(value_path, _)| value_path.path.as_str()).or(row.proper_lists().next());
-        Pods { row, spec, list, replaces_default }
+        let is_default = |entry: &&Yaml| defaults.iter().any(|default| Value::from(default) == Value::from(*entry));
+        let fields = given.iter().flat_map(|(_, list)| list.value.items()).filter(is_default).flat_map(Yaml::members);
+        let restated =
+            fields.flat_map(|field| field.key.iter().chain(&field.value.place)).map(Location::origin).collect();
+        Pods { row, spec, list, replaces_default, restated }
     }
 }
 

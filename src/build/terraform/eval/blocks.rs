@@ -7,11 +7,11 @@ use super::{Evaluator, Inputs};
 use crate::build::terraform::module::Definition;
 use crate::build::terraform::scope::Scope;
 use crate::build::terraform::table::TableRow;
-use crate::build::terraform::text::Doubt;
 use crate::build::terraform::value::{Attempt, Kind, Member, Members, Stop, Value};
 use crate::build::terraform::{encode, functions};
 use crate::kube::Str;
 use crate::syntax::hcl::{Attribute, Block, Body, Form};
+use crate::syntax::text::Doubt;
 
 /// How many instances `count` or `for_each` may make of one block, and one root module of all its modules.
 const MAX_INSTANCES: usize = 2000;

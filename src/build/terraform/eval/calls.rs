@@ -4,8 +4,9 @@ use super::Evaluator;
 use crate::build::terraform::scope::Scope;
 use crate::build::terraform::table::{TableRow, mentions_placement};
 use crate::build::terraform::value::{Attempt, Kind, Stop, Value};
-use crate::build::terraform::{decode, functions, text};
+use crate::build::terraform::{decode, functions};
 use crate::syntax::hcl::Expr;
+use crate::syntax::text;
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, name: &str, written: &[Expr], expands_last: bool, scope: &Scope) -> Attempt {

@@ -1,11 +1,12 @@
 //! Expressions.
 
+use crate::syntax::text;
 use std::collections::BTreeMap;
 
 use super::Evaluator;
 use crate::build::terraform::scope::Scope;
 use crate::build::terraform::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Value};
-use crate::build::terraform::{compare, convert, text};
+use crate::build::terraform::{compare, convert};
 use crate::kube::Str;
 use crate::syntax::hcl::{Expr, For, Form, Operator, Step};
 

@@ -7,9 +7,9 @@ use globset::GlobBuilder;
 use super::Evaluator;
 use crate::build::terraform::compare;
 use crate::build::terraform::scope::Scope;
-use crate::build::terraform::text::Text;
 use crate::build::terraform::value::{Attempt, MAX_BYTES, Stop, Value};
-use crate::source::{self, Arrival, Source, Span, absolute, slashed};
+use crate::source::{self, Source, absolute, slashed};
+use crate::syntax::text::Text;
 
 const MAX_VARIABLES: usize = 1000;
 
@@ -17,9 +17,7 @@ impl Evaluator<'_> {
     /// `None` if it is no such function.
     pub(super) fn call_on_files(&mut self, name: &str, arguments: &[Value], scope: &Scope) -> Option<Attempt> {
         Some(match (name, arguments) {
-            ("file", [path]) => self
-                .open(path, scope)
-                .map(|file| Text::new(file.text(), Some(&file.at(Span::new(0, file.text().len())))).into()),
+            ("file", [path]) => self.open(path, scope).map(|file| Text::of_file(&file).into()),
             ("templatefile", [path, variables]) => {
                 self.open(path, scope).and_then(|file| self.fill(&file, variables, scope))
             }
@@ -76,8 +74,7 @@ impl Evaluator<'_> {
             return self.fill(&file, variables, scope);
         }
         let (string, origins) = text.clone().into_parts();
-        let copy =
-            Source::computed(source::File { arrival: Arrival::Evaluated, ..source::File::piped() }, string, origins);
+        let copy = Source::computed(source::File::computed(), string, origins);
         Ok(self.fill(&copy, variables, scope)?.text()?.at_origins().into())
     }
 

@@ -1,6 +1,6 @@
 //! What a name in an expression stands for: a variable, a local, a resource or a module.
 
-use crate::build::terraform::text;
+use crate::syntax::text;
 use std::rc::Rc;
 
 use super::{Evaluator, Inputs};

@@ -3,9 +3,9 @@
 use super::Evaluator;
 use crate::build::terraform::scope::Scope;
 use crate::build::terraform::table::mentions_placement;
-use crate::build::terraform::text::{self, Doubt, Text};
 use crate::build::terraform::value::{Attempt, MAX_BYTES, Stop};
 use crate::syntax::hcl::Part;
+use crate::syntax::text::{self, Doubt, Text};
 use crate::syntax::yaml::Type;
 
 impl Evaluator<'_> {

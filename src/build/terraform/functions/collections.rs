@@ -1,9 +1,10 @@
 //! The functions on lists, sets and maps.
 
+use crate::syntax::text;
 use std::rc::Rc;
 
 use crate::build::terraform::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Type, Value};
-use crate::build::terraform::{compare, convert, text};
+use crate::build::terraform::{compare, convert};
 
 const NO_SUCH: Stop = Stop::Error("a collection has no such element");
 

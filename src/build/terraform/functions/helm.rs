@@ -1,10 +1,10 @@
 //! The values of a `helm_release`: its layers merged, and then each `set`.
 
-use crate::build::helm::{SetStep, steps};
-use crate::build::terraform::text::Doubt;
+use crate::build::helm::{SetStep, steps, unescaped};
 use crate::build::terraform::value::{Attempt, Kind, Member, Members, Stop, Value};
 use crate::build::terraform::{compare, decode};
 use crate::source::Location;
+use crate::syntax::text::{Doubt, Text};
 
 /// `layers` are texts of YAML, and `settings` objects with `name`, `value` and `type`.
 pub(super) fn values(layers: &[Value], settings: &[Value]) -> Value {
@@ -60,7 +60,9 @@ fn with_setting(values: &Value, setting: &Value) -> Attempt {
     let value = match setting.get("value")? {
         Some(value) if value.items().is_ok() => value.children().into_iter().map(typed).collect(),
         Some(value) if is_string => {
-            value.replaced(value.text().map_or_else(Value::from, |text| text.into_owned().into()))
+            let is_literal = setting.get("type")?.is_some_and(|kind| kind.string().is_ok_and(|kind| kind == "literal"));
+            let read = |text: Text| if is_literal { text.into() } else { without_escapes(text) };
+            value.replaced(value.text().map_or_else(Value::from, |text| read(text.into_owned())))
         }
         Some(value) => typed(value),
         None => Value::null(),
@@ -79,8 +81,16 @@ fn typed(value: &Value) -> Value {
         ("null", _) => Value::null(),
         (list, _) if list.starts_with('{') => Stop::unknown("a `set`", "its list is not read").into(),
         (_, Some(number)) => decode::integer(number),
-        _ => Value::from(text.into_owned()),
+        _ => without_escapes(text.into_owned()),
     })
+}
+
+fn without_escapes(text: Text) -> Value {
+    if text.raw().contains('\\') {
+        Text::new(&unescaped(text.raw()), text.place().as_ref()).into()
+    } else {
+        text.into()
+    }
 }
 
 fn set(old: &Value, steps: &[SetStep], value: Value, place: &Option<Location>) -> Value {

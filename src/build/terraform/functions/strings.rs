@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use regex_lite::Regex;
 
-use crate::build::terraform::text::{self, Text};
 use crate::build::terraform::value::{Attempt, MAX_BYTES, Stop, Value};
 use crate::source::slashed;
+use crate::syntax::text::{self, Text};
 
 /// `None` if it is none of these.
 pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt<Option<Value>> {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use toml::de::DeTable;
 
 use crate::build::terraform::decode;
-use crate::build::terraform::text::{self, Text};
 use crate::build::terraform::value::{Kind, Member, Members, Value};
+use crate::syntax::text::{self, Text};
 
 #[derive(Default)]
 struct Found {

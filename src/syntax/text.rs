@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::yaml::Yaml;
 use crate::source::{Location, Origins, Source, Span};
 use crate::syntax::spelling::clip;
 
 /// What is not known and why, as in `var.zone: it has no value`.
-pub(super) type Doubt = Rc<str>;
+pub(crate) type Doubt = Rc<str>;
 
 /// An unknown piece is a hole: its reason, with each character moved up to this range of private use. So it goes
 /// through joining, indenting and a YAML parser like any word.
@@ -16,49 +17,49 @@ const HOLES: Range<u32> = 0xF0000..0xF0080;
 const MAYBE: char = '\u{F0001}';
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Text {
+pub(crate) struct Text {
     string: String,
     origins: Origins<Source>,
     /// It says all that matters here, but the true string may differ.
     pub is_approximate: bool,
 }
 
-fn in_hole(character: char) -> bool {
+pub(crate) fn in_hole(character: char) -> bool {
     HOLES.contains(&u32::from(character))
 }
 
-pub(super) fn has_hole(text: &str) -> bool {
+pub(crate) fn has_hole(text: &str) -> bool {
     !text.is_ascii() && text.contains(in_hole)
 }
 
-pub(super) fn hole(reason: &str) -> String {
+pub(crate) fn hole(reason: &str) -> String {
     let ascii = clip(reason, 200).chars().map(|own| if own.is_ascii_graphic() { own } else { ' ' }).collect::<String>();
     ascii.chars().filter_map(|own| char::from_u32(HOLES.start + u32::from(own))).collect()
 }
 
 /// In encoded text, what follows the key of a member that may be absent. As a key by itself, it says that of its map.
-pub(super) fn maybe(reason: &str) -> String {
+pub(crate) fn maybe(reason: &str) -> String {
     format!("{MAYBE}{}", hole(reason))
 }
 
 /// A key without what [`maybe`] adds, and the reason in that.
-pub(super) fn split_maybe(key: &str) -> (&str, Option<Doubt>) {
+pub(crate) fn split_maybe(key: &str) -> (&str, Option<Doubt>) {
     key.split_once(MAYBE).map_or((key, None), |(name, rest)| (name, reason_of(rest)))
 }
 
 /// The reason of the first hole.
-pub(super) fn reason_of(text: &str) -> Option<Doubt> {
+pub(crate) fn reason_of(text: &str) -> Option<Doubt> {
     let run = text.chars().skip_while(|own| !in_hole(*own)).take_while(|own| in_hole(*own));
     let reason: String = run.filter_map(|own| char::from_u32(u32::from(own) - HOLES.start)).collect();
     (!reason.is_empty()).then(|| reason.into())
 }
 
-pub(super) fn is_only_hole(text: &str) -> bool {
+pub(crate) fn is_only_hole(text: &str) -> bool {
     !text.is_empty() && text.chars().all(in_hole)
 }
 
 /// With a placeholder for each hole. One that is only a part of the text says what is unknown, but not why.
-pub(super) fn revealed(text: &str) -> String {
+pub(crate) fn revealed(text: &str) -> String {
     let (mut shown, mut rest) = (String::new(), text);
     while let Some((start, reason)) = rest.find(in_hole).zip(reason_of(rest)) {
         let what = if is_only_hole(text) { &reason } else { reason.split(": ").next().unwrap_or_default() };
@@ -69,24 +70,56 @@ pub(super) fn revealed(text: &str) -> String {
 }
 
 impl Text {
-    pub(super) fn new(string: &str, place: Option<&Location>) -> Self {
+    pub(crate) fn new(string: &str, place: Option<&Location>) -> Self {
         let mut text = Self::default();
         text.push(string, place);
         text
     }
 
+    pub(crate) fn of_file(file: &Source) -> Self {
+        Self::new(file.text(), Some(&file.at(Span::new(0, file.text().len()))))
+    }
+
+    /// A string of YAML. Each line of a block keeps its own place.
+    pub(crate) fn of_scalar(scalar: &Yaml) -> Self {
+        let Some(place) =
+            scalar.place.as_ref().filter(|_| scalar.text().contains('\n') || scalar.text().contains("{{"))
+        else {
+            return Self::new(scalar.text(), scalar.place.as_ref().map(Location::origin).as_ref());
+        };
+        let (mut text, mut written) = (Self::default(), place.text());
+        for line in scalar.text().split_inclusive('\n') {
+            let content = line.trim_end_matches('\n');
+            let found = written.find(content).filter(|at| *at < 200).map(|at| &written[at..at + content.len()]);
+            let own = found.map(|found| place.source.at(Span::of(found, place.source.text())));
+            match own.as_ref().filter(|own| own.source.file().is_computed()) {
+                Some(own) => text.append_computed(own),
+                None => text.push(content, Some(own.as_ref().unwrap_or(place))),
+            }
+            text.push(&line[content.len()..], None);
+            written = found.map_or("", |found| &written[Span::of(found, written).end as usize..]);
+        }
+        text
+    }
+
+    /// Adds a part of a computed text, with the places that its pieces come from.
+    pub(crate) fn append_computed(&mut self, part: &Location) {
+        self.origins.append(part.source.pieces(), part.span, self.string.len() as u32);
+        self.string += part.text();
+    }
+
     /// With its holes.
-    pub(super) fn raw(&self) -> &str {
+    pub(crate) fn raw(&self) -> &str {
         &self.string
     }
 
     /// Set unless it is known to the letter.
-    pub(super) fn doubt(&self) -> Option<Doubt> {
+    pub(crate) fn doubt(&self) -> Option<Doubt> {
         let of_hole = if has_hole(&self.string) { reason_of(&self.string) } else { None };
         of_hole.or_else(|| self.is_approximate.then(|| "a computed text: it is known only in part".into()))
     }
 
-    pub(super) fn push(&mut self, string: &str, place: Option<&Location>) {
+    pub(crate) fn push(&mut self, string: &str, place: Option<&Location>) {
         let start = self.string.len();
         self.string += string;
         if let Some(place) = place {
@@ -94,12 +127,12 @@ impl Text {
         }
     }
 
-    pub(super) fn append(&mut self, other: &Self) {
+    pub(crate) fn append(&mut self, other: &Self) {
         self.append_part(other, other.raw());
     }
 
     /// `part` is a slice of `other`.
-    pub(super) fn append_part(&mut self, other: &Self, part: &str) {
+    pub(crate) fn append_part(&mut self, other: &Self, part: &str) {
         if !part.is_empty() {
             self.origins.append(&other.origins, Span::of(part, other.raw()), self.string.len() as u32);
         }
@@ -108,23 +141,23 @@ impl Text {
     }
 
     /// `part` is a slice of it.
-    pub(super) fn slice(&self, part: &str) -> Self {
+    pub(crate) fn slice(&self, part: &str) -> Self {
         let mut slice = Self::default();
         slice.append_part(self, part);
         slice
     }
 
-    pub(super) fn locate(&self, span: Span) -> Option<Location> {
+    pub(crate) fn locate(&self, span: Span) -> Option<Location> {
         self.origins.locate(span).map(|(source, span)| source.at(span))
     }
 
     /// Where it starts.
-    pub(super) fn place(&self) -> Option<Location> {
+    pub(crate) fn place(&self) -> Option<Location> {
         self.locate(Span::new(0, self.string.len()))
     }
 
     /// The same, where some pieces come from a computed text.
-    pub(super) fn at_origins(&self) -> Self {
+    pub(crate) fn at_origins(&self) -> Self {
         let mut origins = Origins::default();
         for (own, source, there) in self.origins.pieces() {
             let origin = source.at(there).origin();
@@ -133,7 +166,7 @@ impl Text {
         Self { origins, ..self.clone() }
     }
 
-    pub(super) fn into_parts(self) -> (String, Origins<Source>) {
+    pub(crate) fn into_parts(self) -> (String, Origins<Source>) {
         (self.string, self.origins)
     }
 }

@@ -1,0 +1,210 @@
+//! Charts and templates that are read without Helm, and the installers that only name a chart and its values.
+
+use crate::support::{NONE, Project, SELECTS_GPU, gpu_pool, helm_release, indent, list, workload};
+
+const MISSES: &str = "daemonset-misses-node";
+const PASSES_ON: &str = "{{- with .Values.agent.tolerations }}\ntolerations: {{- toYaml . | nindent 8 }}\n{{- end }}";
+
+/// A chart with an agent, beside a tainted pool.
+fn chart(spec: &str) -> Project {
+    Project::new()
+        .with("pool.yaml", gpu_pool())
+        .with("chart/Chart.yaml", "name: logs")
+        .with("chart/values.yaml", "agent:\n  tolerations: []\n")
+        .with("chart/templates/agent.yaml", workload("DaemonSet", "\"{{ .Release.Name }}\"", spec))
+        .in_git()
+}
+
+fn helmfile(values: &str) -> String {
+    format!("releases:\n  - name: logs\n    chart: ./chart\n    values: [{values}]\n")
+}
+
+#[test]
+fn a_missing_toleration_stands_where_the_release_would_set_it() {
+    let project = chart(PASSES_ON);
+    assert_eq!(project.check("").rules(), NONE, "nothing installs it yet");
+    project.write("helmfile.yaml", helmfile(""));
+    assert_eq!(project.check("").places(), [format!("helmfile.yaml:2 {MISSES}")]);
+    assert!(project.run("check --format concise").stdout.contains("reads `agent.tolerations`"));
+    project.write("helmfile.yaml", helmfile("prod.yaml"));
+    project.write("prod.yaml", "agent:\n  tolerations:\n    - {key: other, operator: Exists}\n");
+    assert_eq!(project.check("").places(), [format!("prod.yaml:2 {MISSES}")]);
+    assert_eq!(project.check("--fix --unsafe-fixes").rules(), NONE);
+    assert!(project.read("prod.yaml").contains("key: dedicated"));
+}
+
+#[test]
+fn a_chart_that_takes_no_tolerations_is_blamed_in_its_template() {
+    assert_eq!(chart("").check("").places(), [format!("chart/templates/agent.yaml:2 {MISSES}")]);
+}
+
+#[test]
+fn what_is_not_known_leaves_the_list_open() {
+    for hole in [
+        "{{- include \"absent.pod\" . | nindent 6 }}",
+        "tolerations: {{ (lookup \"v1\" \"ConfigMap\" \"a\" \"b\").data.list }}",
+    ] {
+        assert_eq!(chart(hole).with("helmfile.yaml", helmfile("")).check("").rules(), NONE, "{hole}");
+    }
+    assert_eq!(chart(PASSES_ON).with("helmfile.yaml", helmfile("absent.yaml")).check("").rules(), NONE);
+}
+
+#[test]
+fn a_template_that_never_ends_is_cut_off_with_a_note() {
+    for endless in [
+        "{{ define \"a\" }}{{ include \"a\" . }}{{ include \"a\" . }}{{ end }}{{ include \"a\" . }}",
+        "{{ range until 99999 }}{{ range until 99999 }}x{{ end }}{{ end }}",
+    ] {
+        let output = chart(endless).check("");
+        assert_eq!(output.code, 0, "{output:?}");
+        assert!(output.stderr.contains("past the limit"), "{output:?}");
+    }
+}
+
+#[test]
+fn a_template_reads_no_file_outside_its_chart() {
+    let project = chart("tolerations: [{key: a, effect: {{ .Files.Get \"../token\" }} }]").with("token", "hunter2");
+    assert!(!project.run("check").stdout.contains("hunter2"));
+    let project = chart("tolerations: [{key: a, effect: {{ .Files.Get \"effect\" }} }]").with("chart/effect", "Never");
+    assert!(project.check("").rules().contains(&"invalid-effect".to_owned()));
+}
+
+#[test]
+fn an_app_of_apps_installs_its_charts() {
+    let application = "{{- range .Values.apps }}\n---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: {{ .name }} }\n\
+                       spec:\n  source:\n    path: chart\n    helm:\n      values: |\n        {{- toYaml .values | nindent 8 }}\n{{- end }}";
+    let apps =
+        |key: &str| format!("apps:\n  - name: logs\n    values:\n      agent:\n        tolerations: {}\n", list(key));
+    let project = chart(PASSES_ON).with("apps/Chart.yaml", "name: apps").with("apps/templates/all.yaml", application);
+    project.write("apps/values.yaml", apps("other"));
+    assert_eq!(project.check("").places(), [format!("apps/values.yaml:5 {MISSES}")]);
+    project.write("apps/values.yaml", apps("dedicated"));
+    assert_eq!(project.check("").rules(), NONE);
+}
+
+#[test]
+fn one_entry_of_charts_takes_a_pattern() {
+    let project = chart(PASSES_ON)
+        .with(".taintlint.yaml", "charts: [{path: chart, values: ['sites/*/logs.yaml']}]")
+        .with("sites/a/logs.yaml", format!("agent:\n  tolerations: {}", list("dedicated")))
+        .with("sites/b/logs.yaml", format!("agent:\n  tolerations: {}", list("other")));
+    assert_eq!(project.check("").places(), [format!("sites/b/logs.yaml:2 {MISSES}")]);
+}
+
+#[test]
+fn a_list_under_a_dotted_key_reaches_no_pod() {
+    let project = chart(PASSES_ON).with("helmfile.yaml", helmfile("prod.yaml"));
+    project.write("prod.yaml", format!("agent.tolerations: {}", list("dedicated")));
+    assert!(project.check("").places().contains(&"prod.yaml:1 dropped-tolerations".to_owned()));
+}
+
+#[test]
+fn a_jinja_manifest_with_literal_placement_is_a_workload() {
+    let holes = "{% if debug %}\nhostPID: {{ host_pid }}\n{% endif %}\npriorityClassName: {{ class | default('low') }}";
+    let check = |more: &str| {
+        let manifest = workload("Deployment", "train", &format!("{holes}\n{SELECTS_GPU}\n{more}"));
+        Project::new()
+            .with("pool.yaml", gpu_pool())
+            .with("train.yml.j2", manifest)
+            .check("")
+            .rules()
+            .contains(&"selects-untolerated".to_owned())
+    };
+    let entry = |key: &str| format!("tolerations:\n{{% if a %}}\n  - key: {key}\n    operator: Exists\n{{% endif %}}");
+    assert!(check(&format!("tolerations: {}", list("other"))));
+    assert!(check(&entry("other")));
+    assert!(!check(&entry("dedicated")));
+    assert!(!check("tolerations:\n  {{ one | to_yaml }}\n  {{ two | to_yaml }}"));
+}
+
+#[test]
+fn each_installer_gives_its_values_to_the_chart() {
+    const REPOSITORY: &str = "https://fluent.github.io/helm-charts";
+    let fleet =
+        |values: &str| format!("helm:\n  chart: fluent-bit\n  repo: {REPOSITORY}\n  values:\n{}", indent(values, 4));
+    let proxy = |values: &str| {
+        format!(
+            "apiVersion: addons.cluster.x-k8s.io/v1alpha1\nkind: HelmChartProxy\nmetadata: {{name: logs}}\nspec:\n  chartName: fluent-bit\n  \
+             repoURL: {REPOSITORY}\n  valuesTemplate: |\n    cluster: {{{{ .Cluster.metadata.name }}}}\n{}",
+            indent(values, 4)
+        )
+    };
+    let kustomization = |values: &str| {
+        format!("helmCharts:\n- name: fluent-bit\n  repo: {REPOSITORY}\n  valuesInline:\n{}", indent(values, 4))
+    };
+    let installers: [(&str, &dyn Fn(&str) -> String); 3] =
+        [("fleet.yaml", &fleet), ("proxy.yaml", &proxy), ("kustomization.yaml", &kustomization)];
+    for (file, installer) in installers {
+        let check = |key: &str| {
+            let values = format!("tolerations: {}", list(key));
+            Project::new()
+                .with("pool.yaml", gpu_pool())
+                .with(&format!("logs/{file}"), installer(&values))
+                .check("")
+                .rules()
+        };
+        assert_eq!(check("other"), [MISSES], "{file}");
+        assert_eq!(check("dedicated"), NONE, "{file}");
+    }
+}
+
+#[test]
+fn a_helmfile_takes_a_published_chart_from_its_clone() {
+    let state = "repositories: [{name: acme, url: 'https://acme.github.io/helm-charts'}]\nreleases: [{name: logs, chart: acme/logs}]";
+    let project = Project::new()
+        .with("live/pool.yaml", gpu_pool())
+        .with("live/helmfile.yaml", state)
+        .with("helm-charts/logs/Chart.yaml", "name: logs")
+        .with("helm-charts/logs/values.yaml", "agent: {}")
+        .with("helm-charts/logs/templates/a.yaml", workload("DaemonSet", "logs", PASSES_ON))
+        .with_clones(&["live", "helm-charts"]);
+    assert_eq!(
+        project.run_in("live", "check --format json --with ../helm-charts").places(),
+        [format!("helmfile.yaml:2 {MISSES}")]
+    );
+}
+
+#[test]
+fn a_parent_helmfile_hands_its_values_down() {
+    let project = chart(PASSES_ON)
+        .with("inner.yaml.gotmpl", helmfile("{agent: {tolerations: [{key: {{ .Values.key }}, operator: Exists}]}}"))
+        .with("helmfile.yaml", "helmfiles:\n  - {path: inner.yaml.gotmpl, values: [{key: other}]}\n");
+    assert!(project.check("").rules().contains(&MISSES.to_owned()));
+    project.write("helmfile.yaml", project.read("helmfile.yaml").replace("other", "dedicated"));
+    assert!(!project.check("").rules().contains(&MISSES.to_owned()));
+}
+
+#[test]
+fn the_values_say_which_workloads_are_agents() {
+    let check = |chart: &str, values: &str| {
+        Project::new()
+            .with("pool.yaml", gpu_pool())
+            .with("a.yaml", helm_release(chart, &format!("values: {values}")))
+            .check("")
+            .rules()
+    };
+    let everywhere = format!("defaultPodOptions: {{tolerations: {}}}", list("dedicated"));
+    assert_eq!(check("app-template", "{controllers: {web: {}}}"), NONE);
+    assert_eq!(check("app-template", "{controllers: {logs: {type: daemonset}}}"), [MISSES]);
+    assert_eq!(check("app-template", &format!("{{controllers: {{logs: {{type: daemonset}}}}, {everywhere}}}")), NONE);
+    assert_eq!(check("unheard-of", "{controller: {kind: Deployment}}"), NONE);
+    assert_eq!(check("unheard-of", "{controller: {kind: DaemonSet}}"), [MISSES]);
+    assert_eq!(
+        check("unheard-of", &format!("{{controller: {{kind: DaemonSet}}, tolerations: {}}}", list("dedicated"))),
+        NONE
+    );
+}
+
+#[test]
+fn a_loose_values_file_is_known_by_its_keys() {
+    let values = format!(
+        "prometheusOperator:\n  tolerations: {}\nkubeStateMetrics: {{enabled: true}}\nnodeExporter: {{enabled: true}}\n",
+        list("dedicated")
+    );
+    let output = Project::new()
+        .with("pool.yaml", gpu_pool())
+        .with("kube-prometheus-stack.yaml", values + "prometheus-node-exporter: {tolerations: [{key: a}]}")
+        .check("");
+    assert_eq!(output.places(), [format!("kube-prometheus-stack.yaml:5 {MISSES}")]);
+    assert!(output.stdout.contains("These are all the values"), "{output:?}");
+}
