@@ -47,6 +47,15 @@ impl Bounds {
         is_allowed.then_some(kind)
     }
 
+    /// Whether git would ignore a file at `path`, or a folder on the way to it.
+    pub(crate) fn would_ignore(&self, path: &Path, files: &Files) -> bool {
+        let Some((root, folder)) = self.roots.iter().find(|root| path.starts_with(root)).zip(path.parent()) else {
+            return false;
+        };
+        let ignores = self.ignores_of(folder, root, files);
+        ignores.hide(path, false, files) || ignores.hide(path, true, files)
+    }
+
     fn ignores_of(&self, folder: &Path, root: &Path, files: &Files) -> Ignores {
         if let Some(known) = read(&self.ignores).get(folder.as_os_str()) {
             return known.clone();

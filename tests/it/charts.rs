@@ -9,7 +9,7 @@ const PASSES_ON: &str = "{{- with .Values.agent.tolerations }}\ntolerations: {{-
 fn chart(spec: &str) -> Project {
     Project::new()
         .with("pool.yaml", gpu_pool())
-        .with("chart/Chart.yaml", "name: logs")
+        .with("chart/Chart.yaml", "apiVersion: v2\nname: logs\nversion: 1.0.0")
         .with("chart/values.yaml", "agent:\n  tolerations: []\n")
         .with("chart/templates/agent.yaml", workload("DaemonSet", "\"{{ .Release.Name }}\"", spec))
         .in_git()
@@ -172,6 +172,58 @@ fn a_parent_helmfile_hands_its_values_down() {
     assert!(project.check("").rules().contains(&MISSES.to_owned()));
     project.write("helmfile.yaml", project.read("helmfile.yaml").replace("other", "dedicated"));
     assert!(!project.check("").rules().contains(&MISSES.to_owned()));
+}
+
+#[test]
+fn no_branch_of_an_unknown_condition_is_taken_for_a_fact() {
+    let values = format!(
+        "agent:\n{{{{ if env \"GPU\" }}}}\n  tolerations: {}\n{{{{ else }}}}\n  tolerations: []\n{{{{ end }}}}\n",
+        list("dedicated")
+    );
+    let project =
+        chart(PASSES_ON).with("helmfile.yaml.gotmpl", helmfile("a.yaml.gotmpl")).with("a.yaml.gotmpl", &values);
+    assert!(!project.check("").rules().contains(&MISSES.to_owned()));
+    project.write("a.yaml.gotmpl", values.replace("env \"GPU\"", "false"));
+    assert_eq!(project.check("").rules(), [MISSES]);
+}
+
+#[test]
+fn a_set_takes_the_backslash_out_of_its_value() {
+    let set = r#"set = [{ name = "tolerations[0].key", value = "nvidia\\.com/gpu" }, { name = "tolerations[0].operator", value = "Exists" }]"#;
+    let project = Project::new().with("main.tf", crate::support::terraform_release(set));
+    assert_eq!(project.workloads(""), ["/logs nvidia.com/gpu:Exists"]);
+}
+
+#[test]
+#[ignore = "needs helm and kustomize"]
+fn helm_and_kustomize_fail_the_run_only_for_what_is_broken_or_named() {
+    let project = chart("priorityClassName: {{ required \"give a class\" .Values.class }}")
+        .with(".gitignore", "made.yaml")
+        .with("overlay/kustomization.yaml", "resources: [made.yaml]");
+    let output = project.check("--render");
+    assert_eq!(output.rules(), [MISSES]);
+    assert!(
+        output.code == 1
+            && output.stderr.contains("read without Helm")
+            && output.stderr.contains("read without Kustomize"),
+        "{output:?}"
+    );
+    project.check("--render chart").assert_failed("give a class");
+    project.check("--render overlay").assert_failed("made.yaml");
+    project.write("overlay/kustomization.yaml", "resources: [absent.yaml]");
+    project.check("--render").assert_failed("absent.yaml");
+    assert_eq!(chart("{{ if }}").check("--render").code, 2);
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn helm_shows_a_list_that_reaches_only_a_test_pod() {
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: t, annotations: {helm.sh/hook: test}}\nspec:\n  containers: [{name: a, image: a}]\n  \
+               tolerations: {{ toJson .Values.agent.tolerations }}\n";
+    let project = chart("")
+        .with("chart/templates/test.yaml", pod)
+        .with("prod.yaml", format!("agent:\n  tolerations: {}", list("dedicated")));
+    assert!(project.check("chart -f prod.yaml").places().contains(&"prod.yaml:2 dropped-tolerations".to_owned()));
 }
 
 #[test]

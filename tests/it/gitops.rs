@@ -89,6 +89,16 @@ fn helmfile_renders_the_same() {
     assert_agrees(&project, &output(&project, "helmfile --environment prod template --skip-deps"));
 }
 
+#[test]
+#[ignore = "needs helmfile and helm"]
+fn helmfile_inherits_switches_and_renders_the_same() {
+    let project = Project::copy_of(&repo("fixtures/helmfile-features")).in_git();
+    let real = output(&project, "helmfile --environment prod template --skip-deps");
+    let real = tolerating(&Project::new().pipe("inventory - --format json", real).json());
+    assert_eq!(real.len(), 9, "{real:?}");
+    assert_eq!(project.workloads(""), real);
+}
+
 /// A server of the test's own, on loopback.
 struct Server(Child);
 

@@ -7,7 +7,7 @@ import { findProgram } from "./server";
 
 // By name, since Terraform and templates have a language only if another extension gives them one.
 const DOCUMENTS = [
-  { scheme: "file", pattern: "**/*.{yaml,yml,gotmpl,tpl,tftpl,tf,tofu,tfvars,hcl,tf.json}" },
+  { scheme: "file", pattern: "**/*.{yaml,yml,gotmpl,tpl,tftpl,tmpl,template,j2,jinja,jinja2,tf,tofu,tfvars,hcl,tf.json}" },
   { scheme: "untitled", language: "yaml" },
 ];
 

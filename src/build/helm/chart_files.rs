@@ -8,7 +8,7 @@ use super::local_chart::{ChartTemplate, Dependency, LocalChart};
 use super::values::merge_maps;
 use crate::build::scope::BuildScope;
 use crate::config::kinds;
-use crate::source::{FileKind, absolute, slashed};
+use crate::source::{FileKind, Paths, absolute, slashed};
 use crate::syntax::yaml::Yaml;
 
 /// Subcharts are followed no deeper than this, which also ends a ring of `file://` dependencies.
@@ -33,9 +33,13 @@ impl LocalChart {
         let (definition, own_kinds) =
             (document(folder, "Chart.yaml"), &scope.settings(&folder.join("Chart.yaml")).kinds);
         let (mut templates, mut definitions) = (Vec::new(), HashMap::new());
+        let patterns =
+            scope.read(&folder.join(".helmignore")).map(|file| Vec::from_iter(file.text().lines().map(String::from)));
+        let ignored = patterns.and_then(|patterns| Paths::try_from(patterns).ok()).unwrap_or_default();
         let below = scope.files.descendants(&folder.join("templates"), usize::MAX, |inner| scope.holds(inner));
         for (path, _) in below.iter().filter(|(_, kind)| *kind == FileKind::File) {
-            let Some(source) = scope.read(path) else { continue };
+            let is_ignored = ignored.matches(path.strip_prefix(folder).unwrap_or(path), false);
+            let Some(source) = scope.read(path).filter(|_| !is_ignored) else { continue };
             definitions.extend(defined_names(source.text()).map(|name| (name.into(), templates.len())));
             let is_partial =
                 path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_") || name == "NOTES.txt");

@@ -254,6 +254,9 @@ fn why_not_rendered(what: &str, failure: &Failure, build: &Build, release: &Rele
         _ if failure.0.contains("is not on PATH") => return Note::Failed(Failure(format!("{what}: {failure}"))),
         true => "so it is judged by the catalogue",
         false if failure.0.contains(LACKS_DEPENDENCIES) => "since a dependency is absent",
+        false if !build.map.outer_charts.is_empty() && lacks_a_value(failure) => {
+            "perhaps for a value that its app of apps is given"
+        }
         false if release.is_fully_known() => return Note::Failed(Failure(format!("{what}: {failure}"))),
         false => "perhaps for the values that are not known",
     };

@@ -13,8 +13,9 @@ use self::state::State;
 use super::definition::Build;
 use super::helm::predict;
 use super::scope::BuildScope;
+use crate::build::helm::Release;
 use crate::extract::Plan;
-use crate::source::Source;
+use crate::source::{Source, Span};
 use crate::syntax::yaml::Yaml;
 
 pub(crate) fn builds(scope: &BuildScope, _: &[Arc<Build>]) -> Vec<Arc<Build>> {
@@ -32,8 +33,19 @@ pub(crate) fn builds(scope: &BuildScope, _: &[Arc<Build>]) -> Vec<Arc<Build>> {
     let of_file = |file: &&Source| {
         scope.cached(&scope.all.caches.builds, (file.path(), "helmfile"), (vec![Source::clone(file)], ()), |scope| {
             let releases = state::releases(file, scope).into_iter();
-            releases.map(|release| Arc::new(predict::build(release, scope))).collect()
+            releases.map(|release| Arc::new(build_of(release, scope))).collect()
         })
     };
     files.par_iter().filter(|file| !parts.contains(file.path())).flat_map_iter(|file| of_file(file).to_vec()).collect()
+}
+
+/// A template that has been rendered with nothing left in doubt is no longer an unread one.
+fn build_of(release: Release, scope: &BuildScope) -> Build {
+    let files = release.values.files.iter().filter(|file| file.file().is_template()).chain([&release.environment.home]);
+    let rendered =
+        files.filter(|_| !release.may_be_placed_otherwise()).map(|file| file.at(Span::new(0, file.text().len())));
+    let fills_in = rendered.collect();
+    let mut build = predict::build(release, scope);
+    build.fills_in = fills_in;
+    build
 }

@@ -1,9 +1,10 @@
 //! `--render` for an overlay. The real Kustomize gives the objects, and the engine says where each part was written.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::engine::accumulate;
-use super::file::Kustomization;
+use super::file::{Kustomization, is_yaml};
 use super::manifest::{Accumulated, Manifest, ManifestRole};
 use super::output::quote_as_kustomize_does;
 use super::resources::manifests_in;
@@ -45,7 +46,8 @@ fn rendered(kustomization: &Kustomization, scope: &BuildScope) -> Option<Arc<Acc
                 match run(source, kustomization, request, scope) {
                     Ok(text) => take_over(&mut all, text, source, scope),
                     Err(failure)
-                        if !(request.is_named)(&kustomization.folder) && lacks_something_from_outside(&failure) =>
+                        if !(request.is_named)(&kustomization.folder)
+                            && lacks_something_from_outside(&failure, &kustomization.folder, scope) =>
                     {
                         scope.note(Note::Remark(format!(
                             "{} is read without Kustomize: {failure}",
@@ -60,17 +62,37 @@ fn rendered(kustomization: &Kustomization, scope: &BuildScope) -> Option<Arc<Acc
     all.is_rendered.then_some(all)
 }
 
-/// Something to fetch, a plugin, or a file that a script or a person has yet to make. A missing manifest or base is a
-/// fault of the overlay.
-fn lacks_something_from_outside(Failure(message): &Failure) -> bool {
+/// Something to fetch, a plugin or a flag, or a file that is yet to be generated. What lies under `templates` is copied
+/// or filled in before it is built.
+fn lacks_something_from_outside(Failure(message): &Failure, folder: &Path, scope: &BuildScope) -> bool {
     let causes = [
         guard::FETCHES_CHARTS,
         guard::FETCHES_NOTHING,
+        "--enable-helm",
+        "--load-restrictor",
         "external plugins disabled",
         "unable to find plugin",
         "loading KV pairs",
     ];
+    let root = scope.all.repositories.holding(folder).map_or(folder, |repository| &repository.root);
+    let missing =
+        message.rsplit_once(": no such file").and_then(|(before, _)| before.rsplit(' ').next()).map(Path::new);
     causes.iter().any(|cause| message.contains(cause))
+        || folder.strip_prefix(root).is_ok_and(|below| below.iter().any(|name| name == "templates"))
+        || missing.is_some_and(|path| is_generated(path, scope))
+}
+
+/// Whether git would ignore a missing file, or a script or a document in or above its folder names it.
+fn is_generated(path: &Path, scope: &BuildScope) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let near = path
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| scope.holds(folder))
+        .flat_map(|folder| scope.files.children(folder));
+    let mut others = near.filter(|(other, _)| !is_yaml(other)).filter_map(|(other, _)| scope.read(&other));
+    scope.all.bounds.would_ignore(path, &scope.files)
+        || name.contains('.') && others.any(|other| other.text().contains(&*name))
 }
 
 fn run(
