@@ -2,7 +2,6 @@
 //! a file for each tool, and `tools.rs` lists them.
 
 mod argo;
-mod budget;
 mod definition;
 mod environment;
 mod flux;

@@ -132,8 +132,8 @@ fn each_installer_gives_its_values_to_the_chart() {
     let kustomization = |values: &str| {
         format!("helmCharts:\n- name: fluent-bit\n  repo: {REPOSITORY}\n  valuesInline:\n{}", indent(values, 4))
     };
-    let installers: [(&str, &dyn Fn(&str) -> String); 3] =
-        [("fleet.yaml", &fleet), ("proxy.yaml", &proxy), ("kustomization.yaml", &kustomization)];
+    let installers: [(_, fn(&str) -> _); 3] =
+        [("fleet.yaml", fleet), ("proxy.yaml", proxy), ("kustomization.yaml", kustomization)];
     for (file, installer) in installers {
         let check = |key: &str| {
             let values = format!("tolerations: {}", list(key));

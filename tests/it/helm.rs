@@ -202,7 +202,7 @@ fn a_hook_that_is_left_out() {
 #[test]
 #[ignore = "needs helm"]
 fn a_failed_render_says_why_and_nothing_is_fetched_or_written() {
-    chart("", "{{ fail \"no cluster name\" }}").check("--render").assert_failed("no cluster name");
+    chart("", "{{ fail \"no cluster name\" }}").check("--render chart").assert_failed("no cluster name");
     plain().check("-f absent.yaml").assert_failed("absent.yaml: cannot read it");
 
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -321,7 +321,9 @@ fn a_chart_is_rendered_without_its_absent_dependencies() {
     assert!(!project.path("chart/charts").exists());
 
     project.write("chart/templates/api.yaml", "{{ include \"store.name\" . }}");
-    project.check("--render").assert_failed("run `helm dependency build chart`");
+    project.check("--render chart").assert_failed("run `helm dependency build chart`");
+    let output = project.check("--render");
+    assert!(output.code == 0 && output.stderr.contains("run `helm dependency build chart`"), "{output:?}");
 }
 
 #[test]

@@ -147,7 +147,9 @@ fn the_server_and_check_agree_on_every_case() {
 #[test]
 #[ignore = "needs helm"]
 fn helm_renders_on_save_if_the_configuration_asks_for_it() {
-    let template = workload("Deployment", "a", "tolerations: [{key: a, effect: {{ .Values.effect }}}]");
+    // Only Helm follows a value through an encoding.
+    let template =
+        workload("Deployment", "a", "tolerations: [{key: a, effect: {{ .Values.effect | b64enc | b64dec }}}]");
     let project = Project::new()
         .in_git()
         .with(".taintlint.yaml", "render-on-save: true")

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::budget::Budget;
 use super::entries::entries;
 use super::sources::FluxSources;
 use super::variables::Variables;
-use crate::build::budget::Budget;
 use crate::build::definition::{Build, Tool};
 use crate::build::environment::Environment;
 use crate::build::install::Installer;

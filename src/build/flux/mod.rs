@@ -1,5 +1,6 @@
 //! Flux: its entry folders, the Kustomizations that they lead to, and HelmReleases.
 
+mod budget;
 mod entries;
 mod helm_release;
 mod kustomization;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::build::budget::Budget;
+use super::budget::Budget;
 use crate::build::kustomize::DataIndex;
 use crate::kube::Str;
 use crate::source::Location;

@@ -13,6 +13,8 @@ use crate::syntax::yaml::Yaml;
 
 /// Subcharts are followed no deeper than this, which also ends a ring of `file://` dependencies.
 const MAX_NESTING: usize = 4;
+/// Aliases of subcharts that have aliases multiply.
+const MAX_SUBCHARTS: usize = 500;
 
 impl LocalChart {
     pub(super) fn at(folder: &Path, scope: &BuildScope) -> Arc<Self> {
@@ -77,7 +79,14 @@ impl LocalChart {
                 .map(|path| Self::nested(&path, depth + 1, scope));
             Some(Dependency { key: listed.text_at("alias").unwrap_or(name).into(), chart, listed })
         };
-        let dependencies = listed.into_iter().filter_map(dependency).collect();
+        let (mut dependencies, mut size): (Vec<_>, _) = (listed.into_iter().filter_map(dependency).collect(), 0);
+        for dependency in &mut dependencies {
+            size += dependency.chart.as_ref().map_or(0, |chart| 1 + chart.size);
+            dependency.chart.take_if(|_| size > MAX_SUBCHARTS);
+        }
+        if size > MAX_SUBCHARTS {
+            scope.note_limit(folder, &format!("{MAX_SUBCHARTS} subcharts"));
+        }
         Self {
             folder: folder.to_owned(),
             definition,
@@ -85,6 +94,7 @@ impl LocalChart {
             templates,
             definitions,
             dependencies,
+            size,
         }
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct LocalChart {
     /// The position of the file that defines each name.
     pub(super) definitions: HashMap<Str, usize>,
     pub(super) dependencies: Vec<Dependency>,
+    /// How many subcharts it has at any depth, each alias by itself.
+    pub(super) size: usize,
 }
 
 pub(super) struct ChartTemplate {

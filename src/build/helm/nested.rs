@@ -9,6 +9,9 @@ use crate::build::scope::BuildScope;
 /// How many releases deep an app of apps is followed.
 pub(super) const MAX_NESTING: usize = 4;
 
+/// How many it may lead to. Levels multiply.
+const MAX_RELEASES: usize = 5000;
+
 /// An app of apps often lists itself.
 pub(super) fn is_itself(inner: &Build, outer: &Build) -> bool {
     let identity =
@@ -27,7 +30,9 @@ fn add(chain: &mut Vec<Arc<Build>>, scope: &BuildScope, all: &mut Vec<Arc<Build>
     let Some((outer, facts)) = chain.last().and_then(|outer| Some((outer.clone(), outer.declarations.clone()?))) else {
         return;
     };
-    if chain.len() > MAX_NESTING {
+    if all.len() > MAX_RELEASES {
+        return scope.note_limit(facts.source.path(), &format!("{MAX_RELEASES} releases under an app of apps"));
+    } else if chain.len() > MAX_NESTING {
         return scope.note_limit(facts.source.path(), &format!("{MAX_NESTING} levels in an app of apps"));
     }
     let key =

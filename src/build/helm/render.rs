@@ -71,7 +71,10 @@ impl<'a> ChartRenderer<'a> {
         let folders: HashSet<_> =
             rendered.iter().filter_map(|build| Some(build.map.chart.as_ref()?.release.path.clone())).collect();
         for build in builds.iter_mut() {
-            let release = build.release.as_ref().filter(|release| release.is_plain);
+            let release = build
+                .release
+                .as_ref()
+                .filter(|release| release.is_plain && (!release.is_hypothetical || release.values.files.is_empty()));
             if release
                 .is_some_and(|release| release.chart.folder.as_ref().is_some_and(|folder| folders.contains(folder)))
             {
@@ -87,6 +90,15 @@ impl<'a> ChartRenderer<'a> {
             .flat_map(|build| super::nested::builds(build, (self.scope_of)(build.environment.home.path())));
         let unrendered: Vec<_> = unrendered.collect();
         builds.extend(rendered.into_iter().chain(nested).chain(unrendered));
+        // Only now is it known which charts an app of apps installs.
+        let releases = builds.iter().filter_map(|build| build.release.as_ref()).filter(|release| !release.is_plain);
+        let installed: HashSet<_> = releases.map(|release| release.chart.folder.clone()).collect();
+        builds.retain(|build| {
+            build
+                .release
+                .as_ref()
+                .is_none_or(|release| !release.is_hypothetical || !installed.contains(&release.chart.folder))
+        });
     }
 
     fn render_chart(&self, installation: &Installation) -> Option<Arc<Build>> {

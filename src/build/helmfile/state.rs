@@ -13,6 +13,8 @@ use crate::syntax::yaml::{self, Type, Yaml};
 
 /// How deep bases, and states within states, are followed.
 const MAX_NESTING: usize = 4;
+/// How many of either one state may lead to.
+const MAX_PARTS: usize = 500;
 
 pub(super) struct State<'a> {
     pub file: &'a Source,
@@ -40,7 +42,7 @@ pub(super) fn releases(file: &Source, scope: &BuildScope) -> Vec<Release> {
         names.dedup();
     }
     names.extend(names.is_empty().then(|| "default".to_owned()));
-    names.iter().flat_map(|name| State::read(file, Some(name), &nothing, scope).releases(0)).collect()
+    names.iter().flat_map(|name| State::read(file, Some(name), &nothing, scope).releases(0, &mut 0)).collect()
 }
 
 impl Surroundings for State<'_> {
@@ -103,7 +105,9 @@ impl<'a> State<'a> {
         for document in documents.iter().filter(|document| document.ty() == Type::Map) {
             for base in document.items_at("bases").iter().filter(|_| depth < MAX_NESTING) {
                 let path = self.path_of(base.text());
-                if let Some(base) = self.scope.read(&path).filter(|base| base != self.file) {
+                if self.bases.len() > MAX_PARTS {
+                    return self.scope.note_limit(self.file.path(), &format!("{MAX_PARTS} bases"));
+                } else if let Some(base) = self.scope.read(&path).filter(|base| base != self.file) {
                     self.add(&base, depth + 1);
                     self.bases.push(path);
                 }
@@ -186,12 +190,18 @@ impl<'a> State<'a> {
         self.body.items_at("helmfiles").iter().filter_map(with_values).collect()
     }
 
-    fn releases(&self, depth: usize) -> Vec<Release> {
+    /// `states` counts the nested ones that have been read.
+    fn releases(&self, depth: usize, states: &mut usize) -> Vec<Release> {
         let context = self.context();
         let mut all: Vec<_> =
             self.body.items_at("releases").iter().filter_map(|entry| self.release(entry, context.clone())).collect();
         for (file, values) in self.nested().iter().filter(|_| depth < MAX_NESTING) {
-            all.extend(State::read(file, self.environment, values, self.scope).releases(depth + 1));
+            *states += 1;
+            if *states > MAX_PARTS {
+                self.scope.note_limit(self.file.path(), &format!("{MAX_PARTS} nested states"));
+                break;
+            }
+            all.extend(State::read(file, self.environment, values, self.scope).releases(depth + 1, states));
         }
         all
     }

@@ -202,7 +202,7 @@ fn placeholder(hole: &str) -> String {
 fn reveal(text: &Text, part: &str, out: &mut Text) {
     let is_special = |letter: char| letter == DOUBTFUL || text::in_hole(letter);
     let mut rest = part;
-    while let Some(start) = rest.find(is_special) {
+    while let Some(start) = (!rest.is_ascii()).then(|| rest.find(is_special)).flatten() {
         let (hole, after) =
             rest[start..].split_at(rest[start..].find(|letter| !is_special(letter)).unwrap_or(rest.len() - start));
         out.append_part(text, &rest[..start]);

@@ -1,11 +1,11 @@
-//! The limit on how much text a few variables or actions may expand to.
+//! The limit on how much text a few variables may expand to.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::build::scope::BuildScope;
 
-/// For the variables of one Flux entry folder, or the actions of one ApplicationSet or Helmfile state.
+/// For the variables of one Flux entry folder.
 const MAX_SUBSTITUTED_MEBIBYTES: usize = 16;
 
 /// How much text substitution may still add.
