@@ -87,6 +87,10 @@ impl Installer<'_> {
             release.values.files.extend_from_slice(&manifest.layers);
             let mut build = predict::build(release, self.scope);
             build.consumes.push(manifest.written.clone());
+            if how == Deploys::KustomizeChart {
+                // Without its `kind`, a kustomization looks like values.
+                build.consumes.extend(self.scope.facts_of(file).values().map(|object| object.place()));
+            }
             builds.push(build);
         }
         builds.iter_mut().for_each(|build| build.map = self.map.clone());

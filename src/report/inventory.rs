@@ -172,7 +172,8 @@ fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
 
 fn release_row(release: &Release) -> [String; 3] {
     let seen = match release.seen {
-        Fidelity::Values | Fidelity::Evaluated => "by its values alone",
+        Fidelity::Values => "by its values alone",
+        Fidelity::Evaluated => "by its templates",
         Fidelity::Catalogue => "by the catalogue",
         Fidelity::Rendered => "rendered",
     };

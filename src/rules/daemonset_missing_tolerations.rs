@@ -12,6 +12,15 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     if !pod.is_daemon() || pod.selector.is_aimed() || pod.is_bound() || workload.has_open_selector {
         return;
     }
+    // Charts bring a twin for Windows, whether or not a cluster has such nodes.
+    let is_for_windows =
+        pod.selector.always(|wanted: &Requirement| wanted.key == keys::OS && !wanted.allows(Some("linux")));
+    if is_for_windows
+        && context.subject.object.source.file().is_computed()
+        && context.workload_ref().place().written().is_none()
+    {
+        return;
+    }
     let essential = match workload.duty {
         Some(Duty::DevicePlugin) => return,
         Some(Duty::Network) => Some(("is a network plugin (it mounts cni/net.d)", "get no pod network")),

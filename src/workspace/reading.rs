@@ -23,7 +23,7 @@ pub(crate) fn read_if(
         } else {
             !file.is_template()
                 || extract::mentions_lists(text)
-                || text.contains("kind: DaemonSet")
+                || ["kind: DaemonSet", "nodeSelector:", "nodeAffinity:"].iter().any(|word| text.contains(word))
                 || Plan::of(file, text).is_some()
         }
     };

@@ -71,6 +71,8 @@ fn compare(chart: &Path, values: &Value, tally: &mut Tally) {
     );
     let real = placements(&Project::new().pipe("inventory - --format json", rendered.stdout).json());
     let mut ours = placements(&project.inventory(""));
+    let refused = project.check("--select invalid-yaml").places();
+    tally.differing.extend(refused.iter().map(|place| format!("{}: {place}", chart.display())));
     // A name may hold a checksum or a random word.
     let (unnamed, name) = (
         ours.keys().filter(|name| name.contains("$(")).cloned().collect::<Vec<_>>(),

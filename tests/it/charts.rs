@@ -50,6 +50,26 @@ fn what_is_not_known_leaves_the_list_open() {
 }
 
 #[test]
+fn values_that_make_no_workload_are_not_judged_as_one() {
+    let project = chart("").with("helmfile.yaml", helmfile("{worker: {nodeSelector: {pool: gpu}}}"));
+    project.write(
+        "chart/templates/agent.yaml",
+        format!("{{{{ if .Values.on }}}}\n{}{{{{ end }}}}", workload("Deployment", "a", "")),
+    );
+    assert_eq!(project.check("").rules(), NONE);
+    project.write("chart/templates/agent.yaml", "{{ include \"absent.deployment\" . }}");
+    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+}
+
+#[test]
+fn a_list_that_breaks_the_output_is_an_error() {
+    let project = chart("tolerations:\n{{- toYaml .Values.agent.tolerations | indent 8 }}")
+        .with("helmfile.yaml", helmfile("prod.yaml"));
+    project.write("prod.yaml", format!("agent:\n  tolerations: {}", list("dedicated")));
+    assert_eq!(project.check("").rules(), ["invalid-yaml"]);
+}
+
+#[test]
 fn a_template_that_never_ends_is_cut_off_with_a_note() {
     for endless in [
         "{{ define \"a\" }}{{ include \"a\" . }}{{ include \"a\" . }}{{ end }}{{ include \"a\" . }}",
@@ -58,6 +78,18 @@ fn a_template_that_never_ends_is_cut_off_with_a_note() {
         let output = chart(endless).check("");
         assert_eq!(output.code, 0, "{output:?}");
         assert!(output.stderr.contains("past the limit"), "{output:?}");
+    }
+}
+
+#[test]
+fn no_depth_of_blocks_or_values_overflows_the_stack() {
+    for deep in [
+        format!("{{{{ if 0 }}}}{}{{{{ end }}}}", "{{ else if 0 }}".repeat(200)),
+        format!("{{{{ if 0 }}}}{}{{{{ end }}}}", "{{ else if 0 }}".repeat(20_000)),
+        "{{ if 1 }}".repeat(20_000) + &"{{ end }}".repeat(20_000),
+        "{{ $a := list }}{{ range until 99999 }}{{ $a = list (dict \"a\" $a) }}{{ end }}{{ toJson $a }}".into(),
+    ] {
+        assert!(chart(&deep).check("").code < 2);
     }
 }
 
@@ -89,6 +121,8 @@ fn one_entry_of_charts_takes_a_pattern() {
         .with("sites/a/logs.yaml", format!("agent:\n  tolerations: {}", list("dedicated")))
         .with("sites/b/logs.yaml", format!("agent:\n  tolerations: {}", list("other")));
     assert_eq!(project.check("").places(), [format!("sites/b/logs.yaml:2 {MISSES}")]);
+    project.write("sites/b/logs.yaml", "replicas: 2");
+    assert_eq!(project.check("--fix --unsafe-fixes").places(), [format!("sites/b/logs.yaml:1 {MISSES}")]);
 }
 
 #[test]
@@ -191,7 +225,7 @@ fn no_branch_of_an_unknown_condition_is_taken_for_a_fact() {
 fn a_set_takes_the_backslash_out_of_its_value() {
     let set = r#"set = [{ name = "tolerations[0].key", value = "nvidia\\.com/gpu" }, { name = "tolerations[0].operator", value = "Exists" }]"#;
     let project = Project::new().with("main.tf", crate::support::terraform_release(set));
-    assert_eq!(project.workloads(""), ["/logs nvidia.com/gpu:Exists"]);
+    assert_eq!(project.workloads(""), ["logs nvidia.com/gpu"]);
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn helmfile_inherits_switches_and_renders_the_same() {
     let project = Project::copy_of(&repo("fixtures/helmfile-features")).in_git();
     let real = output(&project, "helmfile --environment prod template --skip-deps");
     let real = tolerating(&Project::new().pipe("inventory - --format json", real).json());
-    assert_eq!(real.len(), 9, "{real:?}");
+    assert_eq!(real.len(), 10, "{real:?}");
     assert_eq!(project.workloads(""), real);
 }
 

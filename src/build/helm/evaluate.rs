@@ -7,6 +7,7 @@ use super::chart_files::rows_of;
 use super::local_chart::{LocalChart, is_enabled};
 use super::release::Release;
 use crate::build::definition::{Advice, Fidelity, Output};
+use crate::build::issue::{Issue, Note};
 use crate::build::scope::BuildScope;
 use crate::config::Settings;
 use crate::extract::{self, Facts, Object};
@@ -29,6 +30,9 @@ pub(super) struct Evaluation {
     pub templates: Vec<Source>,
     /// The paths of the lists that the templates of its workloads have looked for.
     pub paths_read: HashSet<String>,
+    /// It has templates, and no whole object of theirs is unknown.
+    pub is_complete: bool,
+    pub issues: Vec<Issue>,
 }
 
 /// The documents so far, by what they are.
@@ -42,6 +46,7 @@ struct Evaluator<'a> {
     /// For each document of `others`.
     lists_read: Vec<Vec<ListRead>>,
     templates: Vec<Source>,
+    has_unknown_object: bool,
 }
 
 struct ChartFiles<'a> {
@@ -87,16 +92,18 @@ pub(super) fn evaluate(chart: &LocalChart, values: &Yaml, release: &Release, sco
         others,
         lists_read,
         templates,
+        has_unknown_object: false,
     };
     let name = chart.definition.text_at("name").unwrap_or(&release.chart.name);
     evaluator.chart(chart, values, (name, ""));
     evaluator.reader.passed_limit().iter().for_each(|limit| scope.note_limit(&chart.folder, limit));
 
     let home = release.environment.home.file().assembled();
-    let read = |text: &Text, file: File| {
+    let mut broken = Vec::new();
+    let mut read = |text: &Text, file: File| {
         let mut facts = (!text.raw().is_empty()).then(|| extract::read(&Printed::of(text, file).source, &settings))?;
-        // Whether the output is YAML is for Helm to say: a hole may be to blame.
-        facts.unread.clear();
+        let unread = std::mem::take(&mut facts.unread).into_iter().filter(|unread| !unread.is_template());
+        broken.extend(unread.map(|unread| (facts.source.at(unread.span), unread.obstacle.to_string())));
         Some(facts)
     };
     let mut evaluation = Evaluation {
@@ -112,7 +119,31 @@ pub(super) fn evaluate(chart: &LocalChart, values: &Yaml, release: &Release, sco
         output.survives_rendering = true;
         evaluation.outputs.push(output);
     }
+    evaluation.is_complete = !evaluator.templates.is_empty() && !evaluator.has_unknown_object && broken.is_empty();
+    for (place, cause) in broken {
+        match list_that_breaks(&place).filter(|_| release.values.gaps.is_empty()) {
+            Some(key) => evaluation.issues.push(Issue::BrokenYaml(key, cause)),
+            None => scope.note(Note::Unknown(
+                release.head.clone(),
+                "the output of a template could not be read as YAML; use --render".into(),
+            )),
+        }
+    }
     Evaluation { templates: evaluator.templates, ..evaluation }
+}
+
+/// The key in a template, if the output stops being YAML at its list of tolerations, with nothing unknown near it that
+/// may be to blame.
+fn list_that_breaks(place: &Location) -> Option<Location> {
+    let text = place.source.text();
+    let (before, after) = text.split_at(crate::source::line_end(text, place.span.start as usize));
+    let near: Vec<_> = before.lines().rev().take(8).chain(after.lines().take(2)).collect();
+    let key = near.iter().find_map(|line| line.matches("tolerations").next())?;
+    place
+        .source
+        .at(crate::source::Span::of(key, text))
+        .written()
+        .filter(|_| near.iter().all(|line| !line.contains("$(")))
 }
 
 impl Evaluator<'_> {
@@ -186,6 +217,8 @@ impl Evaluator<'_> {
         for (at, document) in documents.iter().enumerate() {
             let own = lists_read.extract_if(.., |list| list.document <= at || at + 1 == documents.len()).collect();
             let rows = rows_of(document, &self.settings.kinds);
+            let kind = super::chart_files::at_margin(document, "kind").next();
+            self.has_unknown_object |= kind.map_or_else(|| text::has_hole(document), text::has_hole);
             let out = if text::is_only_hole(document.trim()) || !document.contains("kind") {
                 continue;
             } else if rows.iter().any(|row| row.deploys.is_some()) {
@@ -235,7 +268,8 @@ impl Evaluator<'_> {
             (!list.key.as_ref().is_some_and(|key| self.is_users(key)), list.path.contains("global."))
         };
         let (list, resource) = (read.iter().min_by_key(rank)?, object.resource.as_ref()?);
-        let key = list.key.clone().filter(|key| self.is_users(key) || self.release.is_plain);
+        let last_file = self.release.values.files.last().filter(|_| self.release.is_plain).map(Source::start);
+        let key = list.key.clone().filter(|key| self.is_users(key) || self.release.is_plain && last_file.is_none());
         Some(Advice {
             kind: resource.kind.clone(),
             name: resource.name.clone()?,
@@ -243,7 +277,7 @@ impl Evaluator<'_> {
             list: Some(list.path.clone()),
             replaces_default: false,
             restated: Vec::new(),
-            place: key.or_else(|| (!self.release.is_plain).then(|| self.release.head.clone())),
+            place: key.or(last_file).or_else(|| (!self.release.is_plain).then(|| self.release.head.clone())),
         })
     }
 

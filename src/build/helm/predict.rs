@@ -26,9 +26,10 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
     let mut build = Build::new(Tool::Helm, release.head.clone(), release.environment.clone());
     let mut values = Yaml::fields([]);
     merge_maps(&mut values, [&release.values.merged]);
-    let mut evaluation = Evaluation::default();
-    if let Some(chart) = release.chart.folder.as_ref().map(|folder| LocalChart::at(folder, scope)) {
-        evaluation = evaluate(&chart, &chart.values(&values, !release.replaces_defaults), &release, scope);
+    let (mut evaluation, local) =
+        (Evaluation::default(), release.chart.folder.as_ref().map(|folder| LocalChart::at(folder, scope)));
+    if let Some(chart) = &local {
+        evaluation = evaluate(chart, &chart.values(&values, !release.replaces_defaults), &release, scope);
         let given = std::mem::replace(&mut values, Yaml::fields([]));
         merge_maps(&mut values, (!release.replaces_defaults).then_some(&chart.defaults).into_iter().chain([&given]));
     }
@@ -49,7 +50,10 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
         unread::lists(&values, "").into_iter().filter(|(path, _)| unread_lists.iter().all(|list| list.path != *path));
     build.uses = read.filter_map(|(_, list)| unread::first_entry(&list.value)).collect();
 
-    remove_evaluated(&mut rest, "", &evaluation);
+    match local.filter(|_| evaluation.is_complete) {
+        Some(chart) => keep_for_absent_charts(&mut rest, &chart),
+        None => remove_evaluated(&mut rest, "", &evaluation),
+    }
     if release.patches.iter().any(|patch| patch.moves_pods()) {
         rest.open();
     }
@@ -80,7 +84,7 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
     build.consumes = values_in(texts.chain(&layers), scope);
     let literal = evaluation.templates.iter().filter_map(|template| scope.walked(template.path())?.facts);
     build.consumes.extend(literal.flat_map(|facts| &facts.objects).map(|object| object.place()));
-    build.issues = unread_lists.into_iter().map(Issue::UnreadList).collect();
+    build.issues = unread_lists.into_iter().map(Issue::UnreadList).chain(evaluation.issues).collect();
     build.release = Some(Arc::new(release));
     build
 }
@@ -106,6 +110,20 @@ fn mark_agents(values: &mut Yaml, key: &str) {
         Some(member) => values.members_mut().push(Member { name: extract::AGENT_MARK.into(), ..member }),
         None => values.members_mut().iter_mut().for_each(|member| mark_agents(&mut member.value, &member.name)),
     }
+}
+
+/// Leaves in `values` only what is for the dependencies of `chart` whose templates are not at hand.
+fn keep_for_absent_charts(values: &mut Yaml, chart: &LocalChart) {
+    let has_absent = chart.dependencies.iter().any(|dependency| dependency.chart.is_none());
+    values.members_mut().retain_mut(|member| {
+        match chart.dependencies.iter().find(|dependency| dependency.key == member.name) {
+            Some(dependency) => {
+                dependency.chart.iter().for_each(|inner| keep_for_absent_charts(&mut member.value, inner));
+                true
+            }
+            None => has_absent && (member.name == "global" || member.name.starts_with('$')),
+        }
+    });
 }
 
 /// Takes from `values` the components that the templates have made workloads or releases of.

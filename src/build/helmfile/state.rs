@@ -45,9 +45,12 @@ pub(super) fn releases(file: &Source, scope: &BuildScope) -> Vec<Release> {
     names.iter().flat_map(|name| State::read(file, Some(name), &nothing, scope).releases(0, &mut 0)).collect()
 }
 
-impl Surroundings for State<'_> {
+/// A template reads files from its own folder.
+struct Beside<'a>(&'a Source, &'a BuildScope<'a>);
+
+impl Surroundings for Beside<'_> {
     fn file(&self, path: &str) -> Option<Source> {
-        self.scope.read(&self.path_of(path))
+        self.1.read(&absolute(&self.0.path().parent()?.join(path)))
     }
 }
 
@@ -116,8 +119,9 @@ impl<'a> State<'a> {
         }
     }
 
-    fn with_reader<T>(&self, work: impl FnOnce(&mut Reader) -> T) -> T {
-        let mut reader = Reader::new(self);
+    fn with_reader<T>(&self, file: &Source, work: impl FnOnce(&mut Reader) -> T) -> T {
+        let files = Beside(file, self.scope);
+        let mut reader = Reader::new(&files);
         reader.is_strict = true;
         let result = work(&mut reader);
         if let Some(limit) = reader.passed_limit().filter(|_| !self.is_past_limit.replace(true)) {
@@ -131,14 +135,14 @@ impl<'a> State<'a> {
         let text = if is_cut_off {
             Text::default()
         } else {
-            self.with_reader(|reader| reader.render(template, &Value::of(context)))
+            self.with_reader(file, |reader| reader.render(template, &Value::of(context)))
         };
         Printed::of(&text, file.file().assembled())
     }
 
     pub(super) fn fill(&self, value: &mut Yaml, context: &Yaml) {
         if !*self.is_past_limit.borrow() {
-            self.with_reader(|reader| reader.fill(value, context, Syntax::Go));
+            self.with_reader(self.file, |reader| reader.fill(value, context, Syntax::Go));
         }
     }
 

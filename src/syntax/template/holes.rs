@@ -152,6 +152,7 @@ fn settle(text: &Text) -> (Text, Vec<Span>) {
                 false => hole,
             };
             out.push(&format!("{:indent$}{written}\n", ""), place.as_ref());
+            levels.pop_if(|level| level.indent == indent && level.key.is_empty());
             levels.push(Level { indent, is_item: is_in_list, key: "" });
             continue;
         }

@@ -5,12 +5,14 @@ use gotmpl::parse::{
     ActionNode, BranchNode, CommandNode, DefineNode, Expr, ListNode, Node, Parser, PipeNode, Pos, TextNode,
 };
 
-use crate::source::{Source, Span, line_end, line_start};
+use crate::source::{Source, Span};
 use crate::syntax::text::Text;
 use crate::syntax::yaml::template::{self, Control};
 
 /// How deep the blocks of a template that is not Go's may nest.
 const MAX_NESTING: usize = 50;
+/// The parser goes one level down for each `else if`, without a limit of its own.
+const MAX_BRANCHES: usize = 200;
 
 pub(crate) struct Template {
     pub(super) text: Text,
@@ -25,7 +27,11 @@ impl Template {
 
     pub(crate) fn of(text: Text) -> Self {
         let is_jinja = text.raw().contains("{%") && text.raw().contains("%}") && !text.raw().contains("{{-");
-        let parsed = (!is_jinja).then(|| Parser::new(text.raw(), "{{", "}}").and_then(Parser::parse).ok()).flatten();
+        let is_chained = |rest: &&str| ["if", "with"].iter().any(|word| rest.trim_start().starts_with(word));
+        let is_too_deep = text.raw().split("else").filter(is_chained).count() > MAX_BRANCHES;
+        let parsed = (!is_jinja && !is_too_deep)
+            .then(|| Parser::new(text.raw(), "{{", "}}").and_then(Parser::parse).ok())
+            .flatten();
         let (root, definitions) = parsed.unwrap_or_else(|| (outline(text.raw()), Vec::new()));
         Self { text, root, definitions }
     }
@@ -91,9 +97,13 @@ fn outline(text: &str) -> ListNode {
     let mut done = 0;
     for action in template::action_spans(text).into_iter().chain([Span::new(text.len(), text.len())]) {
         let (control, mut taken) = (template::control(&text[action.range()]), action.range());
-        let line = line_start(text, taken.start)..(line_end(text, taken.end) + 1).min(text.len());
-        if control.is_some() && line.start >= done && text[line.clone()].trim() == &text[taken.clone()] {
-            taken = line;
+        let (before, after) = (
+            text[done..taken.start].trim_end_matches([' ', '\t']),
+            text[taken.end..].trim_start_matches([' ', '\t', '\r']),
+        );
+        let starts_line = text[..done + before.len()].chars().next_back().is_none_or(|last| last == '\n');
+        if control.is_some() && starts_line && (after.is_empty() || after.starts_with('\n')) {
+            taken = done + before.len()..text.len() - after.len().saturating_sub(1);
         }
         add(&mut open, Node::Text(TextNode { pos: Pos::new(done, 0), text: text[done..taken.start].into() }));
         done = taken.end;

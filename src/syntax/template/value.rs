@@ -113,6 +113,39 @@ impl Dictionary {
     }
 }
 
+/// A loop can nest a value deeper than the stack would let it be dropped level by level.
+impl Drop for Value {
+    fn drop(&mut self) {
+        let mut inner = Vec::new();
+        self.kind.give_up_children(&mut inner);
+        while let Some(mut kind) = inner.pop() {
+            kind.give_up_children(&mut inner);
+        }
+    }
+}
+
+impl Kind {
+    /// Moves out the values that nothing else holds.
+    fn give_up_children(&mut self, out: &mut Vec<Self>) {
+        let take = |value: &mut Value| {
+            matches!(value.kind, Self::List(_) | Self::Map(_)).then(|| std::mem::take(&mut value.kind))
+        };
+        match self {
+            Self::List(items) => out.extend(Rc::get_mut(items).into_iter().flatten().filter_map(take)),
+            Self::Map(map) => {
+                let entries = Rc::get_mut(map).and_then(|map| map.entries.get_mut()).into_iter();
+                out.extend(
+                    entries
+                        .flat_map(|entries| entries.get_mut().values_mut())
+                        .map(|entry| &mut entry.value)
+                        .filter_map(take),
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
 impl<T: Into<Kind>> From<T> for Value {
     fn from(kind: T) -> Self {
         Self { kind: kind.into(), place: None }
