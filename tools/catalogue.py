@@ -63,7 +63,8 @@ def nested(flat: Values) -> Values:
         *above, last = path.split(".")
         inner = values
         for key in above:
-            inner = inner.setdefault(key, {})
+            is_list = key.endswith("[0]")
+            inner = inner.setdefault(key[:-3], [{}])[0] if is_list else inner.setdefault(key, {})
         inner[last] = value
     return values
 

@@ -24,6 +24,7 @@
 #   documents(text)          the YAML documents in it
 #   helm_values(texts, sets) the values that Helm makes of them
 #   kubelet(a, …)            the labels, taint_strings and kubelet_taints in user data, and whether it `joins` a cluster
+#   ignores_changes(self, name) whether the block's `ignore_changes` covers that argument
 #   mentioning_placement(self)  the arguments whose text speaks of taints, tolerations or selecting nodes
 #   named_taints(a)          { taints = LIST } for each list in it whose name ends in `taints`
 
@@ -471,8 +472,12 @@ resource "azurerm_kubernetes_cluster" {
 }
 
 resource "azurerm_kubernetes_cluster_node_pool" {
+  locals {
+    spot_taint = "kubernetes.azure.com/scalesetpriority=spot:NoSchedule"
+    omits_it   = known(self.priority == "Spot" && !contains(all(self.node_taints), spot_taint), false) && !ignores_changes(self, "node_taints")
+  }
   yields {
-    aks_pools = aks_pool(self.kubernetes_cluster_id, self, "user")
+    aks_pools = merge(aks_pool(self.kubernetes_cluster_id, self, "user"), omits_it ? { omitted_taint = at(self.priority, spot_taint) } : {})
   }
 }
 

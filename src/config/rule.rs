@@ -66,6 +66,8 @@ rules! {
     UnappliedPatch = "unapplied-patch",
     LostPlacement = "lost-placement",
     Unjudged = "unjudged",
+    RefusedTaint = "refused-taint",
+    ImplicitTaint = "implicit-taint",
 }
 
 /// How much a finding matters.

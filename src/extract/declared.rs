@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::kube::admission::{Namespace, RuntimeClass};
 use crate::kube::{ANY_LABEL, Node, Platform, Str, Taint};
-use crate::source::{Location, Source};
+use crate::source::{Location, Source, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Declared {
@@ -24,6 +24,8 @@ pub(crate) struct DeclaredNode {
     pub place: Location,
     /// Where each of its taints stands.
     pub taint_places: Vec<(Taint, Location)>,
+    /// A taint that its cloud adds and that it should list too, with the setting in its object that brings it.
+    pub omitted_taint: Option<(Str, Span)>,
     pub home: Home,
     /// An autoprovisioner makes it, so its cluster has other nodes too.
     pub is_autoprovisioned: bool,
@@ -121,6 +123,7 @@ impl DeclaredNode {
             node,
             place,
             taint_places: Vec::new(),
+            omitted_taint: None,
             home: Home { stream: stream.clone(), name: None, platform: None },
             is_autoprovisioned: false,
             has_unknown_taints: false,

@@ -68,6 +68,9 @@ fn pool(view: Viewpoint, path: &str, row: &PoolRow, object: &Object) -> Declared
     (pool.node.launch, pool.home) = (Some(Vec::new()), home(view, row, object));
     pool.is_autoprovisioned = row.autoprovisioned;
     pool.assumes = view.root.text_at("assumes").filter(|_| object.source.file().is_computed()).map(String::from);
+    let omitted =
+        view.root.get("omitted_taint").filter(|taint| object.source.file().is_computed() && !is_placeholder(*taint));
+    pool.omitted_taint = omitted.map(|taint| (taint.text().into(), taint.span()));
     for labels in row.labels.iter().flat_map(|pattern| view.all(pattern)) {
         add_labels(&mut pool, labels);
     }

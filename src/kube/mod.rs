@@ -12,6 +12,7 @@ pub(crate) mod placement;
 mod pod;
 mod requirement;
 mod resource;
+pub(crate) mod restrictions;
 mod selector;
 mod taint;
 pub(crate) mod taint_spec;

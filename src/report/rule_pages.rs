@@ -26,7 +26,9 @@ pub(crate) fn text(rule: Rule) -> String {
 }
 
 pub(super) fn markdown(rule: Rule) -> String {
-    let examples: String = examples(rule).map(|(title, text)| format!("\n{title}:\n\n```yaml\n{text}```\n")).collect();
+    let language = if rule.page().bad.starts_with("resource ") { "hcl" } else { "yaml" };
+    let examples: String =
+        examples(rule).map(|(title, text)| format!("\n{title}:\n\n```{language}\n{text}```\n")).collect();
     format!("{}{examples}", rule.page().explanation)
 }
 

@@ -38,6 +38,8 @@ const ON_OBJECT: &[fn(Subject, &mut Vec<Finding>)] = &[
     super::startup_taint::check_pool,
     super::ignored_taints::check,
     super::autoscaler_hint::check,
+    super::refused_taint::check,
+    super::implicit_taint::check,
 ];
 
 /// The rules that judge what is written by the taints that are known.

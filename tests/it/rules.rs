@@ -18,14 +18,17 @@ fn each_bad_example_gives_its_one_finding_and_each_good_one_none() {
         if page["needs"] == "probe" || rule == "unapplied-patch" {
             continue;
         }
-        let project = Project::new().with("bad.yaml", text(&page["bad"])).with("good.yaml", text(&page["good"]));
+        let ending = if text(&page["bad"]).starts_with("resource ") { "tf" } else { "yaml" };
+        let project = Project::new()
+            .with(&format!("bad/a.{ending}"), text(&page["bad"]))
+            .with(&format!("good/a.{ending}"), text(&page["good"]));
         project.write(".taintlint.yaml", page["config"].as_str().unwrap_or_default());
         project.write("old.yaml", page["before"].as_str().unwrap_or_default());
         let command = if page["needs"] == "diff" { "diff old.yaml" } else { "check" };
-        let bad = project.run(&format!("{command} bad.yaml --format json"));
+        let bad = project.run(&format!("{command} bad/a.{ending} --format json"));
         assert_eq!(bad.rules(), [rule]);
         assert_eq!(bad.json()["findings"][0]["severity"], page["severity"], "{rule}");
-        assert_eq!(project.run(&format!("{command} good.yaml --format json")).rules(), NONE, "{rule}");
+        assert_eq!(project.run(&format!("{command} good/a.{ending} --format json")).rules(), NONE, "{rule}");
         assert!(project.run(&format!("explain {rule}")).stdout.contains(text(&page["summary"])));
     }
 }

@@ -214,3 +214,25 @@ fn other_ways_to_declare_a_pool_are_read() {
                data \"template_file\" \"init\" {\ntemplate = \"oke-init.sh --register-with-taints=$${key}=b:NoSchedule\"\nvars = { key = \"a\" }\n}";
     assert_eq!(pools_of(oke), ["jobs a=b:NoSchedule"]);
 }
+
+#[test]
+fn aks_has_rules_of_its_own_for_system_and_spot_pools() {
+    let check = |body: &str| {
+        let pool = format!("resource \"azurerm_kubernetes_cluster_node_pool\" \"a\" {{\nname = \"a\"\n{body}\n}}");
+        Project::new().with("main.tf", pool).check("").places()
+    };
+    assert_eq!(check("mode = \"System\"\nnode_taints = [\"a=b:NoExecute\"]"), ["main.tf:4 refused-taint"]);
+    assert_eq!(check("priority = \"Spot\"\nnode_taints = [\"a=b:NoSchedule\"]"), ["main.tf:3 implicit-taint"]);
+    for sound in [
+        "node_taints = [\"a=b:NoSchedule\"]",
+        "mode = \"System\"\nnode_taints = [\"a=b:PreferNoSchedule\"]",
+        "mode = data.a.b.mode\nnode_taints = [\"a=b:NoSchedule\"]",
+        "priority = data.a.b.priority",
+        "priority = \"Spot\"\nnode_taints = data.a.b.taints",
+        "priority = \"Spot\"\nnode_taints = concat([\"a=b:NoSchedule\"], data.a.b.taints)",
+        "priority = \"Spot\"\nlifecycle {\nignore_changes = [tags[\"a\"], node_taints]\n}",
+        "priority = \"Spot\"\nlifecycle {\nignore_changes = all\n}",
+    ] {
+        assert!(check(sound).is_empty(), "{sound}");
+    }
+}

@@ -59,6 +59,15 @@ impl Evaluator<'_> {
         if let ("mentioning_placement", [Value { kind: Kind::Object(object), .. }]) = (name, arguments) {
             return Some(Ok(self.arguments(*object, mentions_placement)));
         }
+        if let ("ignores_changes", [Value { kind: Kind::Object(object), .. }, argument]) = (name, arguments) {
+            let (argument, definitions) = (argument.string().ok()?, self.objects[*object].definitions);
+            let lists = definitions.iter().flat_map(|definition| definition.text().split("ignore_changes").skip(1));
+            let mut lists = lists.map(|rest| rest.trim_start_matches([' ', '\t', '=']));
+            let covers = |list: &str| {
+                list.starts_with("all") || list.split('}').next().is_some_and(|list| list.contains(&*argument))
+            };
+            return Some(Ok(lists.any(covers).into()));
+        }
         let Some(row) = TableRow::find("function", name) else {
             let result = functions::call_of_table(name, arguments)?;
             self.note_broken_yaml(&result, arguments);
