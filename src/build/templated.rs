@@ -55,7 +55,7 @@ fn build(written: &Facts) -> Option<Build> {
         Environment { pools: facts.has_pools().then(|| facts.clone()), ..Environment::of(&written.source) };
     let mut build = Build::new(Tool::Template, written.source.start(), environment);
     let mut workloads = facts.objects.iter().flat_map(|object| &object.workloads);
-    let is_known = workloads.all(|workload| workload.widest.is_none() && !workload.has_open_selector);
+    let is_known = workloads.all(|workload| workload.is_fully_known());
     // Under any other name, somebody may have forgotten to render it.
     if is_known && written.source.file().is_template() {
         build.fills_in.push(written.source.at(crate::source::Span::new(0, written.source.text().len())));

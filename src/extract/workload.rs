@@ -95,6 +95,11 @@ impl Workload {
         self.spec.tolerations.extend(list.valid());
     }
 
+    /// Whether nothing unknown or faulty has a say in its tolerations or its selector.
+    pub(crate) fn is_fully_known(&self) -> bool {
+        self.widest.is_none() && !self.has_open_selector
+    }
+
     /// Its tolerations are not known.
     pub(crate) fn may_tolerate_anything(&mut self) {
         self.widest = Some(vec![Toleration::of_key("")]);

@@ -243,7 +243,7 @@ pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write
                 reason,
                 tolerations,
                 selects: alternatives(&workload_ref.workload.spec.selector),
-                fully_known: workload_ref.workload.widest.is_none() && !workload_ref.workload.has_open_selector,
+                fully_known: workload_ref.workload.is_fully_known(),
             });
         }
     }

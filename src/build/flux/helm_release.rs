@@ -46,12 +46,9 @@ pub(crate) fn release(
         let holder = data.find(reference, manifest.text("metadata.namespace"), own_build);
         add_from(reference, holder.map(|(holder, build)| (holder, &all_variables[build])), release);
     };
-    let first_path = references.iter().position(|reference| reference.get("targetPath").is_some());
     references.iter().for_each(|reference| add(reference, &mut release));
     release.values.add(body.at("spec.values").unwrap_or(&Yaml::default()));
-    for reference in
-        references.iter().skip(first_path.unwrap_or(references.len())).filter(|own| own.get("targetPath").is_some())
-    {
+    for reference in references.iter().filter(|own| own.get("targetPath").is_some()) {
         add(reference, &mut release);
     }
 

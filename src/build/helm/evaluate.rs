@@ -219,7 +219,7 @@ impl Evaluator<'_> {
             let rows = rows_of(document, &self.settings.kinds);
             let kind = super::chart_files::at_margin(document, "kind").next();
             self.has_unknown_object |= kind.map_or_else(|| text::has_hole(document), text::has_hole);
-            let out = if text::is_only_hole(document.trim()) || !document.contains("kind") {
+            let out = if !document.contains("kind") {
                 continue;
             } else if rows.iter().any(|row| row.deploys.is_some()) {
                 &mut self.declarations

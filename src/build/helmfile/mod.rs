@@ -42,9 +42,8 @@ pub(crate) fn builds(scope: &BuildScope, _: &[Arc<Build>]) -> Vec<Arc<Build>> {
 /// A template that has been rendered with nothing left in doubt is no longer an unread one.
 fn build_of(release: Release, scope: &BuildScope) -> Build {
     let files = release.values.files.iter().filter(|file| file.file().is_template()).chain([&release.environment.home]);
-    let rendered =
-        files.filter(|_| !release.may_be_placed_otherwise()).map(|file| file.at(Span::new(0, file.text().len())));
-    let fills_in = rendered.collect();
+    let is_known = !release.may_be_placed_otherwise();
+    let fills_in = files.filter(|_| is_known).map(|file| file.at(Span::new(0, file.text().len()))).collect();
     let mut build = predict::build(release, scope);
     build.fills_in = fills_in;
     build

@@ -130,15 +130,13 @@ impl State<'_> {
         {
             match self.layers(item, context) {
                 None if handler.is_some_and(|handler| handler != "Error")
-                    && !self.is_unknown_name(item, context)
+                    && !self.filled(item, context).is_unknown()
                     && !item.text().contains('*') => {}
                 layers if key == "secrets" => release.values.add_secrets(layers, item.text()),
                 layers => release.values.add_all(layers, item.text()),
             }
             if item.ty() == Type::String {
-                let mut name = item.clone();
-                self.fill(&mut name, context);
-                let file = self.path_of(name.text());
+                let file = self.path_of(self.filled(item, context).text());
                 release.values.files.extend(self.scope.read(&file));
                 release.environment.paths.insert(1, file);
             }
@@ -157,12 +155,6 @@ impl State<'_> {
         if entry.is_open() {
             release.values.add_gap("a template writes a part of it".into());
         }
-    }
-
-    fn is_unknown_name(&self, item: &Yaml, context: &Yaml) -> bool {
-        let mut name = item.clone();
-        self.fill(&mut name, context);
-        name.is_unknown()
     }
 
     fn add_patches(&self, entry: &Yaml, context: &Yaml, release: &mut Release) {

@@ -1,6 +1,6 @@
 //! A state file with its bases, as it is in one environment.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub(super) struct State<'a> {
     environment: Option<&'a str>,
     /// The values that a parent state hands down.
     inherited: &'a Yaml,
-    is_past_limit: RefCell<bool>,
+    is_past_limit: Cell<bool>,
 }
 
 /// Those of each environment of `file`.
@@ -131,7 +131,7 @@ impl<'a> State<'a> {
     }
 
     fn print(&self, template: &Arc<Template>, file: &Source, context: &Yaml) -> Printed {
-        let is_cut_off = *self.is_past_limit.borrow();
+        let is_cut_off = self.is_past_limit.get();
         let text = if is_cut_off {
             Text::default()
         } else {
@@ -141,9 +141,15 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn fill(&self, value: &mut Yaml, context: &Yaml) {
-        if !*self.is_past_limit.borrow() {
+        if !self.is_past_limit.get() {
             self.with_reader(self.file, |reader| reader.fill(value, context, Syntax::Go));
         }
+    }
+
+    pub(super) fn filled(&self, value: &Yaml, context: &Yaml) -> Yaml {
+        let mut value = value.clone();
+        self.fill(&mut value, context);
+        value
     }
 
     /// What its templates see.
@@ -170,8 +176,7 @@ impl<'a> State<'a> {
         if item.ty() != Type::String {
             return Some(vec![item.clone()]);
         }
-        let mut name = item.clone();
-        self.fill(&mut name, context);
+        let name = self.filled(item, context);
         let path = self.path_of(name.text());
         if !name.text().ends_with(".gotmpl") {
             return self.scope.documents(&path);
