@@ -1473,7 +1473,7 @@
   other-lists: [extraArgs.keda.tolerations, extraArgs.metricsAdapter.tolerations]
 - name: kiam
   version: "6.1.2"
-  from: [uswitch]
+  from: [uswitch, stable]
   workloads:
     - kind: DaemonSet
       name: "*-agent"

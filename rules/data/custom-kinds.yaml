@@ -224,9 +224,15 @@
   kinds: [WorkloadSpread]
   tolerations: ["spec.subsets[].tolerations"]
 - group: operator.openshift.io
-  kinds: [IngressController, DNS]
+  kinds: [IngressController]
+  complete: true
+  pods: [spec.nodePlacement]
+  tolerations: [spec.nodePlacement.tolerations]
+- group: operator.openshift.io
+  kinds: [DNS]
   complete: true
   tolerations: [spec.nodePlacement.tolerations]
+- {group: imageregistry.operator.openshift.io, kinds: [Config], pods: [spec], tolerations: [spec.tolerations]}
 - group: operators.coreos.com
   kinds: [Subscription]
   complete: true
@@ -246,10 +252,27 @@
 - group: ceph.rook.io
   kinds: [CephCluster]
   shared: [spec.placement.all]
+  joins: [tolerations]
   tolerations:
     - spec.placement.*.tolerations
     - spec.storage.storageClassDeviceSets[].placement.tolerations
     - spec.storage.storageClassDeviceSets[].preparePlacement.tolerations
+# The Job that prepares a disk is sent to the node of its OSD.
+- group: ceph.rook.io
+  kinds: [CephCluster]
+  pods: [spec.placement.prepareosd]
+  implied-by: spec.placement.osd
+  goes-with: spec.placement.osd
+  shared: [spec.placement.all]
+  joins: [tolerations]
+  controller: job
+  open-if: {/spec.storage.storageClassDeviceSets: "*"}
+- {group: csi.ceph.io, kinds: [Driver], pods: [spec.nodePlugin], controller: daemon-set, tolerations: [spec.nodePlugin.tolerations]}
+- group: csi.ceph.io
+  kinds: [OperatorConfig]
+  pods: [spec.driverSpecDefaults.nodePlugin]
+  controller: daemon-set
+  tolerations: [spec.driverSpecDefaults.nodePlugin.tolerations]
 - group: ceph.rook.io
   kinds: [CephFilesystem]
   tolerations: [spec.metadataServer.placement.tolerations]
@@ -274,13 +297,42 @@
   pods: [spec]
   complete: true
   tolerations: [spec.tolerations, spec.override.statefulSet.spec.template.spec.tolerations]
+# It runs a Job on each node that it selects.
 - group: upgrade.cattle.io
   kinds: [Plan]
+  pods: [spec]
+  pod-keys: [nodeSelector]
+  controller: daemon-set
   complete: true
   tolerations: [spec.tolerations]
 - group: nvidia.com
   kinds: [ClusterPolicy]
+  pods: [spec.daemonsets]
+  implied-by: spec.devicePlugin
+  controller: daemon-set
+  device-plugin: true
+  tolerates: ["nvidia.com/gpu:NoSchedule"]
+  joins: [tolerations]
   tolerations: [spec.daemonsets.tolerations]
+- group: datadoghq.com
+  kinds: [DatadogAgent]
+  pods: [spec.override.nodeAgent]
+  implied-by: spec.global
+  controller: daemon-set
+  open-if: {disabled: "*"}
+  tolerations: [spec.override.nodeAgent.tolerations]
+- group: dynatrace.com
+  kinds: [DynaKube]
+  pods: [spec.oneAgent.classicFullStack, spec.oneAgent.cloudNativeFullStack, spec.oneAgent.hostMonitoring]
+  controller: daemon-set
+  tolerations:
+    - spec.oneAgent.classicFullStack.tolerations
+    - spec.oneAgent.cloudNativeFullStack.tolerations
+    - spec.oneAgent.hostMonitoring.tolerations
+- group: actions.summerwind.dev
+  kinds: [RunnerDeployment, RunnerReplicaSet, RunnerSet]
+  pods: [spec.template.spec]
+  tolerations: [spec.template.spec.tolerations]
 - group: apps.emqx.io
   kinds: [EMQX, EmqxBroker, EmqxEnterprise]
   tolerations:
@@ -303,6 +355,9 @@
 - group: argoproj.io
   kinds: [Application]
   deploys: argo-application
+  complete: true
+  free-keys: [kustomize, plugin, directory, info]
+  values-maps: [spec.source.helm.valuesObject, "spec.sources[].helm.valuesObject"]
   values:
     - spec.source.helm.values
     - spec.sources[].helm.values
@@ -312,16 +367,20 @@
 - group: argoproj.io
   kinds: [ApplicationSet]
   deploys: argo-set
+  values-maps: [spec.template.spec.source.helm.valuesObject, "spec.template.spec.sources[].helm.valuesObject"]
   values:
     - spec.template.spec.source.helm.values
     - spec.template.spec.sources[].helm.values
-- {group: helm.cattle.io, kinds: [HelmChart], deploys: k3s-chart, values: [spec.valuesContent]}
+- {group: helm.cattle.io, kinds: [HelmChart], deploys: k3s-chart, values-maps: [spec.values], values: [spec.valuesContent]}
 - {group: helm.cattle.io, kinds: [HelmChartConfig], deploys: k3s-config, values: [spec.valuesContent]}
 - {group: source.toolkit.fluxcd.io, kinds: [GitRepository, HelmRepository, OCIRepository, HelmChart], deploys: flux-source}
 - {group: source.extensions.fluxcd.io, kinds: [ArtifactGenerator], deploys: flux-source}
 - group: helm.toolkit.fluxcd.io
   kinds: [HelmRelease]
   deploys: flux-release
+  complete: true
+  free-keys: [postRenderers]
+  values-maps: [spec.values]
   patches: ["spec.postRenderers[].kustomize.patches[]"]
 - group: kustomize.toolkit.fluxcd.io
   kinds: [Kustomization]
@@ -411,6 +470,18 @@
     - nodeRegistration.kubeletExtraArgs.register-with-taints
     - nodeRegistration.kubeletExtraArgs[name=register-with-taints].value
   form: strings
+- group: kubeadm.k8s.io
+  kinds: [InitConfiguration, JoinConfiguration]
+  when:
+    nodeRegistration.taints: "*"
+    nodeRegistration.kubeletExtraArgs.register-with-taints: "*"
+    nodeRegistration.kubeletExtraArgs[name=register-with-taints].value: "*"
+  pools:
+    - name: [nodeRegistration.name]
+      labels: [nodeRegistration.kubeletExtraArgs.node-labels, "nodeRegistration.kubeletExtraArgs[name=node-labels].value"]
+      adds:
+        - {when: {kind: InitConfiguration}, labels: {node-role.kubernetes.io/control-plane: ""}}
+        - {when: {controlPlane: "**"}, labels: {node-role.kubernetes.io/control-plane: ""}}
 - group: kubelet.config.k8s.io
   kinds: [KubeletConfiguration]
   complete: true
@@ -472,6 +543,9 @@
       labels:
         - spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs.node-labels
         - spec.template.spec.joinConfiguration.nodeRegistration.kubeletExtraArgs[name=node-labels].value
+      obscured-by:
+        spec.template.spec.preKubeadmCommands[]: &registers "*with-taints*|*withtaints*"
+        spec.template.spec.files[].content: *registers
   taints:
     - spec.template.spec.initConfiguration.nodeRegistration.taints
     - spec.template.spec.joinConfiguration.nodeRegistration.taints
@@ -589,6 +663,7 @@
           when: {spec.scaleSetPriority: Spot}
           labels: {kubernetes.azure.com/scalesetpriority: spot}
           taints: ["kubernetes.azure.com/scalesetpriority=spot:NoSchedule"]
+        - {when: {spec.mode: System}, labels: {kubernetes.azure.com/mode: system}}
 - <<: *managed-pool
   kinds: [AzureManagedMachinePoolTemplate]
   pools: []
@@ -740,7 +815,7 @@
       labels: [nodeLabels]
       types: [vmSize]
       images: [osType]
-      adds: [{<<: *aks-spot, when: {scaleSetPriority: Spot}}]
+      adds: [{<<: *aks-spot, when: {scaleSetPriority: Spot}}, {when: {mode: System}, labels: {kubernetes.azure.com/mode: system}}]
   taints: [spec.nodeTaints]
   form: strings
 - group: containerservice.azure.com
@@ -760,11 +835,12 @@
   taints: [spec.taint]
   form: one
 
-# Talos, then RKE2 and k3s
+# Talos
 - group: ""
   kinds: [KubeNodeConfig]
   taints: [taints]
   form: map
+  pools: [{labels: [labels]}]
 - taints: [machine.nodeTaints]
   form: map
   dead-ends:
@@ -774,11 +850,191 @@
       why: a worker may not change its own taints once it has joined
       help: set machine.kubelet.extraConfig.registerWithTaints instead
 - taints: [machine.kubelet.extraConfig.registerWithTaints]
-- taints: [machine.kubelet.extraArgs.register-with-taints, node-taint, node-taint+]
+- {taints: [machine.kubelet.extraArgs.register-with-taints], form: strings}
+- when:
+    machine.nodeTaints: "*"
+    machine.kubelet.extraConfig.registerWithTaints: "*"
+    machine.kubelet.extraArgs.register-with-taints: "*"
+  pools:
+    - name: [machine.network.hostname]
+      labels: [machine.nodeLabels, machine.kubelet.extraArgs.node-labels]
+      adds: [{when: {machine.type: controlplane}, labels: *control-plane-label}]
+# talhelper
+- when: {"nodes[].nodeTaints.*": "*:*|No*|Prefer*"}
+  taints: ["nodes[].nodeTaints"]
+  form: map
+  pools:
+    - at: "nodes[]"
+      name: [hostname]
+      named-by: [kubernetes.io/hostname]
+      cluster: [/clusterName]
+      labels: [nodeLabels]
+      adds: [{when: {controlPlane: "*"}, labels: *control-plane-label}]
+
+# RKE2 and k3s
+- taints: [node-taint, node-taint+]
   form: strings
   dead-ends:
     - {path: node-taints, why: &k3s k3s and RKE2 have no such option, help: the option is node-taint, rename: node-taint}
     - {path: node-taints+, why: *k3s, help: the option is node-taint+, rename: node-taint+}
+- when: {node-taint: "*", node-taint+: "*"}
+  pools:
+    - name: [node-name]
+      labels: [node-label, node-label+]
+      # Only a server has these options.
+      adds:
+        - &server
+          when: {tls-san: "*"}
+          labels: {node-role.kubernetes.io/control-plane: "true", node-role.kubernetes.io/master: "true"}
+        - {<<: *server, when: {write-kubeconfig-mode: "*"}}
+        - {<<: *server, when: {cluster-init: "*"}}
+        - {<<: *server, when: {cluster-cidr: "*"}}
+        - {<<: *server, when: {cni: "*"}}
+        - {<<: *server, when: {disable: "*"}}
+        - {<<: *server, when: {kube-apiserver-arg: "*"}}
+
+# Kubespray's variables, for a group or in the inventory
+- when: {"node_taints[]": "*:*"}
+  taints: [node_taints]
+  form: strings
+  pools: [{labels: [node_labels]}]
+- when: {"all.hosts.*.node_taints[]": "*:*", "all.children.*.vars.node_taints[]": "*:*", "all.children.*.hosts.*.node_taints[]": "*:*"}
+  taints: [all.hosts.*.node_taints, all.children.*.vars.node_taints, all.children.*.hosts.*.node_taints]
+  form: strings
+  pools:
+    - &host {at: all.hosts.*, labels: [node_labels]}
+    - {<<: *host, at: all.children.*.vars}
+    - {<<: *host, at: all.children.*.hosts.*}
+
+# What constructors.yaml makes of programs, and of the templates of clouds
+- {group: code.taintlint, kinds: [HelmRelease], deploys: program, values-maps: [values]}
+- group: code.taintlint
+  kinds: [EksNodeGroup]
+  taints: [taints, taint]
+  effects: upper
+  key-limit: 63
+  pools:
+    - name: [nodegroupName, nodeGroupName]
+      cluster: [clusterName]
+      platform: eks
+      labels: [labels]
+      types: [instanceTypes]
+      images: [amiType]
+      adds: [{when: {capacityType: SPOT}, labels: *eks-spot}]
+- group: code.taintlint
+  kinds: [EksSelfManagedGroup]
+  taints: [taints]
+  pools: [{platform: eks, labels: [labels], types: [instanceType]}]
+- group: code.taintlint
+  kinds: [GkeNodePool]
+  taints: [nodeConfig.taints, nodeConfig.taint]
+  effects: upper
+  pools: [{name: [name], cluster: [cluster], platform: gke, labels: [nodeConfig.labels], types: [nodeConfig.machineType], adds: *gke-adds}]
+- group: code.taintlint
+  kinds: [AksAgentPool]
+  taints: [nodeTaints]
+  form: string-list
+  pools:
+    - &aks-profile
+      name: [agentPoolName, name]
+      named-by: *aks-names
+      platform: aks
+      labels: [nodeLabels]
+      types: [vmSize]
+      images: [osType]
+      adds:
+        - {<<: *aks-spot, when: {scaleSetPriority: Spot}}
+        - {<<: *aks-spot, when: {priority: Spot}}
+        - &aks-system {when: {mode: System}, labels: {kubernetes.azure.com/mode: system}}
+        - {when: {mode: User}, labels: {kubernetes.azure.com/mode: user}}
+- group: code.taintlint
+  kinds: [AksCluster]
+  taints: ["agentPoolProfiles[].nodeTaints", "primaryAgentPoolProfiles[].nodeTaints", "agentPools[].nodeTaints"]
+  form: string-list
+  pools:
+    - {<<: *aks-profile, at: "agentPoolProfiles[]", cluster: [/name]}
+    - {<<: *aks-profile, at: "primaryAgentPoolProfiles[]", cluster: [/name]}
+    - {<<: *aks-profile, at: "agentPools[]", cluster: [/name]}
+
+# Commands. A kind is the words that name one, and each flag is a key with the list of its values.
+- {group: code.taintlint, kinds: [helm install, helm upgrade], deploys: command}
+- {group: code.taintlint, kinds: [helm repo add, kubectl label], ignore: true}
+- group: code.taintlint
+  kinds: [kubectl taint, kubelet]
+  taints: [taints]
+  form: strings
+- {group: code.taintlint, kinds: [kubectl taint], startup-taints: [passing], form: strings}
+- group: code.taintlint
+  kinds: [kubectl taint, kubelet]
+  when: {taints: "*"}
+  pools: [{joins-cluster: true, labels: [labels, host]}]
+- &gcloud
+  group: code.taintlint
+  kinds: [gcloud container node-pools create]
+  taints: [node-taints]
+  form: strings
+  pools:
+    - &gcloud-pool
+      named-by: *gke-names
+      cluster: ["cluster[]"]
+      platform: gke
+      labels: [node-labels]
+      types: [machine-type]
+      images: ["image-type[]"]
+      adds:
+        - {arch: arm64, taints: ["kubernetes.io/arch=arm64:NoSchedule"]}
+        - {when: {spot: "*"}, labels: {cloud.google.com/gke-spot: "true"}}
+        - {when: {"accelerator[]": "*nvidia*"}, taints: ["nvidia.com/gpu=present:NoSchedule"]}
+- <<: *gcloud
+  kinds: [gcloud container clusters create]
+  pools: [{<<: *gcloud-pool, named-by: [], cluster: [/metadata.name], adds: *gke-adds}]
+- {<<: *gcloud, kinds: [gcloud container node-pools update], pools: [*gcloud-pool]}
+- &az
+  group: code.taintlint
+  kinds: [az aks nodepool add, az aks nodepool update]
+  taints: [node-taints]
+  form: strings
+  pools:
+    - named-by: *aks-names
+      cluster: ["cluster-name[]"]
+      platform: aks
+      labels: [labels]
+      types: [node-vm-size, s]
+      images: ["os-type[]"]
+      adds:
+        - {<<: *aks-spot, when: {"priority[]": Spot}}
+        - {<<: *aks-system, when: {"mode[]": System}}
+- <<: *az
+  kinds: [az aks create]
+  taints: [nodepool-taints]
+  pools:
+    - name: ["nodepool-name[]"]
+      cluster: [/metadata.name]
+      platform: aks
+      labels: [nodepool-labels]
+      types: [node-vm-size, s]
+      adds: [{labels: {kubernetes.azure.com/mode: system}}]
+- group: code.taintlint
+  kinds: [aws eks create-nodegroup]
+  taints: [taints]
+  effects: upper
+  key-limit: 63
+  pools:
+    - named-by: [eks.amazonaws.com/nodegroup]
+      cluster: ["cluster-name[]"]
+      platform: eks
+      labels: [labels]
+      types: [instance-types]
+      images: ["ami-type[]"]
+# It has no flag for taints, but its groups are open to pods that others keep out.
+- group: code.taintlint
+  kinds: [eksctl create nodegroup]
+  pools:
+    - named-by: [alpha.eksctl.io/nodegroup-name, eks.amazonaws.com/nodegroup]
+      cluster: ["cluster[]"]
+      platform: eks
+      labels: [node-labels]
+      types: [node-type]
 
 # Devices
 - group: resource.k8s.io

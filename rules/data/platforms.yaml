@@ -56,6 +56,16 @@
   words: [allowSchedulingOnControlPlanes, allowSchedulingOnMasters]
   set-to: "true"
 
+# k3s and RKE2, whose servers take pods, and a script that takes the taint off.
+- control-plane: untainted
+  words:
+    - get.k3s.io
+    - get.rke2.io
+    - rancher/k3s
+    - rancher/rke2
+    - node-role.kubernetes.io/control-plane-
+    - "node-role.kubernetes.io/control-plane:NoSchedule-"
+
 # In this form of Talos's configuration, the taint is one more entry that may be there or not.
 - control-plane: untainted
   words: ["kind: KubeNodeConfig"]

@@ -54,6 +54,7 @@
       platform: gke
       obscured-by: {Autopilot: "*"}
       adds: [{arch: arm64, unless: {arm_taint: NONE}, taints: ["kubernetes.io/arch=arm64:NoSchedule"]}]
+- {group: aks_pools.terraform, taints: [unlisted_taints], form: string-list}
 - group: aks_pools.terraform
   taints: [taints]
   pools: [{<<: *pool, platform: aks}]
@@ -68,5 +69,8 @@
   taints: [taints]
   effects: upper
 
+- {group: module_taints.terraform, values-maps: [spec.values]}
+
 - group: releases.terraform
   deploys: terraform
+  values-maps: [spec.values]

@@ -447,6 +447,8 @@ function "aks_pool" {
       is_spot ? { "kubernetes.azure.com/scalesetpriority" = "spot" } : {},
       is_nvidia ? { accelerator = "nvidia", "kubernetes.azure.com/accelerator" = "nvidia" } : {},
     )
+    # The provider wants a list.
+    unlisted_taints = known(tostring(pool.node_taints), null)
     taint_strings = all(
       pool.node_taints,
       unless(!is_spot, at(pool.priority, "kubernetes.azure.com/scalesetpriority=spot:NoSchedule")),
@@ -467,7 +469,11 @@ resource "azurerm_kubernetes_cluster" {
       name        = self.name
       other_nodes = self.node_provisioning_profile.mode == "Auto" || any(self.aci_connector_linux) ? "AKS provisions nodes for it" : null
     }
-    aks_pools = [for pool in all(self.default_node_pool) : aks_pool(self.name, pool, "system")]
+    aks_pools = [
+      [for pool in all(self.default_node_pool) : aks_pool(self.name, pool, "system")],
+      # Version 1 of the provider has all pools in the cluster.
+      [for pool in all(self.agent_pool_profile) : aks_pool(self.name, pool, "user")],
+    ]
   }
 }
 

@@ -79,6 +79,16 @@ impl Installer<'_> {
                 releases.extend(release);
             }
             Deploys::Fleet => releases.extend(installers::fleet_releases((Some(body), spec), &environment, self.scope)),
+            Deploys::Command => releases.extend(super::helm::script::release(body, environment, self.scope)),
+            Deploys::Program => {
+                let mut body = body.clone();
+                let address = ["repository", "repositoryOpts.repo", "fetchOpts.repo"]
+                    .iter()
+                    .find_map(|key| body.at(key))
+                    .cloned();
+                address.into_iter().for_each(|address| *body.at_mut("repo") = address);
+                releases.extend(installers::PROGRAM.release((Some(&body), &body), folder, environment, self.scope));
+            }
             Deploys::Terraform => releases.push(terraform::release(body, environment, self.scope)),
             Deploys::K3sConfig | Deploys::FluxKustomization | Deploys::FluxSource => {}
         }

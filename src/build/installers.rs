@@ -1,5 +1,5 @@
 //! The installers that only name a chart and its values: Fleet, Cluster API's HelmChartProxy, Kustomize's `helmCharts`
-//! and eksctl's `addons`.
+//! eksctl's `addons`, and the libraries of programs.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -52,6 +52,13 @@ pub(super) const HELM_CHART_PROXY: Fields = Fields {
     layers: &[("valuesTemplate", Layer::Templated)],
 };
 
+pub(super) const PROGRAM: Fields = Fields {
+    chart: "chart",
+    repository: "repo",
+    name: "releaseName",
+    namespace: "namespace",
+    layers: &[("valueYamlFiles", Layer::Inline), ("helmFlags", Layer::Inline), ("values", Layer::Inline)],
+};
 const FLEET: Fields = Fields {
     chart: "chart",
     repository: "repo",

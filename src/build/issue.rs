@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::extract::{Facts, Object};
 use crate::kube::{Str, Toleration};
-use crate::source::{Failure, Location};
+use crate::source::{Failure, Location, Span};
 
 #[derive(Clone)]
 pub(crate) enum Issue {
@@ -16,6 +16,13 @@ pub(crate) enum Issue {
     /// No fault: a replacement writes over this scalar, so what stands there is a placeholder.
     Overwritten(Location),
     ReplacedList(ReplacedList),
+    /// A list at a path that the CustomResourceDefinition of its object does not have, and the likest path that it has.
+    UndefinedList {
+        object: Arc<Object>,
+        key: Span,
+        path: String,
+        home: Option<String>,
+    },
     /// Where a manifest or a layer of values that Terraform has put together stops being YAML, and why.
     BrokenYaml(Location, String),
 }
@@ -27,7 +34,11 @@ impl Issue {
         match self {
             Self::UnreadList(list) => Some(&list.entry),
             Self::UnappliedPatch(patch) => Some(&patch.place),
-            Self::ReplacedList(_) | Self::BrokenYaml(..) | Self::MissingPath(..) | Self::Overwritten(_) => None,
+            Self::ReplacedList(_)
+            | Self::UndefinedList { .. }
+            | Self::BrokenYaml(..)
+            | Self::MissingPath(..)
+            | Self::Overwritten(_) => None,
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod argo;
 mod definition;
+mod definitions;
 mod environment;
 mod flux;
 mod git_source;
@@ -15,6 +16,7 @@ mod k3s;
 mod kustomize;
 mod loose;
 mod process;
+pub(crate) mod remote;
 mod renderer;
 mod scope;
 mod source_map;

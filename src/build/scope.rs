@@ -34,6 +34,8 @@ pub(crate) struct ScopeFiles<'a> {
     pub facts: Vec<&'a Arc<Facts>>,
     /// The folders that have a kustomization.
     pub kustomizations: Vec<&'a Path>,
+    /// Each API group that a file has a CustomResourceDefinition of, with that file.
+    pub definitions: Vec<(&'a Str, &'a Path)>,
     /// By path.
     pub walked: &'a HashMap<&'a OsStr, Walked<'a>>,
     pub settings_of: &'a (dyn Fn(&Path) -> Arc<Settings> + Sync),
@@ -56,6 +58,7 @@ pub(crate) struct Caches {
     pub(super) accumulated: BuildCache<Arc<Accumulated>>,
     pub(super) data: BuildCache<Arc<DataIndex>>,
     pub(super) charts: BuildCache<Arc<LocalChart>>,
+    pub(super) schemas: BuildCache<Arc<[Yaml]>>,
     pub(super) folders: BuildCache<Arc<[PathBuf]>>,
     pub(super) builds: BuildCache<Arc<[Arc<Build>]>>,
 }

@@ -7,7 +7,7 @@ use super::definition::{Build, Fidelity, Output, Tool};
 use super::environment::Environment;
 use super::helm::{self, fields_read_by_chart};
 use super::scope::{BuildScope, Index};
-use super::{flux, git_source, helmfile, installers, kustomize, loose, templated, terraform};
+use super::{definitions, flux, git_source, helmfile, installers, kustomize, loose, templated, terraform};
 use crate::extract::Facts;
 use crate::source::{Files, Location};
 
@@ -25,6 +25,7 @@ const TOOLS: &[Builder] = &[
     helm::local::builds,
     helm::recognised::builds,
     templated::builds,
+    definitions::builds,
 ];
 
 /// All the builds of a scope but the plain ones. Afterwards `scope` knows what they declare.

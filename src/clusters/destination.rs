@@ -35,6 +35,8 @@ pub(crate) enum Reason {
     Unclaimed,
     /// It lies as near to several clusters, and nothing is known of the nodes of the others, as on GKE Autopilot.
     OnlyKnown,
+    /// It is started in another cluster than that of its file, and this one has the most of the taints that it tolerates.
+    Tolerations,
     TestData,
     /// Other destinations name the known clusters, and its own does not.
     OtherDestination,
@@ -62,7 +64,9 @@ impl Choice {
     pub(crate) fn certainty(&self) -> Certainty {
         match &self.clusters[..] {
             [only] if !only.has_nodes() && only.name.is_none() => Certainty::Elsewhere,
-            [_] if !matches!(self.reason, Reason::Unclaimed | Reason::OnlyKnown) => Certainty::Certain,
+            [_] if !matches!(self.reason, Reason::Unclaimed | Reason::OnlyKnown | Reason::Tolerations) => {
+                Certainty::Certain
+            }
             _ => Certainty::Shared,
         }
     }

@@ -13,14 +13,15 @@ use super::siblings::is_for_all;
 use super::{Cluster, Clusters, WorkloadRef};
 use crate::build::Environment;
 use crate::extract::{DeclaredNode, Facts};
-use crate::kube::{ANY_LABEL, Platform, Str};
+use crate::kube::{ANY_LABEL, Platform, Str, Toleration, well_known};
 use crate::source::{Source, slashed};
 
 type Step = fn(&Evidence) -> Option<Destination>;
 
 /// What the configuration says comes before these.
-const STEPS: [Step; 14] = [
+const STEPS: [Step; 15] = [
     test_data,
+    started_elsewhere,
     named_by_reference,
     other_destination,
     own_flux_entry,
@@ -48,6 +49,7 @@ const PLATFORM_LABELS: [(&str, Platform); 6] = [
 
 struct Evidence<'a> {
     clusters: &'a Clusters,
+    facts: &'a Facts,
     environment: &'a Environment,
     entry: Option<&'a Path>,
     /// Those of its sample or scope.
@@ -76,7 +78,7 @@ pub(super) fn destination(clusters: &Clusters, facts: &Facts, environment: &Envi
         candidates.iter().copied().filter(may_be_its_own).filter(|located| !located.group.is_left_out),
         |located| located.group.nearness(environment.paths.first()?, root),
     );
-    let evidence = Evidence { clusters, environment, entry, in_sight, candidates, platform, nearest };
+    let evidence = Evidence { clusters, facts, environment, entry, in_sight, candidates, platform, nearest };
     STEPS.iter().find_map(|step| step(&evidence))
 }
 
@@ -98,6 +100,25 @@ fn test_data(evidence: &Evidence) -> Option<Destination> {
         root.join(rest.ancestors().find(|above| is_test_data(above)).filter(|_| !root.as_os_str().is_empty())?);
     let lies_with_it = |located: &&LocatedCluster| located.group.folders.iter().any(|own| own.starts_with(&folder));
     (!evidence.in_sight.iter().any(lies_with_it)).then(|| elsewhere(Reason::TestData, None))
+}
+
+/// A Jenkins agent whose cloud has another server is not in the cluster of its controller. The address may hold
+/// the name of its own, or else what it tolerates tells.
+fn started_elsewhere(Evidence { facts, in_sight, clusters, environment, .. }: &Evidence) -> Option<Destination> {
+    let workload = WorkloadRef::all_in(facts).next()?.workload;
+    let (server, pod) = (workload.server.as_ref()?, &workload.spec);
+    if let Some(named) = by_words(clusters, in_sight, &Words::of(server), environment.home.path()) {
+        return Some(named);
+    }
+    let named = || pod.tolerations.iter().filter(|own| !own.key.is_empty() && well_known::find(&own.key).is_none());
+    let matched = |located: &LocatedCluster| {
+        let has_taint = |own: &&Toleration| located.cluster.taints().iter().any(|taint| own.tolerates(taint));
+        Some(named().filter(has_taint).count()).filter(|count| *count > 0)
+    };
+    Some(match &best(in_sight.iter().copied(), matched)[..] {
+        [] => elsewhere(Reason::OtherDestination, None),
+        likeliest => vec![choice(likeliest, Reason::Tolerations)],
+    })
 }
 
 /// By the destination of Argo CD, or the context of Helmfile.

@@ -193,8 +193,8 @@ fn by_declaring_repository(mut parts: Vec<PoolGroup>) -> Vec<Vec<PoolGroup>> {
 fn attach_unassigned_pools(groups: &mut Vec<PoolGroup>, roots: &Roots) {
     let is_unassigned = |group: &mut PoolGroup| {
         let is_unnamed = group.known_name().is_none() || group.entry.is_some();
-        let is_added =
-            group.evaluated().count() == group.streams.len() || group.pools().all(|pool| pool.is_autoprovisioned);
+        let is_added = group.evaluated().count() == group.streams.len()
+            || group.pools().all(|pool| pool.is_autoprovisioned || pool.joins_cluster);
         is_unnamed && is_added && group.declarations().next().is_none()
     };
     let unassigned: Vec<_> = groups.extract_if(.., is_unassigned).collect();

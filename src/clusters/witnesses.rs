@@ -17,6 +17,8 @@ pub(crate) struct Witnesses {
     peers: HashMap<(PathBuf, Likeness), Vec<Peer>>,
     /// What admission policies add to any pod.
     pub granted: Vec<Toleration>,
+    /// What the controller of Argo Workflows adds to the pods of any workflow, by its `workflowDefaults`.
+    pub workflow_defaults: Vec<Toleration>,
     /// What Namespaces add to their pods.
     pub namespace_defaults: HashMap<Str, Vec<Toleration>>,
 }
@@ -77,6 +79,9 @@ impl Witnesses {
         for object in &facts.objects {
             self.granted.extend_from_slice(&object.grants);
             for list in &object.lists {
+                if list.path.ends_with("workflowDefaults.spec.tolerations") {
+                    self.workflow_defaults.extend(list.widest());
+                }
                 let Some(start) = list.entries.first().map(|first| object.source.at(first.head()).origin()) else {
                     continue;
                 };
@@ -133,6 +138,11 @@ impl Witnesses {
 
     pub(crate) fn vocabulary(&self) -> impl Iterator<Item = (&Str, &KeyUse)> {
         self.vocabulary.iter().map(|key| (key, &self.keys[key]))
+    }
+
+    /// The taints with this key that are fully known, and where each is written.
+    pub(crate) fn taints_with(&self, key: &str) -> impl Iterator<Item = &(Taint, Location)> + use<'_> {
+        self.keys.get(key).into_iter().flat_map(|known| known.taints.iter().flatten())
     }
 
     /// The only taint with this key, and where it is written.

@@ -38,8 +38,11 @@ impl<'a> WorkloadRef<'a> {
         self.object.resource.as_ref().map_or_else(of_values, Cow::Borrowed)
     }
 
-    /// Its path within its object, unless it is the whole of that.
+    /// Its title, or its path within its object, unless it is the whole of that.
     pub(crate) fn component(self) -> Option<&'a str> {
+        if let Some(title) = &self.workload.title {
+            return Some(title);
+        }
         let is_release =
             self.workload.shape == Shape::Values && self.object.source.file().arrival == Arrival::Assembled;
         let path = if is_release { self.workload.path.trim_start_matches("spec.") } else { &self.workload.path };

@@ -46,6 +46,10 @@ impl<'t> Viewpoint<'t> {
         on_the_way.filter(|node| is_placeholder(*node)).chain(at(pattern).filter(|node| !node.is_null())).collect()
     }
 
+    pub(super) fn all_of(self, patterns: &[String]) -> Vec<Node<'t>> {
+        patterns.iter().flat_map(|pattern| self.all(pattern)).collect()
+    }
+
     /// The first scalar at any of `patterns`.
     pub(super) fn first(self, patterns: &[String]) -> Option<Node<'t>> {
         patterns.iter().flat_map(|pattern| self.all(pattern)).find(|node| !node.text().is_empty())

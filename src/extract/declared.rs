@@ -29,6 +29,8 @@ pub(crate) struct DeclaredNode {
     pub home: Home,
     /// An autoprovisioner makes it, so its cluster has other nodes too.
     pub is_autoprovisioned: bool,
+    /// It is some nodes of a cluster that is declared elsewhere, if at all.
+    pub joins_cluster: bool,
     /// It may have taints besides those of `node`.
     pub has_unknown_taints: bool,
     /// Whether it exists depends on something unknown.
@@ -126,6 +128,7 @@ impl DeclaredNode {
             omitted_taint: None,
             home: Home { stream: stream.clone(), name: None, platform: None },
             is_autoprovisioned: false,
+            joins_cluster: false,
             has_unknown_taints: false,
             may_be_absent: false,
             unknown: Vec::new(),

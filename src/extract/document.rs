@@ -3,34 +3,29 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::component::{self, Holder};
+use super::condition::Viewpoint;
 use super::facts::Relevance;
 use super::metadata::{self, group_and_kind};
 use super::names::{
-    SELECTING, is_of_interest, looks_like_manifest, may_bear_on_placement, may_hold_list, mentions_lists,
+    is_of_interest, is_selecting, looks_like_manifest, may_bear_on_placement, may_hold_placement, mentions_lists,
+    mentions_selector,
 };
+use super::operated::{self, Pods};
+use super::unfold::{MAX_EMBEDDING, unfold};
+use super::workload::Shape;
 use super::{
-    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, component, excerpt, json_patch, loose,
-    node_config, nodes, operated, path, pod, pool, sweep,
+    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, excerpt, json_patch, loose, node_config,
+    nodes, path, pod, pool, sweep,
 };
 use crate::config::kinds::{self, Row};
 use crate::config::{self, Settings};
 use crate::kube::Str;
 use crate::source::{Arrival, Span};
-use crate::syntax::yaml::{self, Cause, Document, Node, Tree, Yaml, template};
+use crate::syntax::yaml::{self, Cause, Document, Node, Pair, Tree, Yaml, template};
 
 /// The annotation that switches rules off for an object.
 const IGNORE_ANNOTATION: &str = "taintlint/ignore";
-/// Where Flux and Argo CD hold the values of a release as a map.
-const VALUES: [&str; 5] = [
-    "spec.values",
-    "spec.source.helm.valuesObject",
-    "spec.sources[].helm.valuesObject",
-    "spec.template.spec.source.helm.valuesObject",
-    "spec.template.spec.sources[].helm.valuesObject",
-];
-
-/// How deep YAML in a string may itself hold YAML in a string.
-const MAX_EMBEDDING: usize = 4;
 
 /// The state of reading one document into a manifest.
 pub(super) struct Reader<'a> {
@@ -41,15 +36,43 @@ pub(super) struct Reader<'a> {
     target: Option<Target>,
     /// Whether the tree that is being read has anything that [`sweep`] could find.
     needs_sweep: bool,
-    /// Whether one of its strings names a list of tolerations.
+    /// Whether one of its strings names a list of tolerations, or a selector.
     needs_strings: bool,
     embedding: usize,
+    is_in_code: bool,
+    /// Nothing is known of what the lists are for, or of what else they hold.
+    pub reads_only_lists: bool,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(facts: &'a mut Facts, template: Option<&str>) -> Self {
         let template = template.map(Arc::from);
-        Self { facts, template, target: None, needs_sweep: false, needs_strings: false, embedding: 0 }
+        Self {
+            facts,
+            template,
+            target: None,
+            needs_sweep: false,
+            needs_strings: false,
+            embedding: 0,
+            is_in_code: false,
+            reads_only_lists: false,
+        }
+    }
+
+    /// Reads a document that stands for a literal or a command. With `takes_json`, a fix may add entries to it.
+    pub(super) fn read_value(&mut self, value: &Yaml, takes_json: bool) {
+        let source = self.facts.source.clone();
+        self.is_in_code = true;
+        self.read_tree(&Tree::of_value(value, &source, takes_json), true, Self::read_root);
+    }
+
+    /// Reads a document in a script or a program. Of one that is no YAML, the literal lists are read.
+    pub(super) fn read_foreign(&mut self, document: &Document, parsed: &Result<Tree, yaml::Error>) {
+        self.is_in_code = true;
+        match parsed {
+            Ok(tree) if tree.template.is_none() => self.read_tree(tree, true, Self::read_root),
+            _ => self.read_excerpts(document),
+        }
     }
 
     /// Hands the roots of a document to `read`, or notes why it has none.
@@ -57,7 +80,7 @@ impl<'a> Reader<'a> {
         &mut self,
         document: &Document,
         parsed: &Result<Tree, yaml::Error>,
-        mut read: impl FnMut(&mut Self, Node),
+        read: impl FnMut(&mut Self, Node),
     ) {
         let tree = match parsed {
             Ok(tree) => tree,
@@ -68,14 +91,17 @@ impl<'a> Reader<'a> {
         {
             self.note_unread(document, span, Obstacle::Template);
         }
+        self.read_tree(tree, may_hold_placement(document.text), read);
+    }
+
+    fn read_tree(&mut self, tree: &Tree, may_have_strings: bool, mut read: impl FnMut(&mut Self, Node)) {
         let outer = (self.needs_sweep, self.needs_strings);
         self.needs_sweep = false;
         tree.blaze(|key| {
-            let is_swept = is_of_interest(key);
-            self.needs_sweep |= is_swept;
-            is_swept || component::is_selecting(key) || key == component::AGENT_MARK
+            self.needs_sweep |= is_of_interest(key);
+            leads_to_placement(key)
         });
-        self.needs_strings = may_hold_list(document.text) && tree.has_value(may_hold_list);
+        self.needs_strings = may_have_strings && tree.has_value(may_hold_placement);
         for root in tree.roots() {
             read(self, root);
         }
@@ -88,13 +114,17 @@ impl<'a> Reader<'a> {
         if could_be_template && let Some(action) = template::blame(document, error) {
             self.note_unread(document, action, Obstacle::Template);
             if self.target.is_none() && mentions_lists(document.text) {
-                let mut object = Object::new(&self.facts.source);
-                excerpt::read(document, "", &self.facts.settings, &mut object);
-                self.keep(object);
+                self.read_excerpts(document);
             }
         } else {
             self.note_unread(document, error.span, Obstacle::Yaml(error.cause.clone()));
         }
+    }
+
+    fn read_excerpts(&mut self, document: &Document) {
+        let mut object = Object { is_in_code: self.is_in_code, ..Object::new(&self.facts.source) };
+        excerpt::read(document, "", &self.facts.settings, &mut object);
+        self.keep(object);
     }
 
     fn note_unread(&mut self, document: &Document, span: Span, obstacle: Obstacle) {
@@ -115,7 +145,7 @@ impl<'a> Reader<'a> {
 
     /// The same as [`Self::read_parsed`] for the YAML in a string, if that speaks of tolerations, taints or nodes.
     fn read_embedded(&mut self, string: Node, mut read: impl FnMut(&mut Self, Node)) {
-        let is_of_use = mentions_lists(string.text()) || SELECTING.iter().any(|word| string.text().contains(word));
+        let is_of_use = mentions_lists(string.text()) || mentions_selector(string.text());
         if self.embedding < MAX_EMBEDDING && is_of_use {
             self.embedding += 1;
             for document in string.embedded() {
@@ -146,7 +176,12 @@ impl<'a> Reader<'a> {
             return;
         }
         let settings = self.facts.settings.clone();
-        let (rows, is_built_in) = kinds::rows(&settings.kinds, group, kind);
+        let (mut rows, is_built_in) = kinds::rows(&settings.kinds, group, kind);
+        // The merged values of a release go by the name of what declares it, and have none of its layout.
+        if self.facts.source.file().arrival == Arrival::Assembled && root.at("spec.values").is_some() {
+            rows.retain(|row| row.deploys.is_none());
+        }
+        rows.retain(|row| row.when.is_empty() || Viewpoint { root, node: root }.any_possible(&row.when).is_some());
         let mut object = self.new_object(root);
         object.resource = identity.map(|(group, kind)| metadata::resource(root, group, kind));
         if self.needs_sweep {
@@ -186,19 +221,24 @@ impl<'a> Reader<'a> {
                 pool::read(root, row, &mut object);
             }
         }
-        self.read_loose(root, taken, &mut object);
+        let has_strings = self.needs_strings && taken.is_empty();
+        self.read_loose(root, &rows, taken, &mut object);
         // The components of a release show once its layers are merged.
-        if self.target.is_none() && !is_built_in && object.deploys.is_none() {
-            read_components(root, &rows, &settings, &mut object);
+        if self.target.is_none() && !is_built_in && object.deploys.is_none() && !sweep::is_schema(root) {
+            match has_strings {
+                true => read_unfolded(root, &rows, &settings, &mut object),
+                false => read_components(root, &rows, &settings, &mut object),
+            }
         }
         self.keep(object);
     }
 
     /// The taints in values, and the YAML in those strings that no row has `taken`.
-    fn read_loose(&self, root: Node, taken: HashSet<Span>, object: &mut Object) {
+    fn read_loose(&self, root: Node, rows: &[&Row], taken: HashSet<Span>, object: &mut Object) {
         let settings = &self.facts.settings;
-        if self.needs_sweep && object.resource.is_some() {
-            for (values, path) in VALUES.iter().flat_map(|pattern| path::nodes(root, pattern)) {
+        if self.needs_sweep && !rows.is_empty() && object.resource.is_some() {
+            let patterns = rows.iter().flat_map(|row| &row.values_maps);
+            for (values, path) in patterns.flat_map(|pattern| path::nodes(root, pattern)) {
                 loose::read_taints(values, &path, settings, object);
             }
         } else if self.needs_sweep && !sweep::is_schema(root) && !object.source.path().ends_with(config::FILE_NAME) {
@@ -219,11 +259,16 @@ impl<'a> Reader<'a> {
             ignores: metadata::annotation(root, IGNORE_ANNOTATION)
                 .map(|value| Box::new(Suppression::of_annotation(value))),
             target: self.target.clone().map(Box::new),
+            is_in_code: self.is_in_code,
             ..Object::new(&self.facts.source)
         }
     }
 
     fn keep(&mut self, mut object: Object) {
+        if self.reads_only_lists {
+            object.components.clear();
+            object.lists.iter_mut().for_each(|list| list.is_excerpt = true);
+        }
         if !object.is_empty() {
             object.lists.shrink_to_fit();
             object.workloads.shrink_to_fit();
@@ -254,7 +299,7 @@ impl<'a> Reader<'a> {
                 sweep::lenient(values, &path, &reader.facts.settings, object);
                 loose::read_taints(values, &path, &reader.facts.settings, object);
                 if object.deploys.is_none() {
-                    component::read(values, &path, false, &reader.facts.settings, object);
+                    component::read(values, Holder::values(&path), &reader.facts.settings, object);
                 }
             });
         }
@@ -289,15 +334,51 @@ fn is_configuration(root: Node) -> bool {
     root.get("known-charts").is_some() && root.get("kind").is_none()
 }
 
+fn leads_to_placement(key: &str) -> bool {
+    is_of_interest(key) || is_selecting(key) || key == component::AGENT_MARK
+}
+
+/// The components, those in its strings too.
+fn read_unfolded(root: Node, rows: &[&Row], settings: &Settings, object: &mut Object) {
+    let source = object.source.clone();
+    let mut value = Yaml::of(root, &source);
+    if !value.text_at("metadata.name").is_some_and(|name| name.contains("values")) {
+        unfold(&mut value, 0);
+    }
+    let tree = Tree::of_value(&value, &source, false);
+    tree.blaze(leads_to_placement);
+    if let Some(root) = tree.root() {
+        read_components(root, rows, settings, object);
+    }
+}
+
 fn read_components(root: Node, rows: &[&Row], settings: &Settings, object: &mut Object) {
-    if object.resource.is_none() && !sweep::is_schema(root) {
-        component::read(root, "", false, settings, object);
+    if object.resource.is_none() {
+        component::read(root, Holder::values(""), settings, object);
     } else if object.workloads.is_empty() {
         for row in rows {
-            operated::read(root, row, settings, object);
+            operated::read(Pods { root, path: "", row, shape: Shape::Operated }, settings, object);
         }
-        if let Some(values) = root.at(VALUES[0]) {
-            component::read(values, VALUES[0], root.at("spec.valuesFrom").is_some(), settings, object);
+        // A row that is about something else than pods says that the kind has none.
+        let may_have_more = rows.iter().all(|row| !row.complete && !row.makes_surroundings() && row.is_about_pods());
+        if let Some(values) = root.at("spec.values") {
+            let (has_gap, has_defaults) = (root.at("spec.valuesFrom").is_some(), root.is_true_at("spec.hasDefaults"));
+            component::read(
+                values,
+                Holder { has_gap, has_defaults, ..Holder::values("spec.values") },
+                settings,
+                object,
+            );
+        } else if may_have_more {
+            let parts = root.pairs().into_iter().filter(|pair| !matches!(pair.name(), "metadata" | "status"));
+            for Pair { key, value, .. } in parts.filter(|pair| pair.value.is_on_trail()) {
+                component::read(
+                    value,
+                    Holder { shape: Shape::Operated, ..Holder::values(key.text()) },
+                    settings,
+                    object,
+                );
+            }
         }
         let namespace =
             root.text_at("spec.targetNamespace").or_else(|| root.text_at("metadata.namespace")).map(Str::from);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString as Str;
+
 use super::{Declared, Object, Plan, Suppression};
 use crate::config::Settings;
 use crate::kube::ControlPlane;
@@ -31,6 +33,8 @@ pub(crate) struct Facts {
     pub documents: usize,
     /// CustomResourceDefinitions, which are passed over.
     pub definitions: usize,
+    /// Their API groups, where a glance tells.
+    pub defined_groups: Vec<Str>,
 }
 
 /// A document or a file that kubectl could not read as it stands.
@@ -72,7 +76,7 @@ pub(crate) enum Obstacle {
     Yaml(Cause),
     #[error("{0}")]
     Hcl(String),
-    /// The file holds no text to read.
+    /// The file holds no text to read, or is a program whose literals cannot be read.
     #[error("{0}")]
     File(String),
 }
@@ -92,6 +96,7 @@ impl Facts {
             control_plane: None,
             documents: 0,
             definitions: 0,
+            defined_groups: Vec::new(),
         }
     }
 
@@ -156,5 +161,6 @@ impl Facts {
         self.control_plane = self.control_plane.max(other.control_plane);
         self.documents += other.documents;
         self.definitions += other.definitions;
+        self.defined_groups.append(&mut other.defined_groups);
     }
 }

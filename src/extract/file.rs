@@ -6,14 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use crate::config::Settings;
+use crate::source::{Language, Source, Span};
+
 use super::document::Reader;
 use super::facts::Relevance;
 use super::names::{may_bear_on_placement, mentions_lists};
 use super::object::Object;
 use super::platform::control_plane;
-use super::{Facts, Obstacle, Plan, Unread, excerpt, interest, may_hold_data, suppression, terraform};
-use crate::config::Settings;
-use crate::source::{Source, Span};
+use super::{Facts, Obstacle, Plan, Unread, code, excerpt, interest, may_hold_data, suppression, terraform};
 use crate::syntax::yaml::{self, Document, Tree};
 
 /// With fewer documents or objects than this, sharing them between threads costs more than it saves.
@@ -31,6 +32,9 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
             facts.unread[0].relevance = Relevance::IfNamed;
         }
         return facts;
+    }
+    if let Some(language) = source.file().language() {
+        return read_code(source, language, settings);
     }
     if source.file().is_terraform() {
         let mut facts = read_comments(source, settings);
@@ -73,6 +77,17 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
     facts
 }
 
+fn read_code(source: &Source, language: Language, settings: &Arc<Settings>) -> Facts {
+    let mut facts =
+        Facts { documents: 1, control_plane: control_plane(source.text()), ..read_comments(source, settings) };
+    match language {
+        Language::Parsed(grammar) => code::read_program(grammar, &mut facts),
+        Language::Script => code::read_script(&source.at(Span::new(0, source.text().len())), false, 0, &mut facts),
+        Language::Other(_) => {}
+    }
+    facts
+}
+
 /// The lists that stand in it literally. Its objects show only once it has the values of a release.
 fn read_chart_template(source: &Source, settings: &Arc<Settings>) -> Facts {
     let (mut facts, whole) = (read_comments(source, settings), Span::new(0, source.text().len()));
@@ -103,15 +118,23 @@ pub(crate) fn refuse(source: &Source, cause: String, settings: &Arc<Settings>) -
 fn read_document(document: &Document, facts: &mut Facts) {
     if document.is_only(DEFINITION) {
         facts.definitions += 1;
+        let group = document.text.split_once("  group: ").and_then(|(_, rest)| rest.lines().next());
+        facts.defined_groups.extend(group.map(|group| group.trim().trim_matches(['"', '\'']).into()));
         return;
     }
     facts.has_data = facts.has_data || may_hold_data(document);
     if !facts.source.file().is_computed() {
         facts.control_plane = facts.control_plane.max(control_plane(document.text));
     }
+    if facts.source.file().is_written() && code::is_cloud_template(document.text) {
+        code::read_cloud_template(document, facts);
+    }
+    // Workflows, task files, playbooks and user data hold scripts. Those in an object run in the cluster, and come and go.
+    let has_scripts =
+        facts.source.file().is_written() && document.written_kind().is_none() && code::has_scripts(document.text);
     let settings = &facts.settings;
     let may_hold_agent = settings.agents.iter().any(|agent| agent.may_be_in(settings.relative(facts.source.path())));
-    if !may_hold_agent && !facts.source.file().is_computed() && interest::can_skip(document, settings) {
+    if !may_hold_agent && !has_scripts && !facts.source.file().is_computed() && interest::can_skip(document, settings) {
         facts.documents += 1;
         return;
     }
@@ -131,4 +154,6 @@ fn read_document(document: &Document, facts: &mut Facts) {
         facts.documents += 1;
     }
     Reader::new(facts, document.helm_source()).read_parsed(document, &parsed, Reader::read_root);
+    let roots = parsed.iter().flat_map(Tree::roots).filter(|root| has_scripts && root.get("apiVersion").is_none());
+    roots.for_each(|root| code::read_scripts_in(root, facts));
 }

@@ -5,9 +5,8 @@
 //! of the kind table leads along a path, whose last name must then stand in the text, or into a string, which is read
 //! only if it mentions tolerations, taints or a selector. And a row makes a workload or a pool of its kind.
 
-use super::component::is_selecting;
 use super::metadata::group_of;
-use super::names::{SELECTING, is_of_interest, may_hold_list, mentions_lists};
+use super::names::{is_of_interest, is_selecting, may_hold_list, mentions_lists, mentions_selector};
 use super::path;
 use crate::config::Settings;
 use crate::config::kinds::{self, Row};
@@ -21,14 +20,14 @@ pub(super) fn can_skip(document: &Document, settings: &Settings) -> bool {
     if let Some(keys) = document.json_schema_keys() {
         return !keys.iter().any(|key| key == "kind" || rows(None, "").iter().any(|row| row.starts_with(key)));
     }
-    let may_select = || SELECTING.iter().any(|word| text.contains(word));
     let may_find = |row: &&Row| {
         // A name such as `tolerations` is searched for in any case.
-        let mut names = row.list_paths().map(path::telling_name).filter(|name| !mentions_lists(name));
-        !row.ignore
-            && (row.counts_by_kind()
-                || names.any(|name| text.contains(name))
-                || row.string_paths().next().is_some() && may_select())
+        let mut names = row
+            .list_paths()
+            .chain(row.when.keys().map(String::as_str))
+            .map(path::telling_name)
+            .filter(|name| !mentions_lists(name));
+        !row.ignore && (row.counts_by_kind() || names.any(|name| text.contains(name)))
     };
     let is_wanted_object = |version: &str, kind: &str| {
         let kinds = [Some(kind), kind.strip_suffix("List")].into_iter().flatten();
@@ -37,6 +36,7 @@ pub(super) fn can_skip(document: &Document, settings: &Settings) -> bool {
 
     yaml::is_valid_and_unwanted(text, is_wanted_key, is_wanted_object)
         && !mentions_lists(text)
+        && !mentions_selector(text)
         && !rows(None, "").iter().any(may_find)
 }
 

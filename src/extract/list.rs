@@ -94,7 +94,7 @@ impl List {
                 let pairs = node.pairs().into_iter().enumerate().filter(|(_, pair)| !is_deletion(*pair));
                 list.entries = pairs.map(|(at, pair)| keyed(at, pair.key, pair.value, &dialect)).collect();
             }
-            (Form::Strings, Type::List) => {
+            (Form::Strings | Form::StringList, Type::List) => {
                 list.entries =
                     node.items().enumerate().map(|(at, item)| spec(at, item, item.text(), &dialect)).collect();
             }

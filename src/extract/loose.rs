@@ -5,16 +5,13 @@ use std::collections::HashSet;
 use std::fmt::Write as _;
 
 use super::json_patch::has_cluster_effect;
-use super::names::may_hold_list;
-use super::{Dialect, Entry, List, Object, Role, Trust, excerpt, sweep};
+use super::names::{ECHOES, may_hold_list};
+use super::unfold::{self, MAX_EMBEDDING};
+use super::{Dialect, List, Object, Role, Trust, excerpt, sweep};
 use crate::config::Settings;
 use crate::config::kinds::{self, Effects, Form};
 use crate::source::Span;
-use crate::syntax::yaml::{self, Node, Tree};
-
-/// Keys under which a string only repeats or describes something else.
-const ECHOES: [&str; 5] =
-    ["kubectl.kubernetes.io/last-applied-configuration", "managedFields", "openAPIV3Schema", "description", "status"];
+use crate::syntax::yaml::{self, Node, Tree, Yaml};
 
 /// Reads the YAML in each string below `root` that mentions tolerations, but for the strings that are `taken`.
 pub(super) fn read_strings(root: Node, mut taken: HashSet<Span>, settings: &Settings, object: &mut Object) {
@@ -22,14 +19,32 @@ pub(super) fn read_strings(root: Node, mut taken: HashSet<Span>, settings: &Sett
         return;
     }
     taken.extend(object.lists.iter().map(|list| list.whole.span));
-    for_each_string(root, &mut String::new(), &mut |string, path| {
-        if !may_hold_list(string.text()) || !taken.insert(string.span()) {
+    read_nested(root, ("", 0), &mut |string| taken.insert(string.span()), settings, object);
+}
+
+fn read_nested(
+    root: Node,
+    (path, depth): (&str, usize),
+    is_new: &mut dyn FnMut(Node) -> bool,
+    settings: &Settings,
+    object: &mut Object,
+) {
+    for_each_string(root, &mut path.to_owned(), &mut |string, path| {
+        // The heredocs of a workflow's script are read as whole objects.
+        let is_script =
+            object.resource.is_none() && string.text().contains("<<") && string.text().contains("apiVersion");
+        if !may_hold_list(string.text()) || is_script || depth == MAX_EMBEDDING || !is_new(string) {
             return;
+        }
+        if unfold::is_gitlab_runner(string.text()) {
+            let source = object.source.clone();
+            let config = unfold::gitlab_runner(&Yaml::of(string, &source)).unwrap_or_default();
+            return read_tree(&Tree::of_value(&config, &source, false), (path, depth), settings, object);
         }
         // A string may be a script or prose, so one that is no YAML is no fault.
         for document in string.embedded() {
             match yaml::parse(&document) {
-                Ok(tree) if tree.template.is_none() => read_tree(&tree, path, settings, object),
+                Ok(tree) if tree.template.is_none() => read_tree(&tree, (path, depth), settings, object),
                 _ => excerpt::read(&document, path, settings, object),
             }
         }
@@ -54,23 +69,28 @@ fn for_each_string<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut
     }
 }
 
-fn read_tree(tree: &Tree, path: &str, settings: &Settings, object: &mut Object) {
+fn read_tree(tree: &Tree, (path, depth): (&str, usize), settings: &Settings, object: &mut Object) {
     for root in tree.roots().filter(|root| !sweep::is_look_alike(*root, settings)) {
         sweep::lenient(root, path, settings, object);
         read_taints(root, path, settings, object);
+        if root.is_map() || root.is_list() {
+            read_nested(root, (path, depth + 1), &mut |_| true, settings, object);
+        }
     }
 }
 
-/// Reads the lists of taints in values. A chart may convert them or fill in an effect, so any spelling that a provider
+/// Reads the lists of taints in values and in custom resources. A chart may convert them or fill in an effect, so any spelling that a provider
 /// has is right, and an entry without an effect is passed over.
 pub(super) fn read_taints(values: Node, path: &str, settings: &Settings, object: &mut Object) {
     let unverified = Dialect::new(Role::Taints, Trust::Unverified, settings);
     let dialect = Dialect { effects: Effects::Any, form: Form::Any, ..unverified };
     let known = object.keys_read();
-    for hit in sweep::lists_named(values, path, &["taints", "nodeTaints", "startupTaints"]) {
+    for hit in sweep::taint_lists(values, path) {
         if !known.contains(&hit.pair.key.span()) && !has_cluster_effect(hit.pair.value) {
-            let mut list = List::read(hit, dialect, kinds::plain());
-            list.entries.retain(Entry::has_key_and_effect);
+            let form = if hit.pair.value.is_map() { Form::Map } else { Form::Any };
+            let mut list = List::read(hit, Dialect { form, ..dialect }, kinds::plain());
+            list.entries
+                .retain(|entry| entry.has_key_and_effect() && (form != Form::Map || entry.whole.text.contains(':')));
             object.lists.extend((!list.entries.is_empty()).then_some(list));
         }
     }

@@ -1,6 +1,7 @@
 //! One file's facts: its lists of tolerations and taints, its workloads and its pools, each with its place. Driven by
 //! the kind table.
 
+mod code;
 mod component;
 mod condition;
 mod config_data;
@@ -19,6 +20,7 @@ mod list;
 mod loose;
 mod mentions;
 mod metadata;
+mod misplaced;
 mod names;
 mod node_config;
 mod nodes;
@@ -36,9 +38,11 @@ mod suppression;
 mod sweep;
 mod target;
 mod terraform;
+mod unfold;
 mod values;
 mod workload;
 
+pub(crate) use code::{may_have_commands, may_have_literals};
 pub(crate) use component::AGENT_MARK;
 pub(crate) use component::MAX_COMPONENTS;
 pub(crate) use config_data::may_hold_data;
@@ -52,7 +56,7 @@ pub(crate) use hint::{Claim, Hint};
 pub(crate) use list::{List, Write};
 pub(crate) use mentions::loose_taints;
 pub(crate) use metadata::group_of;
-pub(crate) use names::{is_list_name, mentions_lists};
+pub(crate) use names::{is_list_name, is_selecting, may_hold_placement, mentions_lists};
 pub(crate) use object::Object;
 pub(crate) use patch_order::overwritten;
 pub(crate) use plan::Plan;

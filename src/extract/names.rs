@@ -8,14 +8,37 @@ use crate::source::{line_end, line_start};
 use crate::syntax::spelling;
 
 /// The words by which a text shows that it chooses nodes.
-pub(super) const SELECTING: [&str; 2] = ["nodeSelector", "nodeAffinity"];
+const SELECTING: [&str; 3] = ["nodeSelector", "nodeAffinity", "node_selector"];
 
-/// `tolerations`, `defaultTolerations`, `web_tolerations` and the like.
+/// Keys under which a string only repeats or describes something else.
+pub(super) const ECHOES: [&str; 5] =
+    ["kubectl.kubernetes.io/last-applied-configuration", "managedFields", "openAPIV3Schema", "description", "status"];
+
+/// Whether a key of this name makes a component of its map, even with no tolerations.
+pub(crate) fn is_selecting(name: &str) -> bool {
+    name == "affinity" || SELECTING.contains(&name)
+}
+
+/// Whether a text has a word by which pods choose nodes.
+pub(super) fn mentions_selector(text: &str) -> bool {
+    static NODE: LazyLock<Finder> = LazyLock::new(|| Finder::new("node"));
+    NODE.find_iter(text.as_bytes()).any(|at| SELECTING.iter().any(|word| text[at..].starts_with(word)))
+}
+
+/// Whether a string may be configuration that says where pods run.
+pub(crate) fn may_hold_placement(string: &str) -> bool {
+    string.len() > "tolerations: []".len()
+        && string.contains([':', '='])
+        && (may_hold_list(string) || mentions_selector(string))
+}
+
+/// `tolerations`, `defaultTolerations`, `web_tolerations`, `CSI_PLUGIN_TOLERATIONS` and the like.
 pub(crate) fn is_list_name(name: &str) -> bool {
-    name.strip_suffix("olerations").is_some_and(|start| {
-        start.strip_suffix('t').is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']))
-            || start.strip_suffix('T').is_some_and(|start| !start.is_empty())
-    })
+    name.ends_with("_TOLERATIONS")
+        || name.strip_suffix("olerations").is_some_and(|start| {
+            start.strip_suffix('t').is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']))
+                || start.strip_suffix('T').is_some_and(|start| !start.is_empty())
+        })
 }
 
 pub(super) fn resembles_tolerations(name: &str) -> bool {
@@ -29,8 +52,18 @@ pub(super) fn resembles_taints(name: &str) -> bool {
     ["taints", "taint", "tains", "tiants", "taintss", "nodeTaints"].iter().any(|near| near.eq_ignore_ascii_case(name))
 }
 
+/// `taints`, `startupTaints`, `extra_taints` and the like.
+pub(super) fn is_taints_name(name: &str) -> bool {
+    name == "taints" || name.ends_with("Taints") || name.ends_with("_taints")
+}
+
 /// Whether a sweep could find anything at a key of this name.
 pub(super) fn is_of_interest(name: &str) -> bool {
+    resembles_a_list(name) || is_taints_name(name)
+}
+
+/// Whether it is, or is like, the name that a built-in kind has for its tolerations or taints.
+pub(super) fn resembles_a_list(name: &str) -> bool {
     is_list_name(name) || name.starts_with(['t', 'T', 'n']) && (resembles_tolerations(name) || resembles_taints(name))
 }
 

@@ -35,6 +35,8 @@ pub(crate) struct Object {
     pub workloads: Vec<Workload>,
     /// The parts of values, or of an operator's resource, that become pods.
     pub components: Vec<Workload>,
+    /// It stands in a program or a script, which fills in its placeholders.
+    pub is_in_code: bool,
     /// It is past the limit, so it has been given none.
     pub has_too_many_components: bool,
     pub declares: Vec<Declared>,
@@ -68,6 +70,7 @@ impl Object {
             hints: Vec::new(),
             workloads: Vec::new(),
             components: Vec::new(),
+            is_in_code: false,
             has_too_many_components: false,
             declares: Vec::new(),
             grants: Vec::new(),

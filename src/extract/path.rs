@@ -24,7 +24,7 @@ pub(crate) fn parent(path: &str) -> &str {
 }
 
 /// Whether the real path `inner` is `outer`, or below it.
-pub(super) fn is_within(inner: &str, outer: &str) -> bool {
+pub(crate) fn is_within(inner: &str, outer: &str) -> bool {
     outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
@@ -67,7 +67,7 @@ pub(super) fn nodes<'t>(root: Node<'t>, pattern: &str) -> Vec<(Node<'t>, String)
 /// A name that a document must hold for `pattern` to lead anywhere: the value that it picks items by, or its last key.
 pub(super) fn telling_name(pattern: &str) -> &str {
     let picked = pattern.rsplit_once('=').and_then(|(_, rest)| rest.split(']').next());
-    picked.or_else(|| pattern.rsplit('.').next()).unwrap_or(pattern)
+    picked.or_else(|| pattern.rsplit('.').next()).unwrap_or(pattern).trim_end_matches("[]")
 }
 
 /// Whether the steps of a JSON pointer are a path that `pattern` leads along.
@@ -81,7 +81,7 @@ pub(super) fn fits_pointer(pattern: &str, steps: &[&str]) -> bool {
 }
 
 /// How many keys a pattern and a real path have in common.
-pub(super) fn common_steps(pattern: &str, path: &str) -> usize {
+pub(crate) fn common_steps(pattern: &str, path: &str) -> usize {
     let keys =
         |path: &str| path.split('.').filter_map(|step| step.split('[').next()).map(str::to_owned).collect::<Vec<_>>();
     let own = keys(path);

@@ -1,8 +1,10 @@
 //! Reads a pod spec into a [`Workload`].
 
-use super::condition::{holds_placeholder, open_key};
+use super::condition::open_key;
 use super::metadata::{self, annotation, labels};
-use super::{Datum, Dialect, Duty, List, Object, Role, Stray, StrayKind, Trust, Workload, path, selector};
+use super::selector::{self, NodeChoice};
+use super::workload::Shape;
+use super::{Datum, Dialect, Duty, List, Object, Role, Stray, StrayKind, Trust, Workload, path};
 use crate::config::Settings;
 use crate::config::kinds::Row;
 use crate::kube::update::JobState;
@@ -32,7 +34,7 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
         is_test: hook.is_some_and(|hook| hook.text().starts_with("test")),
         job: is_job.then(|| job_state(root)),
         site: EditSite::of(hit.map, hit.pair),
-        ..of_spec(pod, hit.path, object)
+        ..of_spec(pod, hit.path, (Shape::Pod, "tolerations"), object)
     };
     workload.spec.controller = row.controller;
     workload.spec.namespace = root.text_at("metadata.namespace").map(Str::from);
@@ -42,16 +44,16 @@ pub(super) fn read(root: Node, row: &Row, settings: &Settings, object: &mut Obje
     object.workloads.push(workload);
 }
 
-/// What the pod spec at `path` says by itself.
-pub(super) fn of_spec(pod: Node, path: String, object: &Object) -> Workload {
-    let list_path = path::join(&path, "tolerations");
+/// What the pod spec at `path` says by itself. Its tolerations are under `list_name`.
+pub(super) fn of_spec(pod: Node, path: String, (shape, list_name): (Shape, &str), object: &Object) -> Workload {
+    let list_path = path::join(&path, list_name);
     let position = object.lists.iter().position(|list| list.path == list_path);
     let list = position.map(|at| &object.lists[at]);
     let entries = list.iter().flat_map(|list| list.entries.iter().enumerate());
     let (entries, mut tolerations): (_, Vec<_>) =
         entries.filter_map(|(at, entry)| Some((at, entry.draft.toleration()?))).unzip();
     tolerations.shrink_to_fit();
-    let (selector, selecting) = selector::read(pod);
+    let NodeChoice { selector, places: selecting, is_open: has_open_selector } = selector::read(pod, shape);
     let resources = resources(pod);
     let is_attached = |volume: Node| volume.get("persistentVolumeClaim").or_else(|| volume.get("ephemeral")).is_some();
     let spec = PodSpec {
@@ -67,7 +69,9 @@ pub(super) fn of_spec(pod: Node, path: String, object: &Object) -> Workload {
     };
     let mut workload = Workload {
         widest: widest(list, &object.strays).filter(|widest| *widest != spec.tolerations),
-        has_open_selector: has_open_selector(pod),
+        has_open_selector,
+        shape,
+        list_name: (list_name != "tolerations").then(|| list_name.into()),
         spec,
         list: position,
         entries,
@@ -123,14 +127,6 @@ fn extended_resources(resources: &[Pair]) -> Vec<Str> {
     names.sort();
     names.dedup();
     names
-}
-
-fn has_open_selector(pod: Node) -> bool {
-    let parts = [pod.get("nodeName"), pod.get("nodeSelector"), pod.at("affinity.nodeAffinity")];
-    parts.into_iter().flatten().any(holds_placeholder)
-        || [Some(pod), pod.get("affinity")].into_iter().flatten().any(|map| open_key(map).is_some())
-        || pod.get("nodeSelector").is_some_and(|labels| labels.written_pairs().any(|pair| !pair.value.is_empty()))
-        || ["nodeSelector", "affinity"].iter().any(|key| pod.get(key).is_some_and(|value| !value.is_map()))
 }
 
 fn widest(list: Option<&List>, strays: &[Stray]) -> Option<Vec<Toleration>> {

@@ -7,6 +7,7 @@ use super::condition::{Truth, Viewpoint, is_placeholder, open_key};
 use super::{Declared, DeclaredCluster, DeclaredNode, Home, Object, Role, path};
 use crate::config::kinds::{Addition, ClusterRow, PoolRow, Row};
 use crate::kube::{self, ANY_LABEL, Relation, Requirement, Str, keys, machine};
+use crate::syntax::code::INHERITED;
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::template::{has_placeholder, is_encrypted};
@@ -20,11 +21,20 @@ pub(super) fn read(root: Node, row: &Row, object: &mut Object) {
         for (node, path) in path::nodes(root, &row.at) {
             let view = Viewpoint { root, node };
             if node.is_map() && !view.test(&row.unless).any(|(_, truth)| matches!(truth, Truth::Holds(_))) {
-                object.declares.push(Declared::Node(Arc::new(pool(view, &path, row, object))));
+                let pool = pool(view, &path, row, object);
+                // A function that makes any pool of its arguments declares none.
+                let is_known =
+                    !pool.node.taints.is_empty() || !has_placeholder(&pool.node.name) && !pool.has_unknown_taints;
+                if is_known || !object.is_in_code {
+                    object.declares.push(Declared::Node(Arc::new(pool)));
+                }
             }
         }
         // Pools that are not filled in may be any.
-        let stand_ins = Viewpoint { root, node: root }.all(&row.at).into_iter().filter(|node| is_placeholder(*node));
+        let stand_ins = Viewpoint { root, node: root }
+            .all(&row.at)
+            .into_iter()
+            .filter(|node| is_placeholder(*node) && !object.is_in_code);
         for node in stand_ins {
             let mut pool = named(Some(node), "", object);
             (pool.node.launch, pool.home) = (Some(Vec::new()), home(Viewpoint { root, node }, row, object));
@@ -39,6 +49,7 @@ fn cluster(root: Node, row: &ClusterRow, object: &Object) -> DeclaredCluster {
     let name = view.first(&row.name).or_else(|| root.at("metadata.name")).map(|name| name.text().into());
     let text_at = |path: &Option<String>| root.text_at(path.as_ref()?);
     let doubt = view.any_possible(&row.open_if).map(|path| format!("it has {path}"));
+    let doubt = doubt.or_else(|| object.is_in_code.then(|| "a program or a script declares it".into()));
     let doubt = doubt.or_else(|| text_at(&row.doubt).map(String::from)).or_else(|| {
         // Its NodePools may be anywhere, but it needs a role, a tag or an add-on here.
         let text = &object.source.text()[object.span.range()];
@@ -57,21 +68,34 @@ fn home(view: Viewpoint, row: &PoolRow, object: &Object) -> Home {
     let by_label = || view.root.at("metadata.labels")?.get(row.cluster_label.as_ref()?);
     // The ID of a cluster on GKE or AKS is a path that ends in its name.
     let last_step = |name: &str| Str::from(name.rsplit_once("lusters/").map_or(name, |(_, last)| last));
-    let name = view.first(&row.cluster).or_else(by_label).map(|name| last_step(name.text()));
+    let name = view
+        .first(&row.cluster)
+        .or_else(by_label)
+        .filter(|name| !(object.is_in_code && is_placeholder(*name)))
+        .map(|name| last_step(name.text()));
     Home { stream: object.source.clone(), name, platform: row.platform }
 }
 
 fn pool(view: Viewpoint, path: &str, row: &PoolRow, object: &Object) -> DeclaredNode {
     let name = view.first(&row.name).or_else(|| view.root.at("metadata.name"));
-    let mut pool = named(name, path, object);
+    // Where a program computes the name, what it calls the resource says more.
+    let id = view
+        .root
+        .at("metadata.name")
+        .filter(|_| object.is_in_code && path.is_empty() && name.is_some_and(is_placeholder));
+    let mut pool = named(id.or(name), path, object);
     add_taints(&mut pool, path, object);
     (pool.node.launch, pool.home) = (Some(Vec::new()), home(view, row, object));
-    pool.is_autoprovisioned = row.autoprovisioned;
+    (pool.is_autoprovisioned, pool.joins_cluster) = (row.autoprovisioned, row.joins_cluster);
+    if pool.node.name.is_empty() {
+        pool.node.name = object.source.path().file_prefix().unwrap_or_default().to_string_lossy().into();
+        pool.place = pool.taint_places.first().map_or(pool.place, |(_, place)| place.clone());
+    }
     pool.assumes = view.root.text_at("assumes").filter(|_| object.source.file().is_computed()).map(String::from);
     let omitted =
         view.root.get("omitted_taint").filter(|taint| object.source.file().is_computed() && !is_placeholder(*taint));
     pool.omitted_taint = omitted.map(|taint| (taint.text().into(), taint.span()));
-    for labels in row.labels.iter().flat_map(|pattern| view.all(pattern)) {
+    for labels in view.all_of(&row.labels) {
         add_labels(&mut pool, labels);
     }
     for key in &row.named_by {
@@ -80,7 +104,15 @@ fn pool(view: Viewpoint, path: &str, row: &PoolRow, object: &Object) -> Declared
     for pair in row.label_prefixes.iter().flat_map(|pattern| view.all(pattern)).flat_map(Node::pairs) {
         pool.node.open_labels.insert(pair.name().into(), known_start(pair.value.text()).into());
     }
-    if let Some(key) = open_key(view.root) {
+    if let Some(key) = open_key(view.node).filter(|_| object.is_in_code) {
+        // What it sets itself is taken to stand.
+        if view.all_of(&row.labels).is_empty() {
+            pool.doubt_label(ANY_LABEL, &shown(key));
+        }
+        if pool.taint_places.is_empty() {
+            pool.doubt_taints(&shown(key));
+        }
+    } else if let Some(key) = open_key(view.root).filter(|_| !object.is_in_code) {
         pool.doubt_existence(&shown(key));
     }
     add_machines(&mut pool, view, row);
@@ -129,12 +161,19 @@ pub(super) fn add_taints(pool: &mut DeclaredNode, path: &str, object: &Object) {
     }
 }
 
-/// A map, or `key=value` with commas.
+/// A map, `key=value` with commas, or a list of either.
 pub(super) fn add_labels(pool: &mut DeclaredNode, labels: Node) {
-    for pair in labels.pairs() {
+    labels.items().for_each(|item| add_labels(pool, item));
+    // What Jsonnet inherits from another file is taken to be no label that a pod selects.
+    for pair in labels.pairs().into_iter().filter(|pair| pair.name() != INHERITED) {
         add_label(pool, pair.name(), pair.value.text());
     }
-    for label in labels.text().split(',').map(str::trim).filter(|label| !label.is_empty()) {
+    for label in labels
+        .text()
+        .split(|letter| letter == ',' || letter == ' ' && !is_placeholder(labels))
+        .map(str::trim)
+        .filter(|label| !label.is_empty())
+    {
         let (key, value) = label.split_once('=').unwrap_or((label, ""));
         add_label(pool, key, value);
     }

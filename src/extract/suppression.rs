@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use crate::config::Rule;
-use crate::source::{Source, Span};
+use crate::source::{File, Source, Span};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::{self, Node, Style};
 
@@ -37,8 +37,8 @@ pub(crate) struct Suppression {
 
 impl Suppression {
     /// The comment that hides `rule` on the line below it.
-    pub(crate) fn comment(rule: Rule) -> String {
-        format!("# {MARKER} ignore[{rule}]")
+    pub(crate) fn comment(rule: Rule, file: &File) -> String {
+        format!("{} {MARKER} ignore[{rule}]", file.comment_marks()[0])
     }
 
     pub(super) fn of_annotation(value: Node) -> Self {
@@ -80,16 +80,19 @@ impl Suppression {
 
 /// The ignore comments of a text.
 pub(super) fn comments(source: &Source) -> Vec<Suppression> {
-    let (text, is_hcl) = (source.text(), source.file().is_terraform());
+    let (text, marks) = (source.text(), source.file().comment_marks());
     static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARKER));
     let markers = FINDER.find_iter(text.as_bytes());
-    let candidates: Vec<_> = markers.filter_map(|at| Some((comment_start(text, at, is_hcl)?, at))).collect();
+    let candidates: Vec<_> = markers.filter_map(|at| Some((comment_start(text, at, marks)?, at))).collect();
     if candidates.is_empty() {
         return Vec::new();
     }
-    let (lines, strings) = (source.lines(), if is_hcl { Vec::new() } else { strings(text) });
-    let is_content =
-        |line: Span| text[line.range()].trim_start().starts_with(|first| first != '#' && !(is_hcl && first == '/'));
+    let is_yaml = !source.file().is_terraform() && !source.file().is_code();
+    let (lines, strings) = (source.lines(), if is_yaml { strings(text) } else { Vec::new() });
+    let is_content = |line: Span| {
+        let line = text[line.range()].trim_start();
+        !line.is_empty() && !marks.iter().any(|mark| line.starts_with(mark))
+    };
     let (mut found, mut target) = (Vec::new(), 0);
     for (start, at) in candidates {
         let string = strings[..strings.partition_point(|(span, _)| span.start as usize <= at)].last();
@@ -115,9 +118,8 @@ pub(super) fn comments(source: &Source) -> Vec<Suppression> {
 }
 
 /// Where the comment starts, if the marker at `at` is the first word of a comment.
-fn comment_start(text: &str, at: usize, is_hcl: bool) -> Option<u32> {
+fn comment_start(text: &str, at: usize, marks: &[&str]) -> Option<u32> {
     let before = text[..at].trim_end_matches([' ', '\t']);
-    let marks: &[&str] = if is_hcl { &["#", "//", "/*"] } else { &["#"] };
     let before = marks.iter().find_map(|mark| before.strip_suffix(mark))?;
     before.trim_end_matches('#').chars().next_back().is_none_or(char::is_whitespace).then_some(before.len() as u32)
 }

@@ -5,9 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write as _;
 
 use super::metadata::group_and_kind;
-use super::names::{is_list_name, is_of_interest, resembles_taints, resembles_tolerations};
+use super::names::{
+    is_list_name, is_of_interest, is_taints_name, resembles_a_list, resembles_taints, resembles_tolerations,
+};
 use super::path::{self, Hit};
-use super::{Datum, Dialect, Entry, List, Object, Role, Stray, StrayKind, Trust};
+use super::{Datum, Dialect, Entry, List, Object, Role, Stray, StrayKind, Trust, misplaced};
 use crate::config::Settings;
 use crate::config::kinds::{self, Row};
 use crate::source::Span;
@@ -87,7 +89,7 @@ pub(super) fn built_in(root: Node, row: &Row, settings: &Settings, object: &mut 
         let Visit { map, pair, path, .. } = visit;
         let key = pair.name();
         let above = path[..path.len() - key.len()].trim_end_matches('.');
-        if path == home || !is_of_interest(key) {
+        if path == home || !resembles_a_list(key) {
             return path != home && !matches!(path, "status" | "metadata.managedFields");
         } else if FREE_FORM.iter().any(|free| above.ends_with(free)) && !pair.value.is_list() && !pair.value.is_map() {
             return false;
@@ -128,13 +130,17 @@ pub(super) fn complete(root: Node, rows: &[&Row], settings: &Settings, object: &
     let known = object.keys_read();
     let homes: Vec<_> = rows.iter().flat_map(|row| Dialect::all_of(row, settings)).collect();
     let is_free = |key: &str| key == "status" || rows.iter().flat_map(|row| &row.free_keys).any(|free| free == key);
+    let values_maps = || rows.iter().flat_map(|row| &row.values_maps);
+    let in_values = Dialect::new(Role::Tolerations, Trust::Lenient, settings);
+    let homes: Vec<_> =
+        homes.into_iter().chain(values_maps().map(|map| (format!("{map}.tolerations").into(), in_values))).collect();
     let mut free = Vec::new();
     walk(root, &mut String::new(), &mut |visit| {
         let (Visit { map, pair, path, .. }, key) = (visit, visit.pair.name());
         let is_tolerations = resembles_tolerations(key);
         if known.contains(&pair.key.span()) || path == "metadata" {
             return false;
-        } else if is_free(key) {
+        } else if is_free(key) || values_maps().any(|map| map.rsplit('.').next() == Some(key)) {
             free.push((pair.value, path.to_owned()));
             return false;
         } else if !pair.value.is_list() || !is_tolerations && !resembles_taints(key) {
@@ -175,13 +181,13 @@ pub(super) fn is_look_alike(node: Node, settings: &Settings) -> bool {
     rows.iter().flatten().any(|row| row.ignore || row.effects == kinds::Effects::Device)
 }
 
-/// The lists at any depth below `root` that have one of `names`.
-pub(super) fn lists_named<'t>(root: Node<'t>, path: &str, names: &[&str]) -> Vec<Hit<'t>> {
+/// The lists and maps at any depth below `root` with a name for taints.
+pub(super) fn taint_lists<'t>(root: Node<'t>, path: &str) -> Vec<Hit<'t>> {
     let mut hits = Vec::new();
     walk(root, &mut path.to_owned(), &mut |visit| {
-        let is_hit = visit.pair.value.is_list() && names.contains(&visit.pair.name());
+        let is_hit = !visit.pair.value.is_empty() && is_taints_name(visit.pair.name());
         hits.extend(is_hit.then(|| visit.hit()));
-        !is_hit
+        !is_hit || visit.pair.value.is_map()
     });
     hits
 }
@@ -209,7 +215,11 @@ pub(super) fn lenient(root: Node, path: &str, settings: &Settings, object: &mut 
         let looks_right = list.entries.iter().any(Entry::looks_right)
             || nested.into_iter().any(|node| Entry::read(0, node, &dialect, kinds::plain()).looks_right());
         let is_empty = pair.value.is_empty();
-        if is_named && (looks_right || is_empty) {
+        let kind = object.resource.as_ref().map_or("", |resource| &resource.kind);
+        if let Some(home) = misplaced::home_of(&visit.hit(), kind).filter(|_| looks_right) {
+            let (name, path, kind) = (Datum::of(pair.key), path.to_owned(), StrayKind::Astray(home));
+            object.strays.push(Stray { name, path, kind, is_renamable: false, meant: list.widest() });
+        } else if is_named && (looks_right || is_empty) {
             list.is_excerpt |= list.entries.iter().any(|entry| entry.whole.is_placeholder());
             list.entries.retain(|entry| matches!(entry.whole.ty, Type::Map | Type::List));
             object.lists.push(list);

@@ -52,6 +52,12 @@ pub(crate) struct Workload {
     pub widest: Option<Vec<Toleration>>,
     /// The path of its pod spec.
     pub path: String,
+    /// What it is called, if not by its path: `Jenkins agent linux`.
+    pub title: Option<Str>,
+    /// The key of its list, if that is not `tolerations`.
+    pub list_name: Option<Str>,
+    /// The address of its cluster, if that is another than the one in which what makes it runs.
+    pub server: Option<Str>,
     /// Its tolerations, in its object's lists.
     pub list: Option<usize>,
     /// For each of `spec`'s tolerations, its position in that list's entries. Any further ones come from other lists.
@@ -84,7 +90,7 @@ pub(crate) struct Workload {
 impl Workload {
     /// The path of its list of tolerations, whether or not it has one.
     pub(crate) fn list_path(&self) -> String {
-        super::path::join(&self.path, "tolerations")
+        super::path::join(&self.path, self.list_name.as_deref().unwrap_or("tolerations"))
     }
 
     /// Gives it the tolerations of another list too.
@@ -93,6 +99,12 @@ impl Workload {
             self.widest = Some([&self.widest_spec().tolerations[..], &list.widest()].concat());
         }
         self.spec.tolerations.extend(list.valid());
+    }
+
+    /// Has it choose its nodes as `other` does.
+    pub(super) fn take_selector(&mut self, other: Self) {
+        (self.spec.selector, self.selecting) = (other.spec.selector, other.selecting);
+        self.has_open_selector = other.has_open_selector;
     }
 
     /// Whether nothing unknown or faulty has a say in its tolerations or its selector.

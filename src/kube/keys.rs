@@ -41,7 +41,7 @@ pub(super) const POOL_LABELS: [&str; 11] = [
 
 /// Whether a provider, an autoprovisioner or one of their agents may put this label on a node, though its pool does not
 /// mention it.
-pub(super) fn is_set_by_provider(key: &str) -> bool {
+pub(crate) fn is_set_by_provider(key: &str) -> bool {
     const DOMAINS: [&str; 19] = [
         "oraclecloud.com",
         "linode.com",

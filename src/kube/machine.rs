@@ -1,5 +1,8 @@
 //! What the name of a cloud's machine type or node image says about the architecture and the operating system.
 
+use super::keys;
+use super::node::Node;
+
 pub(crate) const ARM: &str = "arm64";
 const X86: &str = "amd64";
 
@@ -41,6 +44,20 @@ fn is_arm_on_oracle(shape: &str) -> Option<bool> {
 fn is_arm_on_azure(size: &str) -> Option<bool> {
     let (_, features) = size.split('_').next()?.split_once(|letter: char| letter.is_ascii_digit())?;
     Some(features.contains('p') || size.contains("_gb"))
+}
+
+/// By the labels of AKS, GKE and NVIDIA's operator, or else by its instance type on AWS, where `g4ad` has AMD's.
+pub(crate) fn has_nvidia_gpu(node: &Node) -> bool {
+    let is_gpu_type = |name: &str| {
+        name.starts_with(['p', 'g'])
+            && name[1..].starts_with(char::is_numeric)
+            && !name.starts_with("g4ad")
+            && !name.contains("-small")
+    };
+    node.labels.iter().any(|(key, value)| match key.as_str() {
+        keys::INSTANCE_TYPE => is_gpu_type(value),
+        key => key.ends_with("accelerator") && value.starts_with("nvidia") || key.starts_with("nvidia.com/gpu"),
+    })
 }
 
 /// For the AMI types of EKS, such as `AL2023_ARM_64_STANDARD`.

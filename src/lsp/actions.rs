@@ -7,7 +7,7 @@ use super::view::View;
 use crate::commands::fix;
 use crate::extract::Suppression;
 use crate::rules::{Finding, Safety};
-use crate::source::{Span, trimmed_lines};
+use crate::source::{Span, command_start, trimmed_lines};
 use crate::syntax::yaml::edit::{self, Edit};
 
 /// A selection of a whole file offers the actions of only its first findings.
@@ -99,7 +99,8 @@ fn ignoring<'a>(view: &View, finding: &'a Finding) -> Option<Proposal<'a>> {
     if view.facts.source.file().is_json() || finding.rule.page().no_comment {
         return None;
     }
-    let edit = edit::above_line(view.text(), finding.place.span.start as usize, &Suppression::comment(finding.rule));
+    let comment = Suppression::comment(finding.rule, view.facts.source.file());
+    let edit = edit::above_line(view.text(), command_start(view.text(), finding.place.span.start as usize), &comment);
     Some(Proposal { finding, title: format!("Ignore {} here", finding.rule), edit, is_preferred: false })
 }
 

@@ -336,6 +336,7 @@ fn whither(file: &BuildWorkloads) -> String {
             Reason::Nearness if choice.clusters.len() > 1 => format!("shared by {names}, as far as can be told"),
             Reason::Beside => format!("{place}, or in another beside them"),
             Reason::Unclaimed => format!("probably {place}, the one of their platform that no sibling is called after"),
+            Reason::Tolerations => format!("probably {place}, which has the taints that they tolerate"),
             Reason::OnlyKnown => format!("probably {place}, the only one near them whose nodes are known"),
             Reason::TestData => "in no cluster, since they are test data".into(),
             Reason::OtherDestination => "elsewhere, since their destination is no known cluster".into(),

@@ -1,9 +1,12 @@
 //! A tag or an annotation that misleads the cluster autoscaler about a pool with no nodes. It cannot know the taints
-//! that a bootstrap script or another object gives, so there it goes only by those of the same key.
+//! that a bootstrap script gives, so there it goes only by those of the same key.
+
+use std::sync::Arc;
 
 use super::{Finding, Subject, listing, quote};
+use crate::clusters::Cluster;
 use crate::config::Rule;
-use crate::extract::{Claim, Entry, Hint, Role};
+use crate::extract::{Claim, Declared, DeclaredNode, Entry, Hint, Role};
 use crate::kube::Taint;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
@@ -57,4 +60,26 @@ fn disagreement(subject: Subject, hint: &Hint, claimed: &Taint, pool: &str, has_
     let fault = format!("tells the autoscaler that its nodes have the taint {claimed}, but they get {truth}");
     let finding = subject.finding(Rule::AutoscalerHint, hint.span, hint.path.clone(), &fault).label("disagrees");
     Some(finding.related(namesake.map(|(entry, _)| entry.head()), "the taint").help(HARM).culprit(claimed.to_string()))
+}
+
+/// A machine pool of Cluster API gets its taints from its bootstrap template too, so only its cluster knows them all.
+pub(super) fn check_bootstrap(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>) {
+    let Some(own) = subject.object.declares.iter().filter_map(Declared::node).find(|pool| !pool.parts.is_empty())
+    else {
+        return;
+    };
+    let is_it = |pool: &&Arc<DeclaredNode>| pool.place == own.place && !pool.has_unknown_taints;
+    let Some(pool) = cluster.declared().iter().find(is_it) else { return };
+    for hint in &subject.object.hints {
+        if let Claim::Taint { taint, .. } = &hint.claim
+            && !pool.node.taints.contains(taint)
+            && own.node.taints.iter().all(|namesake| namesake.key != taint.key)
+        {
+            let fault = format!(
+                "tells the autoscaler that its nodes have the taint {taint}, but its bootstrap template does not register that"
+            );
+            let finding = subject.finding(Rule::AutoscalerHint, hint.span, hint.path.clone(), &fault);
+            out.push(finding.label("never registered").help(HARM).culprit(taint.to_string()));
+        }
+    }
 }

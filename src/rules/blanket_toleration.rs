@@ -40,6 +40,9 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
         let finding = context.subject.on_entry(Rule::BlanketToleration, entry, fault).help(help);
         out.push(if is_named(&at) {
             finding.label("tolerated by name").help("remove the entry unless this is intended").at_most(Severity::Info)
+        } else if pod.host_network && workload.priority_class.starts_with("system-") {
+            // Such a pod brings up the network, so it has to start on a node in any state.
+            finding.label("matches every key").at_most(Severity::Info)
         } else {
             finding.label("matches every key")
         });

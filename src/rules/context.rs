@@ -66,6 +66,13 @@ impl<'a> WorkloadContext<'a> {
         {
             widest.to_mut().tolerations.push(granted.clone());
         }
+        if object.resource.as_ref().is_some_and(|resource| resource.kind.contains("Workflow")) {
+            cluster
+                .witnesses
+                .workflow_defaults
+                .iter()
+                .for_each(|default| widest.to_mut().tolerations.push(default.clone()));
+        }
         // Somebody else's manifest cannot know the taints of this workspace, but may know the well-known ones.
         if workload.has_unknown_defaults {
             for taint in cluster.taints().iter().filter(|taint| well_known::find(&taint.key).is_some()) {
@@ -187,11 +194,16 @@ impl<'a> WorkloadContext<'a> {
             .remedy(self.workload.list_path(), missing);
         if self.workload.has_unknown_defaults && list.is_none() {
             finding.assuming("The base that is not read does not tolerate it either.".into(), IGNORE_IT)
-        } else if self.workload.shape == Shape::Values && list.is_none_or(|list| list.entries.is_empty()) {
+        } else if self.workload.shape == Shape::Values
+            && self.workload.title.is_none()
+            && list.is_none_or(|list| list.entries.is_empty())
+        {
             finding.assuming(
                 "The chart does not tolerate it by default.".into(),
                 "describe the chart under `known-charts:`",
             )
+        } else if self.may_have_default_tolerations() && self.workload.shape == Shape::Operated {
+            finding.assuming("What makes its pods does not tolerate it by default.".into(), IGNORE_IT)
         } else {
             finding
         }

@@ -7,11 +7,13 @@ use super::{Finding, WorkloadContext, listing};
 use crate::config::Rule;
 use crate::extract::Duty;
 use crate::kube::well_known::{self, Nature};
-use crate::kube::{Node, Taint, Toleration, keys};
+use crate::kube::{Node, Taint, Toleration, keys, machine};
 
 pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     let is_aimed = context.pod().selector.is_aimed();
-    if !is_agent(context) {
+    // It only saves time, and only on the nodes that the pods with those images may use.
+    let name = context.subject.object.resource.as_ref().and_then(|resource| resource.name.as_deref());
+    if !context.pod().is_daemon() || name.is_some_and(|name| name.ends_with("image-puller")) {
         return;
     }
     let Some(reach) = context.reach() else { return };
@@ -21,7 +23,9 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     }
     let mut missed: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for reach in reach.iter().filter(|reach| reach.is_sure && !reach.blockers.is_empty()) {
-        if belongs_on(context, reach.node, &reach.blockers) {
+        if belongs_on(context, reach.node, &reach.blockers)
+            && (is_agent(context) || has_its_device(context, reach.node))
+        {
             missed.entry(&reach.blockers).or_default().push(reach);
         }
     }
@@ -40,6 +44,15 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
 pub(super) fn is_agent(context: &WorkloadContext) -> bool {
     context.pod().is_daemon()
         && (context.workload.duty != Some(Duty::DevicePlugin) || context.pod().selector.is_aimed())
+}
+
+/// Whether a device plugin is meant for `node`: it names a device's taint, and the node has that taint or that device.
+fn has_its_device(context: &WorkloadContext, node: &Node) -> bool {
+    context.pod().tolerations.iter().any(|own| {
+        let is_of_device = well_known::nature(&own.key) == Nature::Device || own.value.eq_ignore_ascii_case("gpu");
+        is_of_device && node.taints.iter().any(|taint| own.tolerates(taint))
+            || own.key == keys::NVIDIA_GPU && machine::has_nvidia_gpu(node)
+    })
 }
 
 /// Whether an agent is missed on `node`, which `blockers` keep it off.

@@ -4,8 +4,9 @@
 use super::{Finding, WorkloadContext, listing};
 use crate::build::helm::Chart;
 use crate::config::{Rule, Severity};
-use crate::extract::Duty;
+use crate::extract::{Duty, Shape};
 use crate::kube::{ControlPlane, Effect, Requirement, Selector, Taint, Toleration, TolerationSet, admission, keys};
+use crate::source::Arrival;
 
 pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     let (workload, pod) = (context.workload, context.pod());
@@ -26,7 +27,12 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
         Some(Duty::Network) => Some(("is a network plugin (it mounts cni/net.d)", "get no pod network")),
         Some(Duty::Storage) => Some(("is a CSI node plugin (it mounts plugins_registry)", "cannot mount its volumes")),
         None => {
-            (workload.priority_class == "system-node-critical").then_some(("is system-node-critical", "run without it"))
+            // The maker of a chart or an operator knows best which nodes its own defaults are for.
+            let is_users = workload.shape == Shape::Pod
+                && (context.workload_ref().place().written().is_some() && workload.list.is_some()
+                    || context.subject.object.source.file().arrival != Arrival::Assembled);
+            (workload.priority_class == "system-node-critical" && is_users)
+                .then_some(("is system-node-critical", "run without it"))
         }
     };
     let Some(candidate) = context.candidate() else { return };

@@ -14,7 +14,7 @@ pub(super) fn is_slip(written: &str, meant: &str) -> bool {
         let (own, its) = (last_word(written), last_word(meant));
         // In a long key, a letter that is left out or two that are swapped make no other word.
         let is_mistyped = meant.len() >= 8
-            && its.len() > 2
+            && (its.len() > 2 || meant.ends_with(&format!("/{its}")) && its.len() > own.len())
             && (own.len() < its.len() || own.len() == its.len() && its.chars().all(|letter| own.contains(letter)));
         own != its && its.len() < 5 && !is_mistyped
     };

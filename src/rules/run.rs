@@ -48,6 +48,7 @@ const ON_KEYS: &[fn(Subject, &Cluster, &mut Vec<Finding>)] = &[
     super::legacy_taint::check,
     super::never_matches::check,
     super::unmatched_toleration::check_vocabulary,
+    super::autoscaler_hint::check_bootstrap,
 ];
 
 /// The rules that need all of a workload, since they judge what it leaves out too.
@@ -118,6 +119,9 @@ pub(crate) fn check_issue(issue: &Issue) -> Option<Finding> {
         Issue::UnappliedPatch(patch) => Some(super::unapplied_patch::check(patch)),
         Issue::MissingPath(path, object) => Some(super::unapplied_patch::check_path(path, object)),
         Issue::Overwritten(_) => None,
+        Issue::UndefinedList { object, key, path, home } => {
+            Some(super::misplaced_tolerations::check_defined(object, *key, path, home.as_deref()))
+        }
         Issue::ReplacedList(replacement) => super::replaced_tolerations::check(replacement),
         Issue::BrokenYaml(place, cause) => Some(super::invalid_yaml::check_string(place.clone(), cause)),
     }

@@ -1,10 +1,12 @@
 //! A workload that asks for nodes whose taints keep it out. Known nodes decide; where none is selected, a well-known
-//! label stands for its usual taint.
+//! label stands for its usual taint, and any other for the taint of the workspace that has its key and value.
 
 use super::context::{NEARLY, Reach};
+use super::finding::IGNORE_IT;
 use super::{Finding, WorkloadContext, listing};
 use crate::config::Rule;
 use crate::kube::{ControlPlane, Effect, Relation, Requirement, Str, Taint, Toleration, keys, well_known};
+use crate::source::Location;
 
 pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     check_known(context, out);
@@ -16,11 +18,26 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
         let fault =
             format!("requires the node label {label} but does not tolerate the usual taint {taint} of such nodes");
         out.push(kept_out(context, &[&taint], &fault));
+    } else if context.pod().is_aimed()
+        && selected(context).is_empty()
+        && let Some((taint, place)) = taint_like_its_label(context)
+    {
+        let fault = format!("selects {}={} but does not tolerate {taint}", taint.key, taint.value);
+        let finding = kept_out(context, &[taint], &fault).related_at(place.clone(), "the taint");
+        out.push(finding.assuming("The nodes with that label have that taint.".into(), IGNORE_IT));
     }
 }
 
 fn check_known(context: &WorkloadContext, out: &mut Vec<Finding>) {
-    if !context.pod().is_aimed() || context.open_pools().next().is_some() {
+    // Most nodes are Linux on x86, so a pod that asks for others asks for a pool.
+    let is_unusual = |label: &Requirement| {
+        keys::is_platform_label(&label.key)
+            && label.needs_label()
+            && !["linux", "amd64"].iter().any(|usual| label.allows(Some(usual)))
+    };
+    let wants_a_pool =
+        !context.cluster.is_whole() && !context.pod().is_daemon() && context.pod().selector.always(is_unusual);
+    if !context.pod().is_aimed() && !wants_a_pool || context.open_pools().next().is_some() {
         return;
     }
     let selected = selected(context);
@@ -50,6 +67,19 @@ fn kept_out(context: &WorkloadContext, taints: &[&Taint], fault: &str) -> Findin
         (None, Some(span)) if context.workload.list.is_none() => finding.at(span).label("selects tainted nodes"),
         _ => finding.related(asking, "selects the nodes"),
     }
+}
+
+/// A taint of the workspace, on no known pool that it selects, with the key and the value of a label that it requires.
+/// That is how a pool is kept for some pods.
+fn taint_like_its_label<'a>(context: &WorkloadContext<'a>) -> Option<&'a (Taint, Location)> {
+    let candidate =
+        context.placeable().filter(|_| !context.cluster.is_whole() && !context.workload.has_open_selector)?;
+    let labels = context.pod().selector.labels.iter().filter(|label| well_known::find(&label.key).is_none());
+    let mut labels = labels.filter(|label| label.relation == Relation::In && !keys::is_set_by_provider(&label.key));
+    labels.find_map(|label| {
+        let mut taints = context.cluster.witnesses.taints_with(&label.key);
+        taints.find(|(taint, _)| label.values == [taint.value.clone()] && candidate.is_blocked_by(taint))
+    })
 }
 
 /// A well-known label that it requires, and the taint that goes with it.

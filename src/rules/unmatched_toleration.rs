@@ -97,7 +97,13 @@ pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Ve
             let Some((meant, example)) = near.next() else { continue };
             let has_both = list.entries.iter().any(|other| other.text(Slot::Key) == meant);
             // A slip for a well-known key may be `misspelt-key`.
-            if has_both || witnesses.are_both_in_use(key, meant) || near_miss::near(key).is_some() {
+            // A list may have a key once for each value, and lack just this one.
+            let is_missed = |(taint, _): &(Taint, Location)| {
+                entry.text(Slot::Value) == taint.value && !TolerationSet::new(&list.widest()).tolerates(taint)
+            };
+            let is_meant =
+                (has_both || witnesses.are_both_in_use(key, meant)) && !witnesses.taints_with(meant).any(is_missed);
+            if is_meant || near_miss::near(key).is_some() {
                 continue;
             }
             let fault =

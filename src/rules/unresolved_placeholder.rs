@@ -9,6 +9,9 @@ use crate::extract::{Datum, Facts, Trust};
 use crate::syntax::yaml::template::is_encrypted;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
+    if subject.object.is_in_code {
+        return;
+    }
     let fault = |datum: &Datum| format!("holds the placeholder {}, which was not checked", quote(&datum.text));
     // An excerpt of a template has masks for its actions, and the template itself is reported where that matters.
     for list in subject.object.lists.iter().filter(|list| !list.is_excerpt || list.site.is_some()) {

@@ -15,6 +15,7 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
             let fault = format!("has {} for its {noun}s, which must be {wanted}", ty.describe());
             let help = match list.dialect.form {
                 Form::Map => "write each taint as `key: value:Effect`",
+                Form::StringList => "put it in brackets: [\"key=value:Effect\"]",
                 _ if list.path.contains(".annotations.") => "this annotation must hold a JSON list",
                 _ => "start each entry with `- `, or write `[]` for none",
             };
@@ -31,7 +32,7 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
 fn of_entry(subject: Subject, list: &List, entry: &Entry) -> Option<Finding> {
     let ty = entry.whole.ty;
     let (wanted, is_right) = match list.dialect.form {
-        Form::Strings => ("a string", ty == Type::String),
+        Form::Strings | Form::StringList => ("a string", ty == Type::String),
         Form::Any if ty == Type::String => return None,
         _ => ("a map", matches!(ty, Type::Map | Type::Null) || !entry.fields.is_empty()),
     };
@@ -39,7 +40,7 @@ fn of_entry(subject: Subject, list: &List, entry: &Entry) -> Option<Finding> {
         let fault = format!("has a {} that is {}, not {wanted}", list.dialect.role.noun(), ty.describe());
         let help = match ty {
             Type::List => "a list has been put inside the list: remove one level of `- `",
-            _ if list.dialect.form == Form::Strings => "write it as `key=value:Effect`",
+            _ if matches!(list.dialect.form, Form::Strings | Form::StringList) => "write it as `key=value:Effect`",
             _ => "write it with fields, as in `- {key: dedicated, value: gpu, effect: NoSchedule}`",
         };
         subject.on_entry(Rule::WrongType, (list, entry), &fault).label(format!("not {wanted}")).help(help)

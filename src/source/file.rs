@@ -38,24 +38,60 @@ pub(crate) struct File {
 pub(super) const TEMPLATE_ENDINGS: [&str; 8] = ["gotmpl", "tpl", "tftpl", "tmpl", "template", "j2", "jinja", "jinja2"];
 pub(super) const TERRAFORM_ENDINGS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 
-/// A language that is not read.
-#[derive(Clone, Copy)]
+/// A language besides YAML, JSON and HCL.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
-    /// One for configuration, by its name.
-    Declarative(&'static str),
-    /// One for any program, which declares infrastructure only through a library.
-    General,
-    /// A shell script or a Makefile.
+    /// One whose literals are read.
+    Parsed(Grammar),
+    /// A shell script or a Makefile, whose commands are read.
     Script,
+    /// One that is not read, by its name.
+    Other(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grammar {
+    /// It takes JavaScript too.
+    TypeScript,
+    Python,
+    Jsonnet,
+    Bicep,
+}
+
+impl Language {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Parsed(Grammar::TypeScript) => "TypeScript or JavaScript",
+            Self::Parsed(Grammar::Python) => "Python",
+            Self::Parsed(Grammar::Jsonnet) => "Jsonnet",
+            Self::Parsed(Grammar::Bicep) => "Bicep",
+            Self::Script => "shell",
+            Self::Other(name) => name,
+        }
+    }
+
+    /// Whether it is for configuration, and not for any program.
+    pub(crate) fn is_declarative(self) -> bool {
+        matches!(self, Self::Parsed(Grammar::Jsonnet | Grammar::Bicep) | Self::Other("CUE"))
+    }
 }
 
 pub(crate) fn language(path: &Path) -> Option<Language> {
     Some(match path.extension().or(path.file_name())?.to_str()? {
-        "sh" | "bash" | "zsh" | "ps1" | "mk" | "Makefile" => Language::Script,
-        "jsonnet" | "libsonnet" => Language::Declarative("Jsonnet"),
-        "cue" => Language::Declarative("CUE"),
-        "bicep" => Language::Declarative("Bicep"),
-        "ts" | "js" | "mjs" | "py" | "go" | "cs" | "java" => Language::General,
+        "sh" | "bash" | "zsh" | "ps1" | "mk" | "Makefile" | "makefile" | "GNUmakefile" | "justfile" | "Justfile" => {
+            Language::Script
+        }
+        "ts" | "mts" | "cts" | "js" | "mjs" | "cjs" => Language::Parsed(Grammar::TypeScript),
+        "py" => Language::Parsed(Grammar::Python),
+        "jsonnet" | "libsonnet" => Language::Parsed(Grammar::Jsonnet),
+        "bicep" => Language::Parsed(Grammar::Bicep),
+        "cue" => Language::Other("CUE"),
+        "go" => Language::Other("Go"),
+        "cs" => Language::Other("C#"),
+        "java" => Language::Other("Java"),
+        ending if TEMPLATE_ENDINGS.contains(&ending) && has_ending(Path::new(path.file_stem()?), &["sh"]) => {
+            Language::Script
+        }
         _ => return None,
     })
 }
@@ -109,9 +145,22 @@ impl File {
         self.arrival != Arrival::Walked
     }
 
-    /// Whether the walk met it, and it is in a [`Language`] that is not read.
+    /// `None` for YAML, JSON and HCL, and for what this program prints in the name of any file.
+    pub(crate) fn language(&self) -> Option<Language> {
+        self.is_written().then(|| language(&self.path))?
+    }
+
     pub(crate) fn is_code(&self) -> bool {
-        self.arrival == Arrival::Walked && language(&self.path).is_some()
+        self.language().is_some()
+    }
+
+    /// What may start a comment in it, the usual mark first.
+    pub(crate) fn comment_marks(&self) -> &'static [&'static str] {
+        match self.language() {
+            Some(Language::Parsed(Grammar::TypeScript | Grammar::Bicep | Grammar::Jsonnet)) => &["//", "/*", "#"],
+            _ if self.is_terraform() => &["#", "//", "/*"],
+            _ => &["#"],
+        }
     }
 
     /// Whether it is in the language of Terraform, or in the JSON form of that.

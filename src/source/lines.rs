@@ -1,6 +1,7 @@
 //! Byte offsets to lines and columns, and back.
 
 use super::Span;
+use super::span::line_start;
 
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,4 +148,13 @@ mod tests {
             }
         }
     }
+}
+
+/// Where the line of `offset` starts; or the first of the lines that go on to it with a backslash, as those of a command do.
+pub(crate) fn command_start(text: &str, offset: usize) -> usize {
+    let mut start = line_start(text, offset);
+    while text[..start].trim_end_matches(['\r', '\n']).ends_with(['\\', '`']) {
+        start = line_start(text, text[..start].trim_end_matches(['\r', '\n']).len());
+    }
+    start
 }

@@ -7,7 +7,7 @@ use crate::config::{Rule, Trial};
 use crate::extract::{Cover, Facts, Suppression};
 use crate::kube::Str;
 use crate::rules::{self, Finding};
-use crate::source::{Location, Source};
+use crate::source::{Location, Source, command_start};
 
 /// One rule that a suppression names; `None` for all.
 type Claim = (Source, Cover, Option<Rule>);
@@ -65,7 +65,8 @@ impl Suppressor {
             return Vec::new();
         }
         let Location { source, span } = &finding.place;
-        let covers = [Cover::File, Cover::Line(source.lines().line_of(span.start))];
+        let line = |at| Cover::Line(source.lines().line_of(at));
+        let covers = [Cover::File, line(span.start), line(command_start(source.text(), span.start as usize) as u32)];
         let possible = covers.map(|cover| [Some(finding.rule), None].map(|rule| (source.clone(), cover, rule)));
         possible.into_iter().flatten().filter(|claim| self.claims.contains(claim)).collect()
     }

@@ -1,5 +1,7 @@
 //! What loading keeps of one file.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,9 +9,9 @@ use compact_str::CompactString as Str;
 
 use super::reading;
 use crate::config::{FILE_NAME, Settings};
-use crate::extract::{Facts, control_plane, loose_taints, mentions_lists};
+use crate::extract::{self, Facts, control_plane, loose_taints, may_have_commands, may_have_literals, mentions_lists};
 use crate::kube::ControlPlane;
-use crate::source::{Failure, File, Files, Language, language};
+use crate::source::{Failure, File, Files, Language, is_binary};
 
 /// What a program imports if it declares infrastructure, and what that is called.
 const LIBRARIES: [(&str, &str); 8] = [
@@ -30,6 +32,8 @@ pub(super) struct LoadedFile {
     pub facts: Option<Arc<Facts>>,
     /// It may have a ConfigMap or a Secret.
     pub has_data: bool,
+    /// The API groups of its CustomResourceDefinitions.
+    pub defined_groups: BTreeSet<Str>,
     /// What it shows of its platform.
     pub sign: Option<ControlPlane>,
     /// It has the effect of a taint outside a comment.
@@ -47,8 +51,10 @@ pub(super) enum Status {
         documents: usize,
         definitions: usize,
     },
-    /// It mentions taints or tolerations in this language, which is not evaluated.
+    /// It mentions taints or tolerations in this language, and has no literal of either that is read.
     Unevaluated(&'static str),
+    /// It is a program that mentions them, and is not read for this reason.
+    Unparsed(String),
     /// It is no manifest.
     Foreign,
     Excluded,
@@ -64,6 +70,7 @@ impl LoadedFile {
             status,
             facts: None,
             has_data: false,
+            defined_groups: BTreeSet::new(),
             sign: None,
             names_an_effect: false,
             taint_keys: Vec::new(),
@@ -81,6 +88,7 @@ impl LoadedFile {
         }
         Self {
             has_data: facts.has_data,
+            defined_groups: facts.defined_groups.iter().cloned().collect(),
             sign: facts.control_plane,
             facts: (!facts.is_empty()).then(|| Arc::new(facts)),
             ..empty
@@ -95,24 +103,16 @@ impl LoadedFile {
         }
     }
 
-    pub(super) fn read(file: &File, settings: &Arc<Settings>, files: &Files) -> Self {
+    /// `root` is that of its repository.
+    pub(super) fn read(file: &File, root: Option<&Path>, settings: &Arc<Settings>, files: &Files) -> Self {
         if !file.is_nameless() && settings.excludes(&file.path, false) {
             return Self::unread(file.clone(), if file.is_code() { Status::Foreign } else { Status::Excluded });
         }
-        let mut skipped = Self::unread(file.clone(), Status::Foreign);
-        if file.is_code() {
-            if !file.shown.iter().any(|folder| folder == "node_modules" || folder == "vendor") {
-                let _ = files.read_if(file, |text| {
-                    (skipped.sign, skipped.status) = (control_plane(text), status_of_code(file, text));
-                    if !file.path.file_stem().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("test"))
-                    {
-                        skipped.look_for_taints(text);
-                    }
-                    false
-                });
-            }
-            return skipped;
+        if let Some(language) = file.language() {
+            let path = root.and_then(|root| file.path.strip_prefix(root).ok()).unwrap_or(&file.shown);
+            return Self::read_code(file, language, path, settings, files);
         }
+        let mut skipped = Self::unread(file.clone(), Status::Foreign);
         let look = |text: &str| {
             skipped.look_for_taints(text);
             skipped.sign = control_plane(text);
@@ -129,13 +129,69 @@ impl LoadedFile {
             Err(failure) => Self::unread(file.clone(), Status::Failed(failure)),
         }
     }
+
+    /// A program or a script is no manifest, so whatever keeps it from being read is no error.
+    fn read_code(file: &File, language: Language, path: &Path, settings: &Arc<Settings>, files: &Files) -> Self {
+        let mut skipped = Self::unread(file.clone(), Status::Foreign);
+        if is_vendored(path) {
+            return skipped;
+        }
+        let is_wanted = |text: &str| {
+            skipped.sign = control_plane(text);
+            if is_test(path, language) {
+                return false;
+            }
+            skipped.look_for_taints(text);
+            if mentions_lists(text) {
+                let library = LIBRARIES.iter().find(|(import, _)| text.contains(import)).map(|(_, name)| *name);
+                let name = if language.is_declarative() {
+                    Some(language.name())
+                } else {
+                    library.filter(|_| language != Language::Script)
+                };
+                skipped.status = name.map_or(Status::Foreign, Status::Unevaluated);
+            }
+            !is_binary(text)
+                && match language {
+                    Language::Parsed(_) => may_have_literals(text),
+                    Language::Script => may_have_commands(text),
+                    Language::Other(_) => false,
+                }
+        };
+        let Ok(Some(source)) = files.read_if(file, is_wanted) else { return skipped };
+        let facts = extract::read(&source, settings);
+        match facts.unread.first() {
+            Some(unread) => Self { status: Status::Unparsed(unread.obstacle.to_string()), ..skipped },
+            None if facts.is_empty() => skipped,
+            None => {
+                files.keep(&facts.source);
+                Self { taint_keys: skipped.taint_keys, ..Self::of_facts(facts) }
+            }
+        }
+    }
 }
 
-fn status_of_code(file: &File, text: &str) -> Status {
-    let name = match language(&file.path).filter(|_| mentions_lists(text)) {
-        Some(Language::Declarative(name)) => Some(name),
-        Some(Language::General) => LIBRARIES.iter().find(|(import, _)| text.contains(import)).map(|(_, name)| *name),
-        Some(Language::Script) | None => None,
+/// Whether somebody else has written it, or a tool.
+fn is_vendored(path: &Path) -> bool {
+    const FOLDERS: [&str; 8] =
+        ["node_modules", "vendor", "third_party", "site-packages", ".venv", "cdk.out", "dist", "imports"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path.iter().any(|folder| FOLDERS.iter().any(|own| folder == *own))
+        || name.ends_with(".d.ts")
+        || name.ends_with(".min.js")
+}
+
+/// By a word of its name, as in `test_pools.py` or `pools.spec.ts`, or by its folder. In a language for configuration,
+/// `test` is as often an environment.
+fn is_test(path: &Path, language: Language) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_of_tests = |folder: &OsStr| {
+        ["tests", "__tests__", "e2e", "testdata"].iter().any(|own| folder == *own)
+            || folder == "test" && !language.is_declarative()
     };
-    name.map_or(Status::Foreign, Status::Unevaluated)
+    let has_word = name.split(['_', '-', '.']).any(|word| matches!(word, "test" | "tests" | "conftest" | "e2e"));
+    path.iter().any(is_of_tests)
+        || name.ends_with(".spec")
+        || name.ends_with("_test")
+        || has_word && !language.is_declarative()
 }

@@ -18,7 +18,7 @@ use crate::syntax::yaml::{self, Tree};
 pub(crate) fn from_files(paths: &[PathBuf], settings: &Arc<Settings>, files: &Files) -> Result<Vec<Declared>, Failure> {
     let (mut all, mut failures) = (Vec::<File>::new(), Vec::new());
     Walk { no_ignore: true, ..Walk::default() }.run(paths, &[], files).into_iter().for_each(|found| match found {
-        Found::File(file) if !file.is_code() => all.push(file),
+        Found::File(file) if !file.is_code() || file.is_asked_for() => all.push(file),
         Found::Unreadable(_, failure) => failures.push(failure),
         Found::File(_) | Found::Dangling(_) => {}
     });
@@ -82,6 +82,7 @@ fn with_terraform(
     let repositories = Repositories(trees.iter().map(|top| Repository::at(top, files)).collect());
     let bounds: Vec<_> = paths.iter().map(|path| source::absolute(path)).chain(trees).collect();
     let scope = ScopeFiles {
+        definitions: Vec::new(),
         repositories,
         facts: all_facts.iter().chain(&around).collect(),
         kustomizations: Vec::new(),

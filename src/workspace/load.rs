@@ -217,11 +217,8 @@ impl Workspace {
                     Arc::new(match folder.setup {
                         Ok(setup) => {
                             let discovers = setup.settings.discovers && !file.is_nameless();
-                            LoadedFile {
-                                root: folder.root,
-                                discovers,
-                                ..LoadedFile::read(file, &setup.settings, files)
-                            }
+                            let loaded = LoadedFile::read(file, folder.root.as_deref(), &setup.settings, files);
+                            LoadedFile { root: folder.root, discovers, ..loaded }
                         }
                         Err(_) if file.is_code() => LoadedFile::unread(file.clone(), Status::Foreign),
                         Err(failure) => LoadedFile::unread(file.clone(), Status::Failed(failure)),

@@ -78,6 +78,7 @@ impl Snapshot {
             |facts| build::plain(facts, |place| consumers.contains_key(place), surroundings.files).map(Arc::new);
         builds.extend(files.iter().filter_map(|file| file.facts.as_ref()).filter_map(plain));
 
+        builds.iter_mut().for_each(build::remote::set_apart);
         let mut assigner = Assigner::default();
         assigner.witnesses = witnesses(&files, &builds, &roots);
         if !roots.0.is_empty() {
@@ -264,11 +265,12 @@ impl Surroundings<'_> {
         let position = |entry| keys.binary_search(&key_of(entry)).map_or(0, |at| at + 1);
         let positions: BTreeMap<_, _> = roots.0.iter().map(|entry| (entry.0.as_os_str(), position(entry))).collect();
         let (mut contents, mut walked) =
-            (vec![(Vec::new(), Vec::new()); keys.len() + 1], HashMap::with_capacity(files.len()));
+            (vec![(Vec::new(), Vec::new(), Vec::new()); keys.len() + 1], HashMap::with_capacity(files.len()));
         for loaded in read() {
-            let (facts, kustomizations) =
+            let (facts, kustomizations, definitions) =
                 &mut contents[self.scopes.root_of(loaded).map_or(0, |root| positions[root.as_os_str()])];
             facts.extend(&loaded.facts);
+            definitions.extend(loaded.defined_groups.iter().map(|group| (group, loaded.file.path.as_path())));
             kustomizations.extend(build::is_kustomization(&loaded.file).then(|| loaded.file.path.parent()).flatten());
             walked.insert(
                 loaded.file.path.as_os_str(),
@@ -279,7 +281,7 @@ impl Surroundings<'_> {
         let all: Vec<_> = contents
             .into_iter()
             .enumerate()
-            .map(|(at, (facts, mut kustomizations))| {
+            .map(|(at, (facts, mut kustomizations, definitions))| {
                 let own: Vec<_> =
                     positions.iter().filter(|(_, own)| **own == at).map(|(root, _)| Path::new(*root)).collect();
                 let (caches, render) = (self.caches, self.render);
@@ -288,6 +290,7 @@ impl Surroundings<'_> {
                     repositories: Repositories(own.iter().map(|root| Repository::at(root, self.files)).collect()),
                     facts,
                     kustomizations,
+                    definitions,
                     walked: &walked,
                     settings_of: &settings_of,
                     bounds: self.scopes.bounds_of(&own, self.files),

@@ -75,6 +75,9 @@ impl Snapshot {
                 let reason = format!("{language} is not evaluated, and it mentions taints or tolerations");
                 return outcome.unread.push(Skipped { path: file.name(), reason });
             }
+            Status::Unparsed(reason) => {
+                return outcome.unread.push(Skipped { path: file.name(), reason: reason.clone() });
+            }
             Status::Foreign => return,
             Status::Excluded => return outcome.summary.excluded += 1,
             Status::Dangling => {

@@ -40,7 +40,7 @@ pub(crate) fn with_assumptions(mut findings: Vec<Finding>, cluster: &Cluster, ch
     let of_choice = cluster
         .name
         .as_ref()
-        .filter(|_| choice.reason == Reason::OnlyKnown)
+        .filter(|_| matches!(choice.reason, Reason::OnlyKnown | Reason::Tolerations))
         .map(|name| (format!("It goes to cluster {name}."), SAY_WHERE));
     for (sentence, remedy) in of_pools.into_iter().chain(of_choice) {
         let assume = |finding: Finding| {
@@ -84,7 +84,22 @@ pub(crate) fn take_shared(
             }
         }
     }
-    kept.retain(|(_, names)| choice.reason != Reason::Beside || names.len() == choice.clusters.len());
+    // Of a cluster that a program declares, too little is known for it to speak against a finding.
+    let is_telling = |cluster: &&Cluster| {
+        cluster.is_whole() || !cluster.declared().iter().all(|pool| pool.place.source.file().is_code())
+    };
+    let holds_in_each = |names: &[Str]| {
+        choice
+            .clusters
+            .iter()
+            .filter(is_telling)
+            .all(|cluster| cluster.name.as_ref().is_some_and(|name| names.contains(name)))
+    };
+    kept.retain(|(_, names)| {
+        choice.reason != Reason::Beside
+            || names.len() == choice.clusters.len()
+            || holds_in_each(names) && choice.clusters.iter().any(|cluster| is_telling(&cluster))
+    });
     let named = |(mut finding, names): (Finding, Vec<Str>)| {
         finding.cluster.take_if(|_| names.len() > 1);
         if names.len() == choice.clusters.len() && choice.reason != Reason::Unclaimed {

@@ -14,7 +14,7 @@ use crate::build::definition::Build;
 use crate::build::environment::Environment;
 use crate::build::scope::BuildScope;
 use crate::config::Installation;
-use crate::extract::Plan;
+use crate::extract::{Object, Plan};
 use crate::source::Source;
 use crate::syntax::yaml::Yaml;
 
@@ -52,7 +52,7 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
         .collect();
     let subcharts: HashSet<_> =
         charts.iter().flat_map(|(_, chart)| chart.subcharts()).map(|chart| &chart.folder).collect();
-    let keys_of_values = keys_of_loose_values(scope);
+    let placed_elsewhere = paths_of_loose_values(scope);
     // An app of apps goes first, since it may install the others.
     for is_outer in [true, false] {
         let releases = earlier.iter().chain(&builds).filter_map(|build| build.release.as_ref());
@@ -64,14 +64,14 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
         };
         let of_chart = |(definition, chart): &(&Source, Arc<LocalChart>)| {
             let build = |scope: &BuildScope| {
-                let releases = uninstalled(definition, &LocalChart::at(&chart.folder, scope), &keys_of_values, scope);
+                let releases = uninstalled(definition, &LocalChart::at(&chart.folder, scope), &placed_elsewhere, scope);
                 releases
                     .into_par_iter()
                     .map(|release| Arc::new(predict::build(release, scope)))
                     .collect::<Vec<_>>()
                     .into()
             };
-            let input = (vec![Source::clone(definition)], &keys_of_values);
+            let input = (vec![Source::clone(definition)], &placed_elsewhere);
             scope.cached(&scope.all.caches.builds, (&chart.folder, "uninstalled"), input, build).to_vec()
         };
         let own: Vec<_> = charts.par_iter().filter(is_due).flat_map_iter(of_chart).collect();
@@ -80,14 +80,16 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
     builds
 }
 
-/// The top keys under which values files have lists, but for those in the folder of a chart.
-fn keys_of_loose_values<'a>(scope: &BuildScope<'a>) -> BTreeSet<&'a str> {
+/// The paths at which values files place pods, but for the files in the folder of a chart.
+fn paths_of_loose_values<'a>(scope: &BuildScope<'a>) -> BTreeSet<&'a str> {
     let is_default =
         |path: &Path| path.parent().is_some_and(|folder| scope.walked(&folder.join("Chart.yaml")).is_some());
     let files =
         scope.all.facts.iter().filter(|facts| facts.values().next().is_some() && !is_default(facts.source.path()));
-    let lists = files.flat_map(|facts| facts.values()).flat_map(|object| &object.lists);
-    lists.filter_map(|list| Some(list.path.split_once('.')?.0)).collect()
+    let paths = |object: &'a Arc<Object>| {
+        object.lists.iter().map(|list| list.parent()).chain(object.components.iter().map(|pod| pod.path.as_str()))
+    };
+    files.flat_map(|facts| facts.values()).flat_map(paths).filter(|path| !path.contains('[')).collect()
 }
 
 fn plain(definition: &Source, folder: &Path, name: Option<&str>) -> Option<Release> {
@@ -117,14 +119,19 @@ fn add_file(file: &Path, release: &mut Release, scope: &BuildScope) {
 fn uninstalled(
     definition: &Source,
     chart: &LocalChart,
-    keys_of_values: &BTreeSet<&str>,
+    placed_elsewhere: &BTreeSet<&str>,
     scope: &BuildScope,
 ) -> Vec<Release> {
     let is_empty = chart.dependencies.is_empty() && chart.templates.iter().all(|template| !template.is_wanted);
     let Some(mut release) = plain(definition, &chart.folder, None).filter(|_| !is_empty) else { return Vec::new() };
     release.is_hypothetical = true;
-    if chart.dependencies.iter().any(|dependency| keys_of_values.contains(dependency.key.as_str())) {
-        release.values.add_gap("it is not known with which of the other values files it is installed".into());
+    // Some environment installs it with each of the other files, so what those place is not known.
+    let is_of_dependency = |path: &&&str| chart.dependencies.iter().any(|own| path.split('.').next() == Some(&own.key));
+    for path in placed_elsewhere.iter().filter(is_of_dependency) {
+        let map = release.values.merged.at_mut(path);
+        for key in ["tolerations", "nodeSelector"] {
+            *map.at_mut(key) = Yaml::unknown("another values file may set it");
+        }
     }
     let is_values = |name: &String| name != "values.yaml" && name.contains("values") && !name.ends_with(".json");
     let names: Vec<_> = scope.names_in(&chart.folder).into_iter().filter(is_values).collect();

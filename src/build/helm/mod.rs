@@ -23,6 +23,7 @@ mod reach;
 pub(crate) mod recognised;
 mod release;
 mod render;
+pub(super) mod script;
 mod stage;
 mod store;
 mod switches;

@@ -15,7 +15,7 @@ use crate::build::definition::{Build, Fidelity, Output, Tool};
 use crate::build::issue::{Issue, UnreadList};
 use crate::build::kustomize::{has_placing, is_kustomization, is_placing};
 use crate::build::scope::BuildScope;
-use crate::extract::{self, Facts};
+use crate::extract::{self, Facts, is_selecting, may_hold_placement};
 use crate::source::{Location, Source};
 use crate::syntax::yaml::{self, Member, Type, Yaml};
 
@@ -204,6 +204,10 @@ fn outside_dependencies(release: &Release, values: &Yaml, mounts: &[Mount], scop
     lists.iter().filter(|(path, _)| !path.split('.').next().is_some_and(is_read)).filter_map(unread).collect()
 }
 
+fn places_pods(member: &Member) -> bool {
+    is_placing(&member.name) || is_selecting(&member.name) || member.name == extract::AGENT_MARK
+}
+
 /// Without the maps and lists that have nothing to do with placement, which are nearly all.
 fn pruned(value: &Yaml) -> Yaml {
     match value.ty() {
@@ -211,11 +215,13 @@ fn pruned(value: &Yaml) -> Yaml {
         Type::Map => {
             let mut kept = value.clone();
             kept.members_mut().retain_mut(|member| {
-                let is_short = member.value.children().next().is_none() && !member.value.text().contains('\n');
+                let text = member.value.text();
+                let is_short = member.value.children().next().is_none() && !text.contains('\n');
                 let is_whole =
-                    is_short || is_placing(&member.name) || matches!(member.name.as_str(), "resources" | "global");
-                let is_on_the_way = !is_whole
-                    && (has_placing(&member.value) || member.value.any(&|map| map.get(extract::AGENT_MARK).is_some()));
+                    is_short || places_pods(member) || matches!(member.name.as_str(), "resources" | "global");
+                let holds_some =
+                    |value: &Yaml| may_hold_placement(value.text()) || value.members().iter().any(places_pods);
+                let is_on_the_way = !is_whole && member.value.any(&holds_some);
                 if is_on_the_way {
                     member.value = pruned(&member.value);
                 }
@@ -233,8 +239,11 @@ impl Release {
         let mut object = self.identity.clone();
         *object.at_mut("spec.targetNamespace") = self.namespace.as_deref().map(Yaml::string).unwrap_or_default();
         *object.at_mut("spec.values") = values;
-        if has_defaults || !self.values.gaps.is_empty() {
-            *object.at_mut("spec.valuesFrom") = Yaml::unknown("the chart or a layer may give more");
+        if has_defaults {
+            *object.at_mut("spec.hasDefaults") = Yaml::plain("true");
+        }
+        if !self.values.gaps.is_empty() {
+            *object.at_mut("spec.valuesFrom") = Yaml::unknown("a layer may give more");
         }
         object
     }

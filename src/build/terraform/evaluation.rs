@@ -118,7 +118,7 @@ fn evaluate<'a, 's: 'a>(
                 root.module.files[0].source.start(),
                 format!("its variables are not known: {name} is ignored or excluded"),
             ));
-            root.inputs = Inputs::Unknown;
+            (root.inputs, root.has_hidden_values) = (Inputs::Unknown, true);
         }
     }
     let declares_cluster =
@@ -143,7 +143,12 @@ fn evaluate<'a, 's: 'a>(
         let texts =
             code.files().chain(values.iter().copied().chain(of_unit).map(|file| &file.source)).cloned().collect();
         let key = (root.module.folder, (root.variant.map(|file| file.source.path()), root.is_left_out));
-        let more = (has_loose_karpenter, matches!(root.inputs, Inputs::Unknown), &root.environment, &root.given.vars);
+        let more = (
+            has_loose_karpenter,
+            (matches!(root.inputs, Inputs::Unknown), root.has_hidden_values),
+            &root.environment,
+            &root.given.vars,
+        );
         scope.cached(&scope.all.caches.builds, key, (texts, more), |scope| {
             let write = |root: &Root<'a>| {
                 stream::write(root, library, Rc::new(scope.clone()), of_interest, has_loose_karpenter)
@@ -205,7 +210,8 @@ fn build_of(
     let (mut active, mut dormant) = (read(active), read(dormant));
     // A module that is called from elsewhere says little without its arguments, unless it has taints of its own.
     for output in active.iter_mut().filter(|_| matches!(root.inputs, Inputs::Unknown)) {
-        output.is_applied = output.facts.declared().filter_map(Declared::node).any(|pool| !pool.node.taints.is_empty());
+        output.is_applied = root.has_hidden_values && !output.facts.has_pools()
+            || output.facts.declared().filter_map(Declared::node).any(|pool| !pool.node.taints.is_empty());
     }
     dormant.iter_mut().for_each(|output| output.is_applied = false);
 

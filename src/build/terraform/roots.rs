@@ -28,11 +28,22 @@ pub(super) struct Root<'a> {
     pub environment: Option<String>,
     /// The user has chosen another one.
     pub is_left_out: bool,
+    /// It has a file of values that is encrypted or ignored. So it is applied, though its variables are not known.
+    pub has_hidden_values: bool,
 }
 
 impl<'a> Root<'a> {
     pub(super) fn new(module: &'a Module<'a>, inputs: Inputs<'a>, variant: Option<&'a File>) -> Self {
-        Self { module, row: None, inputs, given: Given::default(), variant, environment: None, is_left_out: false }
+        Self {
+            module,
+            row: None,
+            inputs,
+            given: Given::default(),
+            variant,
+            environment: None,
+            is_left_out: false,
+            has_hidden_values: false,
+        }
     }
 
     /// Whether it needs values and nothing gives any, as where they are kept in a workspace of HCP Terraform.

@@ -5,5 +5,5 @@ mod row;
 mod table;
 
 pub(crate) use pool::{Addition, ClusterRow, Conditions, PoolRow};
-pub(crate) use row::{DeadEnd, Declares, Deploys, Effects, Form, Row};
-pub(crate) use table::{all, plain, rows};
+pub(crate) use row::{DeadEnd, Declares, Deploys, Effects, Form, Joined, Row};
+pub(crate) use table::{all, for_values, of_group, plain, rows};

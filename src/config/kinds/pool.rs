@@ -32,6 +32,8 @@ pub(crate) struct PoolRow {
     pub platform: Option<Platform>,
     /// An autoprovisioner makes it, so its cluster has other nodes too.
     pub autoprovisioned: bool,
+    /// It says nothing of its cluster, and joins the nearest.
+    pub joins_cluster: bool,
     /// Its node labels: maps, or `key=value` strings with commas.
     pub labels: Vec<String>,
     /// Maps of the node labels of which only the start is known.

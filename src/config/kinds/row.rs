@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::pool::{ClusterRow, PoolRow};
-use crate::kube::{Controller, Effect};
+use super::pool::{ClusterRow, Conditions, PoolRow};
+use crate::kube::{Controller, Effect, Taint};
 
 /// Where some kinds hold tolerations or taints. A path is keys joined by dots, with `[]` after a key for each item of
 /// a list and `*` for each key of a map.
@@ -18,6 +18,8 @@ pub(crate) struct Row {
     pub group: Option<String>,
     /// The kinds. Without them, every kind of the group.
     pub kinds: Vec<String>,
+    /// If there are any, the row holds only for a document that meets one of them.
+    pub when: Conditions,
     /// Say nothing about these kinds: they only look as if they held pod tolerations.
     pub ignore: bool,
     /// The path of a whole pod spec. It makes the kind a workload, which every rule and command judges.
@@ -29,6 +31,24 @@ pub(crate) struct Row {
     pub pod_keys: Vec<String>,
     /// The paths of maps whose tolerations and selector hold for each of `pods` that has none of its own.
     pub shared: Vec<String>,
+    /// What of `shared` a pod gets even if it has its own.
+    pub joins: Vec<Joined>,
+    /// The first of `pods` is made even if its map is absent, as long as there is one at this path.
+    pub implied_by: Option<String>,
+    /// The path of a map whose selector the pods follow, whatever their own says.
+    pub goes_with: Option<String>,
+    /// The taints that the pods tolerate by default, as `KEY[=VALUE]:EFFECT`. Without a value, any will do.
+    #[schemars(with = "Vec<String>")]
+    pub tolerates: Vec<Taint>,
+    /// If one of these holds, a pod may get its placement from elsewhere. They start at the pod, or after a `/` where
+    /// the other paths do.
+    pub open_if: Conditions,
+    /// Where the address of an API server may stand, if the pods are for another cluster. It starts as `open-if` does.
+    pub server: Option<String>,
+    /// The pods are for the nodes with the device that they tolerate.
+    pub device_plugin: bool,
+    /// What findings call the pods, in place of their paths.
+    pub title: Option<String>,
     /// What creates the pods of `pod` and `pods`.
     pub controller: Controller,
     /// The paths of lists of tolerations.
@@ -65,6 +85,8 @@ pub(crate) struct Row {
     pub autoscaler_annotations: bool,
     /// The row is not confirmed, so what it finds is a warning at most.
     pub unverified: bool,
+    /// The paths of maps of Helm values. In a complete kind, that is where lists belong.
+    pub values_maps: Vec<String>,
     /// The paths of strings that hold Helm values as YAML.
     pub values: Vec<String>,
     /// The paths of Kustomize patches: strings, or maps with `patch` and `target`.
@@ -79,6 +101,16 @@ pub(crate) struct Row {
     pub pools: Vec<PoolRow>,
     /// The cluster that it declares.
     pub cluster: Option<ClusterRow>,
+}
+
+/// A part of a pod's placement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Joined {
+    /// Its tolerations.
+    Tolerations,
+    /// The labels that it selects.
+    Selector,
 }
 
 /// A place where taints never reach a node.
@@ -111,6 +143,8 @@ pub(crate) enum Form {
     One,
     /// `key=value:Effect` strings: a list of them, or one string with commas.
     Strings,
+    /// A list of such strings, and never one alone.
+    StringList,
     /// A map of `key: "value:Effect"`.
     Map,
     /// Either `list` or `map`.
@@ -202,6 +236,10 @@ pub(crate) enum Deploys {
     Fleet,
     /// An entry of a kustomization's `helmCharts`.
     KustomizeChart,
+    /// A release that a program declares, with cdk8s, CDK or Pulumi.
+    Program,
+    /// A `helm install` or `helm upgrade` in a script.
+    Command,
     /// A release that Terraform declares.
     Terraform,
 }
@@ -221,7 +259,14 @@ impl Row {
     /// Whether an object of its kinds counts even if it has no list.
     pub(crate) fn counts_by_kind(&self) -> bool {
         let has_pods = self.pod.is_some() || !self.pods.is_empty();
-        has_pods || self.makes_surroundings() || self.autoscaler_annotations || !self.autoscaler_tags.is_empty()
+        has_pods
+            || self.makes_surroundings() && self.when.is_empty()
+            || self.autoscaler_annotations
+            || !self.autoscaler_tags.is_empty()
+    }
+
+    pub(crate) fn is_about_pods(&self) -> bool {
+        self.effects != Effects::Device && !self.tolerations.is_empty()
     }
 
     /// Whether an object of its kinds bears on the workloads of other files.

@@ -73,6 +73,17 @@ pub(crate) fn all<'a>() -> impl Iterator<Item = &'a Row> {
     BUILT_IN.iter().chain(CUSTOM.iter().map(Custom::row))
 }
 
+/// Our own rows for a group of custom resources.
+pub(crate) fn of_group(group: &str) -> impl Iterator<Item = &'static Row> {
+    CUSTOM.iter().filter(move |custom| custom.group() == Some(group)).map(Custom::row)
+}
+
+/// The rows for any map in values or other configuration that has one of their `kinds` as a key.
+pub(crate) fn for_values() -> impl Iterator<Item = &'static Row> {
+    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| read(embedded!("values-kinds")));
+    ROWS.iter()
+}
+
 /// The row for a list that no row leads to.
 pub(crate) fn plain() -> &'static Row {
     static PLAIN: LazyLock<Row> = LazyLock::new(Row::default);

@@ -80,7 +80,7 @@ impl EditSite {
             value: value.span(),
             ty: value.ty(),
             value_style: value.style(),
-            in_flow: map.style() == Style::Flow,
+            in_flow: matches!(map.style(), Style::Flow | Style::Code),
             first_key: first_key.unwrap_or(value.span().start),
             is_empty: value.is_empty(),
         })
@@ -148,7 +148,7 @@ impl EditSite {
     fn add_list(&self, text: &str, key: &str, items: &[Fields]) -> Option<Edit> {
         if self.ty != Type::Map || self.is_empty {
             return None;
-        } else if self.value_style == Style::Flow {
+        } else if matches!(self.value_style, Style::Flow | Style::Code) {
             let json = self.is_json(text);
             let key = if json { format!("\"{key}\"") } else { key.to_owned() };
             return Some(Edit::insert(self.value.start as usize + 1, format!("{key}: [{}],", flow_items(items, json))));
@@ -160,7 +160,7 @@ impl EditSite {
     }
 
     fn is_json(&self, text: &str) -> bool {
-        text[self.key.range()].starts_with('"')
+        self.value_style == Style::Code || text[self.key.range()].starts_with('"')
     }
 }
 
@@ -193,7 +193,9 @@ fn column(text: &str, offset: u32) -> usize {
 }
 
 fn has_comment_at_end(text: &str) -> bool {
-    text.bytes().rev().take(1000).take_while(|byte| !matches!(byte, b'\n' | b'\r')).any(|byte| byte == b'#')
+    let near = &text[text.ceil_char_boundary(text.len().saturating_sub(1000))..];
+    let line = &near[line_start(near, near.len())..];
+    line.contains('#') || line.contains("// ")
 }
 
 /// The line break that the text has at the line which ends at `end`.

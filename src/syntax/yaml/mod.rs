@@ -4,6 +4,7 @@ mod breaks;
 mod build;
 mod cursor;
 pub(crate) mod edit;
+mod from_value;
 mod json;
 mod load;
 mod owned;

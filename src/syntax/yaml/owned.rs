@@ -222,6 +222,11 @@ impl Yaml {
         change(self);
     }
 
+    /// Whether it is a string whose lines stand at its place as they are.
+    pub(super) fn is_block(&self) -> bool {
+        matches!(self.form, Form::Lines(_))
+    }
+
     /// The documents in a string that holds YAML, at their true lines if it stands as a block.
     pub(super) fn embedded(&self) -> Vec<Document<'_>> {
         match (&self.form, &self.place) {

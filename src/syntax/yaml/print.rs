@@ -29,7 +29,13 @@ struct Printer {
 impl Printer {
     /// It follows a key, a dash or `---`.
     fn block(&mut self, value: &Yaml, indent: usize) {
-        if value.children().next().is_none() {
+        if let Some(lines) = lines_of_block(value) {
+            self.text += if value.text().ends_with('\n') { " |" } else { " |-" };
+            for (line, place) in lines {
+                let _ = write!(self.text, "\n{:indent$}  ", "");
+                self.push(line, Some(&place));
+            }
+        } else if value.children().next().is_none() {
             self.text += " ";
             match value.ty() {
                 Type::String => self.string(value.text(), value.place.as_ref()),
@@ -69,6 +75,23 @@ impl Printer {
             self.origins.push(own, source, span);
         }
     }
+}
+
+/// The lines of a string, each with its own place, if it can be printed as the block that it was written as. So a finding
+/// in the YAML that it holds leads back to its line.
+fn lines_of_block(string: &Yaml) -> Option<Vec<(&str, Location)>> {
+    let (text, place) = (string.text(), string.place.as_ref().filter(|_| string.is_block())?);
+    let is_plain = text.starts_with(|first: char| !first.is_whitespace())
+        && !text.ends_with("\n\n")
+        && !text.contains(|character| character != '\n' && is_odd(character));
+    let mut written = place.text().lines();
+    let with_place = |line| {
+        let (own, there): (&str, _) = (line, written.next()?.trim_end());
+        let start = there.strip_suffix(own.trim_end())?.len();
+        let span = Span::of(&there[start..], place.source.text());
+        Some((own, place.source.at(span)))
+    };
+    if is_plain { text.lines().map(with_place).collect() } else { None }
 }
 
 /// Whether it is a string without quotes too, wherever it stands.

@@ -21,6 +21,21 @@ impl<'t> Document<'t> {
         Self { text, offset: Offset::At(0) }
     }
 
+    /// A text that stands in its file from `start`, or a copy of that with some parts masked.
+    pub(crate) fn at(text: &'t str, start: u32) -> Self {
+        Self { text, offset: Offset::At(start) }
+    }
+
+    /// The documents in it, whose lines may all be indented.
+    pub(crate) fn parts(&self) -> Vec<Self> {
+        let indents = self
+            .text
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| line.len() - line.trim_start_matches(' ').len());
+        indented(self.text, indents.min().unwrap_or(0), self.offset)
+    }
+
     /// Whether it stands in its file as it is, and not in a string with escapes.
     pub(crate) fn is_verbatim(&self) -> bool {
         matches!(self.offset, Offset::At(_))

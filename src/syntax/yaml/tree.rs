@@ -21,6 +21,8 @@ pub(crate) enum Style {
     Block,
     /// A collection in brackets.
     Flow,
+    /// A collection in another language.
+    Code,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

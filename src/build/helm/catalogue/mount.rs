@@ -168,7 +168,11 @@ impl Mount<'_> {
     pub(crate) fn remove_from(&self, values: &mut Yaml) {
         fn remove(map: &mut Yaml, above: &str, is_spoken_for: &impl Fn(&str) -> bool) {
             if map.ty() == Type::Map {
-                if is_spoken_for(&format!("{above}tolerations")) {
+                // The pods that a program makes of its configuration are none of the chart's.
+                let is_for_program = above.ends_with("singleuser.")
+                    || above.ends_with("scheduling.userPods.")
+                    || map.get("yamlTemplate").is_some();
+                if !is_for_program && is_spoken_for(&format!("{above}tolerations")) {
                     map.members_mut().retain(|member| !is_placing(&member.name));
                 }
                 for member in map.members_mut() {

@@ -1,0 +1,129 @@
+//! The literals of a program that say where pods run, or which taints nodes have.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::constructor;
+use super::script::read_manifests;
+use crate::extract::document::Reader;
+use crate::extract::facts::Relevance;
+use crate::extract::names::{is_list_name, is_selecting, is_taints_name};
+use crate::extract::{Facts, Obstacle, Unread, mentions_lists};
+use crate::source::{Grammar, Span};
+use crate::syntax::code::{self, Literal};
+use crate::syntax::yaml::{Member, Type, Yaml};
+
+/// A larger program is generated, or a bundle.
+const MAX_BYTES: usize = 1 << 20;
+
+/// Whether a program mentions taints or tolerations, and has a word that a literal of either would have. Code that only
+/// handles them, as a controller does, need not be parsed.
+pub(crate) fn may_have_literals(text: &str) -> bool {
+    let is_key = |word: &str| {
+        text.match_indices(word).any(|(at, _)| {
+            let after = text[at + word.len()..].trim_start_matches(['"', '\'', ' ', '+']);
+            after.starts_with([':', '=']) && !after.starts_with("==")
+        })
+    };
+    (mentions_lists(text) || text.contains("TOLERATION") || text.contains("TAINT"))
+        && ["ffect", "operator", "aints", "olerations", "OLERATIONS", "AINTS"].into_iter().any(is_key)
+}
+
+pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
+    let source = facts.source.clone();
+    let mut skip = |span, why: &str| {
+        let (obstacle, relevance) = (Obstacle::File(why.into()), Relevance::Placement);
+        facts.unread.push(Unread { span, obstacle, relevance, template: None });
+    };
+    if source.text().len() > MAX_BYTES {
+        return skip(Span::default(), "it is past the limit of 1 MiB for a program");
+    }
+    let program = match code::parse(source.text(), grammar) {
+        Ok(program) => program,
+        Err(span) => return skip(span, &format!("it does not parse at line {}", source.at(span).region().start.line)),
+    };
+    let Some(literals) = code::literals(&program, &source) else {
+        return skip(Span::default(), "its constants multiply past the limit");
+    };
+
+    let (strings, literals): (Vec<_>, Vec<_>) =
+        literals.into_iter().partition(|literal| literal.value.ty() == Type::String);
+    let mut documents: Vec<_> = literals.iter().filter_map(document_of).collect();
+    // A constant is read where it is used, since more is known there.
+    documents.sort_by_cached_key(|(role, document)| (*role, Reverse(placing_parts(document).len())));
+    let mut seen = HashSet::new();
+    for (role, mut document) in documents {
+        if role == Role::List {
+            let list = &mut document.members_mut()[0].value;
+            let is_new = |part: &Yaml| part.place.as_ref().is_some_and(|place| !seen.contains(&place.span));
+            match list.ty() {
+                Type::List => list.items_mut().retain(is_new),
+                _ => list.members_mut().retain(|member| is_new(&member.value)),
+            }
+        }
+        let known = seen.len();
+        seen.extend(placing_parts(&document));
+        if role == Role::Object || seen.len() > known {
+            let mut reader = Reader::new(facts, None);
+            reader.reads_only_lists = role == Role::List;
+            reader.read_value(&document, grammar != Grammar::Bicep);
+        }
+    }
+    for Literal { value, holes, .. } in strings {
+        value.place.iter().for_each(|place| read_manifests(place.span, &holes, facts));
+    }
+    facts.objects.sort_by_key(|object| object.span);
+}
+
+/// How much is known of what a literal is for, the most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Object,
+    Values,
+    List,
+}
+
+fn document_of(Literal { value, name, call, .. }: &Literal) -> Option<(Role, Yaml)> {
+    let mut value = value.clone();
+    value.visit_mut(&mut |map| {
+        if map.member("toleration_seconds").is_some() {
+            map.member_mut("toleration_seconds").name = "tolerationSeconds".into();
+        }
+    });
+    let is_entry = value.get("effect").is_some() || value.get("operator").is_some();
+    if value.text_at("apiVersion").and(value.text_at("kind")).is_some() {
+        return Some((Role::Object, value));
+    } else if let Some(object) = call.as_ref().and_then(|(callee, id)| constructor::object(callee, id.as_ref(), &value))
+    {
+        return Some((Role::Object, object));
+    } else if !is_entry && !placing_parts(&value).is_empty() {
+        // The items of a list may be whole objects.
+        let is_of_objects = value.items().iter().any(|item| item.get("apiVersion").is_some());
+        let list = || {
+            Yaml::fields([("apiVersion", Yaml::string("v1")), ("kind", Yaml::string("List")), ("items", value.clone())])
+        };
+        return Some(if is_of_objects { (Role::Object, list()) } else { (Role::Values, value) });
+    }
+    let names = [call.as_ref().map_or("", |(callee, _)| callee), name].map(str::to_lowercase);
+    let key = names.iter().find_map(|name| match name.replace("maintain", "").replace("constraint", "") {
+        name if name.contains("toleration") => Some("tolerations"),
+        name => name.contains("taint").then_some("taints"),
+    })?;
+    let place = value.place.clone().or_else(|| value.children().next()?.place.clone());
+    let list = if is_entry { Yaml::from_iter([value]) } else { value };
+    Some((
+        Role::List,
+        Yaml::from_iter([Member { name: key.into(), key: place.clone(), value: list }]).placed(place.as_ref()),
+    ))
+}
+
+/// Where the entries of its lists and its selectors are written.
+fn placing_parts(value: &Yaml) -> Vec<Span> {
+    let mut parts: Vec<_> = value.children().flat_map(placing_parts).collect();
+    for Member { name, value, .. } in value.members() {
+        if is_list_name(name) || is_selecting(name) || is_taints_name(name) {
+            parts.extend(value.children().filter_map(|part| Some(part.place.as_ref()?.span)));
+        }
+    }
+    parts
+}

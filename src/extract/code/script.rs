@@ -1,0 +1,229 @@
+//! The commands and the heredocs of a script, and the scripts in the strings of a workflow or of user data.
+
+use std::collections::HashSet;
+
+use super::command::{self, COMMANDS};
+use crate::extract::document::Reader;
+use crate::extract::names::{looks_like_manifest, mentions_selector};
+use crate::extract::{Facts, mentions_lists};
+use crate::source::{Location, Span};
+use crate::syntax::shell::{self, Command};
+use crate::syntax::yaml::{self, Document, Node, Style, Yaml};
+
+/// How deep a heredoc may hold a script with heredocs.
+const MAX_NESTING: usize = 3;
+
+/// Whether a text installs a chart, or has a command or a flag for taints.
+fn has_command(text: &str) -> bool {
+    let after = |word: &'static str| text.match_indices(word).map(move |(at, _)| &text[at + word.len()..]);
+    let starts = |rest: &str, words: &[&str]| {
+        words.iter().any(|word| rest.trim_start_matches([')', '}', '"', ' ']).starts_with(word))
+    };
+    after("helm").chain(after("HELM")).any(|rest| starts(rest, &["install", "upgrade", "--kube", "-n ", "--namespace"]))
+        || ["-taint", " taint "].iter().any(|word| text.contains(word))
+}
+
+pub(crate) fn may_have_commands(text: &str) -> bool {
+    has_command(text)
+        || mentions_lists(text)
+        || text.contains("<<") && (text.contains("DaemonSet") || mentions_selector(text))
+}
+
+/// Whether a text of YAML may hold a script that says something.
+pub(in crate::extract) fn has_scripts(text: &str) -> bool {
+    has_command(text) || text.contains("<<") && text.contains("apiVersion") && may_have_commands(text)
+}
+
+/// Reads each string below `node` that is a script.
+pub(in crate::extract) fn read_scripts_in(node: Node, facts: &mut Facts) {
+    if node.text().contains(' ') && has_scripts(node.text()) {
+        let (span, quote) = (node.span(), u32::from(node.style() == Style::Quoted));
+        let script = facts.source.at(Span { start: span.start + quote, end: span.end - quote });
+        // With escapes, the script does not stand in the file.
+        if node.style() != Style::Quoted || script.text() == node.text() {
+            read_script(&script, node.style() != Style::Literal, 0, facts);
+        }
+    }
+    let is_prose =
+        |name: &str| matches!(name, "description" | "name" | "help" | "summary" | "message" | "msg" | "desc" | "notes");
+    let values = node.pairs().into_iter().filter(|pair| !is_prose(pair.name())).map(|pair| pair.value);
+    node.items().chain(values).filter(|inner| !inner.is_shared()).for_each(|inner| read_scripts_in(inner, facts));
+}
+
+pub(in crate::extract) fn read_script(script: &Location, is_one_line: bool, depth: usize, facts: &mut Facts) {
+    let commands = shell::commands(script, is_one_line);
+    let of_command = |command: &Command| {
+        let is_message = command
+            .words
+            .first()
+            .is_some_and(|first| matches!(first.raw().trim_start_matches('@'), "echo" | "printf" | "grep" | "sed"))
+            && command.words.iter().all(|word| !word.raw().starts_with('>'));
+        let mut document = command::document(&command.words)
+            .or_else(|| command::node_flags(&command.words).filter(|_| !is_message))?;
+        document.place = document.place.take().map(|head| head.source.at(command::extent(&command.words, head.span)));
+        Some(document)
+    };
+    let documents: Vec<_> = commands.iter().map(of_command).collect();
+    let all = || documents.iter().flatten();
+    // A script that only makes clusters for its tests would add many that say nothing.
+    let has_taints = mentions_lists(script.text());
+    let mut seen = HashSet::new();
+    for (at, (command, document)) in commands.iter().zip(&documents).enumerate().rev() {
+        let input = command.heredoc.as_ref().map(|heredoc| (heredoc.lines, &heredoc.holes));
+        let document = document.as_ref().and_then(|document| match document.text_at("kind")? {
+            "kubectl taint" => {
+                of_tainting(document, all().filter(|other| is(other, "kubectl taint") || is(other, "kubectl label")))
+            }
+            "helm install" | "helm upgrade" => {
+                let piped = commands[..at]
+                    .last()
+                    .and_then(|earlier| earlier.heredoc.as_ref())
+                    .map(|heredoc| (heredoc.lines, &heredoc.holes));
+                Some(of_release(
+                    document.clone(),
+                    all().filter(|other| is(other, "helm repo add")),
+                    input.or(piped),
+                    facts,
+                ))
+            }
+            // Flags that a variable holds are read where it is used.
+            "kubelet" => Some(document.clone())
+                .filter(|own| seen.insert(own.items_at("taints").first().and_then(|first| first.place.clone()))),
+            kind => Some(document.clone())
+                .filter(|_| has_taints && COMMANDS.iter().any(|(own, row)| *own == kind && !row.pools.is_empty())),
+        });
+        let is_values = |own: Option<&Yaml>| {
+            own.is_some_and(|own| own.items_at("f").iter().chain(own.items_at("values")).any(|file| file.text() == "-"))
+        };
+        let is_taken = is_values(document.as_ref()) || is_values(documents.get(at + 1).and_then(Option::as_ref));
+        if let Some(document) = document {
+            Reader::new(facts, None).read_value(&document, false);
+        }
+        match input.filter(|_| !is_taken) {
+            Some((lines, holes))
+                if !has_command(&script.source.text()[lines.range()])
+                    || looks_like_manifest(&script.source.text()[lines.range()]) =>
+            {
+                read_manifests(lines, holes, facts);
+            }
+            Some((lines, _)) if depth < MAX_NESTING && command.words.len() > 1 => {
+                read_script(&script.source.at(lines), false, depth + 1, facts)
+            }
+            _ => {}
+        }
+    }
+    facts.objects.sort_by_key(|object| object.span);
+}
+
+fn is(command: &Yaml, kind: &str) -> bool {
+    command.text_at("kind") == Some(kind)
+}
+
+/// The nodes of a `kubectl taint` or `kubectl label`: their names, or else their selector.
+fn nodes_of(command: &Yaml) -> Option<&Yaml> {
+    let names = command
+        .items_at("arguments")
+        .iter()
+        .filter(|word| !word.text().contains([':', '=']) && !word.text().ends_with('-'));
+    let mut names = names.filter(|word| !matches!(word.text(), "node" | "nodes" | "no"));
+    selector_of(command).or(names.next())
+}
+
+fn selector_of(command: &Yaml) -> Option<&Yaml> {
+    command.items_at("l").iter().chain(command.items_at("selector")).next()
+}
+
+/// All that a script does to the nodes of `command`, unless an earlier one of `all` has them too. A taint that the script
+/// also takes off is checked, and makes no pool.
+fn of_tainting<'y>(command: &'y Yaml, all: impl Iterator<Item = &'y Yaml> + Clone) -> Option<Yaml> {
+    let own = all.clone().filter(|other| nodes_of(other).map(Yaml::text) == nodes_of(command).map(Yaml::text));
+    let tainting = own.clone().filter(|other| is(other, "kubectl taint"));
+    if tainting.clone().next()?.place != command.place {
+        return None;
+    }
+    let words = |command: &'y Yaml| {
+        command
+            .items_at("arguments")
+            .iter()
+            .filter(|word| word.text().contains([':', '=']) && !word.text().ends_with('-'))
+    };
+    let key_of = |word: &'y Yaml| word.text().trim_end_matches('-').split([':', '=']).next();
+    let removals = all.filter(|other| is(other, "kubectl taint")).flat_map(|other| other.items_at("arguments"));
+    let removed: Vec<_> = removals.filter(|word| word.text().ends_with('-')).map(key_of).collect();
+    let (passing, lasting): (Vec<_>, Vec<_>) =
+        tainting.flat_map(words).partition(|taint| removed.contains(&key_of(taint)));
+    let labels = own.filter(|other| is(other, "kubectl label")).flat_map(words).chain(selector_of(command));
+
+    let mut document: Yaml = command.members()[..2].iter().cloned().collect();
+    for (key, list) in [
+        ("taints", lasting),
+        ("passing", passing),
+        ("labels", labels.filter(|label| !label.text().contains(['!', '('])).collect()),
+    ] {
+        let member = document.member_mut(key);
+        member.key = list.first().and_then(|first| first.place.clone());
+        member.value = if list.is_empty() { Yaml::default() } else { list.into_iter().cloned().collect() };
+    }
+    let name = nodes_of(command).map_or(Yaml::string("all"), |nodes| {
+        Yaml::string(nodes.text().trim_start_matches("node/")).placed(nodes.place.as_ref())
+    });
+    *document.at_mut("host") = if selector_of(command).is_none() && nodes_of(command).is_some() {
+        Yaml::string(&format!("kubernetes.io/hostname={}", name.text()))
+    } else {
+        Yaml::default()
+    };
+    *document.at_mut("metadata.name") = name;
+    Some(document.placed(command.place.as_ref()))
+}
+
+/// Adds the address that the script gives the repository of its chart, and the values that it gets from a heredoc.
+fn of_release<'y>(
+    mut command: Yaml,
+    mut added: impl Iterator<Item = &'y Yaml>,
+    input: Option<(Span, &Vec<Span>)>,
+    facts: &Facts,
+) -> Yaml {
+    let alias =
+        command.items_at("arguments").last().and_then(|chart| chart.text().split_once('/')).map(|(alias, _)| alias);
+    let address = added.find_map(|added| match added.items_at("arguments") {
+        [name, address, ..] if Some(name.text()) == alias => Some(address.clone()),
+        _ => None,
+    });
+    command.at_mut("repo").items_mut().extend(address);
+    if let Some((lines, holes)) = input {
+        let text = masked(facts.source.text(), lines, holes);
+        *command.at_mut("input") =
+            Yaml::of_document(&Document::at(&text, lines.start), &facts.source).unwrap_or_default();
+    }
+    command
+}
+
+/// The text at `lines`, with a placeholder of the same length for each hole.
+fn masked(text: &str, lines: Span, holes: &[Span]) -> String {
+    let (mut result, mut done) = (String::new(), lines.start as usize);
+    for hole in holes.iter().filter(|hole| lines.contains(**hole)) {
+        let length = hole.range().len();
+        result.extend([
+            &text[done..hole.start as usize],
+            &if length < 3 { "$("[..length].into() } else { format!("$({:_<1$})", "", length - 3) },
+        ]);
+        done = hole.end as usize;
+    }
+    result + &text[done..lines.end as usize]
+}
+
+/// The YAML in a heredoc or in a string of a program. That may be any text, so one that is no YAML is no fault.
+pub(super) fn read_manifests(lines: Span, holes: &[Span], facts: &mut Facts) {
+    let written = &facts.source.text()[lines.range()];
+    if !["olerations:", "aints:", "DaemonSet", "node-taint"].iter().any(|word| written.contains(word))
+        && !mentions_selector(written)
+    {
+        return;
+    }
+    // A backslash after the quotes of Python drops the first line break.
+    let lines = Span { start: lines.start + u32::from(written.starts_with("\\\n")), ..lines };
+    let text = masked(facts.source.text(), lines, holes);
+    for document in Document::at(&text, lines.start).parts() {
+        Reader::new(facts, None).read_foreign(&document, &yaml::parse(&document));
+    }
+}
