@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::component::{self, Holder};
 use super::condition::Viewpoint;
 use super::facts::Relevance;
 use super::metadata::{self, group_and_kind};
@@ -12,11 +11,12 @@ use super::names::{
     mentions_selector,
 };
 use super::operated::{self, Pods};
+use super::search::{self, Holder};
 use super::unfold::{MAX_EMBEDDING, unfold};
 use super::workload::Shape;
 use super::{
-    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, excerpt, json_patch, loose, node_config,
-    nodes, path, pod, pool, sweep,
+    Dialect, Facts, List, Object, Obstacle, Suppression, Target, Unread, component, excerpt, json_patch, loose,
+    node_config, nodes, path, pod, pool, sweep,
 };
 use crate::config::kinds::{self, Row};
 use crate::config::{self, Settings};
@@ -299,7 +299,7 @@ impl<'a> Reader<'a> {
                 sweep::lenient(values, &path, &reader.facts.settings, object);
                 loose::read_taints(values, &path, &reader.facts.settings, object);
                 if object.deploys.is_none() {
-                    component::read(values, Holder::values(&path), &reader.facts.settings, object);
+                    search::components(values, Holder::values(&path), &reader.facts.settings, object);
                 }
             });
         }
@@ -354,7 +354,7 @@ fn read_unfolded(root: Node, rows: &[&Row], settings: &Settings, object: &mut Ob
 
 fn read_components(root: Node, rows: &[&Row], settings: &Settings, object: &mut Object) {
     if object.resource.is_none() {
-        component::read(root, Holder::values(""), settings, object);
+        search::components(root, Holder::values(""), settings, object);
     } else if object.workloads.is_empty() {
         for row in rows {
             operated::read(Pods { root, path: "", row, shape: Shape::Operated }, settings, object);
@@ -363,7 +363,7 @@ fn read_components(root: Node, rows: &[&Row], settings: &Settings, object: &mut 
         let may_have_more = rows.iter().all(|row| !row.complete && !row.makes_surroundings() && row.is_about_pods());
         if let Some(values) = root.at("spec.values") {
             let (has_gap, has_defaults) = (root.at("spec.valuesFrom").is_some(), root.is_true_at("spec.hasDefaults"));
-            component::read(
+            search::components(
                 values,
                 Holder { has_gap, has_defaults, ..Holder::values("spec.values") },
                 settings,
@@ -372,7 +372,7 @@ fn read_components(root: Node, rows: &[&Row], settings: &Settings, object: &mut 
         } else if may_have_more {
             let parts = root.pairs().into_iter().filter(|pair| !matches!(pair.name(), "metadata" | "status"));
             for Pair { key, value, .. } in parts.filter(|pair| pair.value.is_on_trail()) {
-                component::read(
+                search::components(
                     value,
                     Holder { shape: Shape::Operated, ..Holder::values(key.text()) },
                     settings,

@@ -159,8 +159,13 @@ impl List {
     pub(crate) fn widest(&self) -> Vec<Toleration> {
         let anything = Toleration::of_key("");
         let is_unknown =
-            !self.has_right_type || self.is_excerpt || self.repeats.iter().any(|repeat| repeat.kept == self.key);
+            !self.is_readable() || self.is_excerpt || self.repeats.iter().any(|repeat| repeat.kept == self.key);
         self.entries.iter().map(|entry| entry.draft.widest()).chain(is_unknown.then_some(anything)).collect()
+    }
+
+    /// Some charts and operators take a list as YAML in a string.
+    fn is_readable(&self) -> bool {
+        self.has_right_type || self.whole.ty == Type::String && !self.entries.is_empty()
     }
 
     /// Whether it is written as `{}`.
@@ -170,7 +175,7 @@ impl List {
 
     /// Whether everything in it is known and valid.
     pub(crate) fn is_certain(&self) -> bool {
-        self.has_right_type && !self.is_excerpt && self.tolerations().count() == self.entries.len()
+        self.is_readable() && !self.is_excerpt && self.tolerations().count() == self.entries.len()
     }
 }
 

@@ -32,6 +32,7 @@ mod plan;
 mod platform;
 mod pod;
 mod pool;
+mod search;
 mod selector;
 mod stray;
 mod suppression;

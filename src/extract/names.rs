@@ -54,7 +54,7 @@ pub(super) fn resembles_taints(name: &str) -> bool {
 
 /// `taints`, `startupTaints`, `extra_taints` and the like.
 pub(super) fn is_taints_name(name: &str) -> bool {
-    name == "taints" || name.ends_with("Taints") || name.ends_with("_taints")
+    name == "taints" || name.ends_with("Taints") && name.starts_with(char::is_lowercase) || name.ends_with("_taints")
 }
 
 /// Whether a sweep could find anything at a key of this name.

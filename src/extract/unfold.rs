@@ -45,7 +45,7 @@ pub(super) fn is_gitlab_runner(string: &str) -> bool {
 
 /// The `config.toml` of a GitLab runner, with its tolerations in the form of Kubernetes.
 pub(super) fn gitlab_runner(string: &Yaml) -> Option<Yaml> {
-    let text = is_gitlab_runner(string.text()).then(|| Text::of_scalar(string))?;
+    let text = is_gitlab_runner(string.text()).then(|| Text::of_lines(string, false))?;
     Some(of_table(DeTable::parse(text.raw()).ok()?.get_ref(), &text).placed(string.place.as_ref()))
 }
 

@@ -56,7 +56,9 @@ impl Client {
 
     /// The request that has it tell of changed files, if it can.
     pub(super) fn watch_request(self) -> Option<Request> {
-        let watchers = json!({"watchers": [{"globPattern": "**/*.{yaml,yml,json,gotmpl,tpl,tftpl,tmpl,template,j2,jinja,jinja2,tf,tofu,tfvars,hcl}"}]});
+        let watchers = json!({"watchers": [{"globPattern": "**/*.{yaml,yml,json,gotmpl,tpl,tftpl,tmpl,template,j2,jinja,jinja2,tf,tofu,tfvars,hcl}"},
+            {"globPattern": "**/*.{ts,mts,cts,js,mjs,cjs,py,jsonnet,libsonnet,bicep,sh,bash,zsh,ps1,mk}"},
+            {"globPattern": "**/{Makefile,makefile,GNUmakefile,justfile,Justfile}"}]});
         let registration = json!({"id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": watchers});
         let request = Request::new(
             "watch".to_owned().into(),

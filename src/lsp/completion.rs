@@ -14,7 +14,8 @@ use crate::syntax::yaml::edit::{self, Edit};
 pub(super) fn at(view: &View, position: lsp::Position) -> Vec<lsp::CompletionItem> {
     let (text, offset) = (view.text(), view.offset(position));
     let line = &text[line_start(text, offset)..offset];
-    if line.contains('#') {
+    // A program has its own completion.
+    if line.contains('#') || view.facts.source.file().is_code() {
         return Vec::new();
     }
     let is_terraform = view.facts.source.file().is_terraform();

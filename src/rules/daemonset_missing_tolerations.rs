@@ -13,6 +13,10 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     if !pod.is_daemon() || pod.selector.is_aimed() || pod.is_bound() || workload.has_open_selector {
         return;
     }
+    // What Rook's operator starts serves the pods with volumes, and those hardly ever run on the control plane.
+    if workload.title.is_some() && !context.subject.settings.has_own_critical_taints {
+        return;
+    }
     // Charts bring a twin for Windows, whether or not a cluster has such nodes.
     let is_for_windows =
         pod.selector.always(|wanted: &Requirement| wanted.key == keys::OS && !wanted.allows(Some("linux")));
@@ -28,9 +32,11 @@ pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
         Some(Duty::Storage) => Some(("is a CSI node plugin (it mounts plugins_registry)", "cannot mount its volumes")),
         None => {
             // The maker of a chart or an operator knows best which nodes its own defaults are for.
-            let is_users = workload.shape == Shape::Pod
-                && (context.workload_ref().place().written().is_some() && workload.list.is_some()
-                    || context.subject.object.source.file().arrival != Arrival::Assembled);
+            let object = context.subject.object;
+            let is_default = object.source.file().arrival == Arrival::Assembled
+                && object.overlay.is_none()
+                && context.workload_ref().place().written().filter(|_| workload.list.is_some()).is_none();
+            let is_users = workload.shape == Shape::Pod && !is_default;
             (workload.priority_class == "system-node-critical" && is_users)
                 .then_some(("is system-node-critical", "run without it"))
         }

@@ -6,7 +6,7 @@ use crate::config::Rule;
 use crate::extract::{Duty, Role, Slot};
 use crate::kube::admission::Origin;
 use crate::kube::well_known::{self, Nature};
-use crate::kube::{Taint, Toleration, keys};
+use crate::kube::{ANY_LABEL, Answer, Taint, Toleration, keys};
 
 pub(super) fn check(context: &WorkloadContext, out: &mut Vec<Finding>) {
     if context.reach().is_some() && !context.is_of_unknown_kind() {
@@ -49,7 +49,10 @@ fn agent_kept_out(context: &WorkloadContext) -> Option<Finding> {
     let (candidate, nodes) = (context.candidate()?, context.cluster.nodes());
     nodes.groups(&candidate).iter().find_map(|group| {
         let node = nodes.sample(group);
-        candidate.selects(node).ok()?;
+        candidate
+            .selects(node)
+            .ok()
+            .filter(|answer| *answer == Answer::Yes || !node.open_labels.contains_key(ANY_LABEL))?;
         let taints = || node.taints.iter().chain(&node.startup_taints);
         let starts_node = taints().any(|taint| is_own(taint) && taint.key.contains("cloudprovider"))
             || is_network && taints().any(|taint| well_known::nature(&taint.key) == Nature::Startup);

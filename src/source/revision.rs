@@ -108,7 +108,9 @@ fn add_overrides(top: &Path, base: &str, given: &[PathBuf], overrides: &mut Over
         }
     }
 
-    let read_anyway = changed.iter().filter(|(is_link, blob)| *is_link || is_wanted(&blob.path));
+    let read_anyway = changed
+        .iter()
+        .filter(|(is_link, blob)| *is_link || is_wanted(&blob.path) || super::file::language(&blob.path).is_some());
     Blob::fetch_all(top, &Vec::from_iter(read_anyway.map(|(_, blob)| blob)))?;
     for (is_link, blob) in changed {
         let path = top.join(&blob.path);

@@ -82,6 +82,11 @@ impl Text {
 
     /// A string of YAML. Each line of a block keeps its own place.
     pub(crate) fn of_scalar(scalar: &Yaml) -> Self {
+        Self::of_lines(scalar, true)
+    }
+
+    /// Without `is_traced`, the places of a computed text stay in that text.
+    pub(crate) fn of_lines(scalar: &Yaml, is_traced: bool) -> Self {
         let Some(place) =
             scalar.place.as_ref().filter(|_| scalar.text().contains('\n') || scalar.text().contains("{{"))
         else {
@@ -92,7 +97,7 @@ impl Text {
             let content = line.trim_end_matches('\n');
             let found = written.find(content).filter(|at| *at < 200).map(|at| &written[at..at + content.len()]);
             let own = found.map(|found| place.source.at(Span::of(found, place.source.text())));
-            match own.as_ref().filter(|own| own.source.file().is_computed()) {
+            match own.as_ref().filter(|own| is_traced && own.source.file().is_computed()) {
                 Some(own) => text.append_computed(own),
                 None => text.push(content, Some(own.as_ref().unwrap_or(place))),
             }

@@ -58,7 +58,7 @@ impl Snapshot {
         if outcome.summary.files + outcome.summary.skipped() + outcome.summary.excluded == 0
             && outcome.failures.is_empty()
         {
-            outcome.notes.push("found no YAML or JSON manifests to check".into());
+            outcome.notes.push("found no manifests, taints or tolerations to check".into());
         }
         outcome.sorted()
     }

@@ -71,7 +71,7 @@ fn what_a_template_may_write_in_several_ways_is_not_judged() {
 
 #[test]
 fn the_template_of_a_script_fails_no_run_even_if_it_is_named() {
-    let project = Project::new().with("boot.sh.tpl", "#!/bin/sh\nkubelet --register-with-taints=a: b: [\n");
+    let project = Project::new().with("boot.sh.tpl", "#!/bin/sh\nkubelet --register-with-taints=${taints} b: [\n");
     assert_eq!([project.run("check").code, project.run("check boot.sh.tpl").code], [0, 0]);
 }
 

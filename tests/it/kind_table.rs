@@ -42,7 +42,8 @@ fn faults(row: &Value) -> Vec<(String, Value)> {
     let entry = json!({"key": "a", "effect": "Bogus"});
     let taints = match row["form"].as_str() {
         Some("one") => entry.clone(),
-        Some("strings") => json!("a=b:Bogus"),
+        Some("strings") if row["when"].is_null() => json!("a=b:Bogus"),
+        Some("strings" | "string-list") => json!(["a=b:Bogus"]),
         Some("map") => json!({"a": "b:Bogus"}),
         _ => json!([entry]),
     };

@@ -2,6 +2,7 @@
 
 mod generate;
 mod lsp_client;
+mod scripts;
 mod support;
 
 mod cases;
@@ -33,11 +34,13 @@ mod leaks;
 mod limits;
 mod lsp;
 mod lsp_repository;
+mod operators;
 mod oracle;
 mod overlays;
 mod place_and_evict;
 mod platforms;
 mod pools;
+mod programs;
 mod properties;
 mod releases;
 mod rendered_releases;

@@ -178,7 +178,7 @@ fn a_key_in_two_files_is_no_slip_however_many_lists_one_has() {
     let many: String =
         (0..2000).map(|at| format!("---\n{}", tolerating(&format!("a{at}"), "example.com/bacth"))).collect();
     let project = Project::new().with("a.yaml", many).with("b.yaml", tolerating("b", "example.com/bacth"));
-    project.write("up.sh", "kubectl taint node a example.com/batch=1:NoSchedule");
+    project.write("up.sh", "create-pool example.com/batch=1:NoSchedule");
     assert_eq!(project.check("").rules(), NONE);
 }
 

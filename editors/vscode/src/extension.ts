@@ -8,6 +8,8 @@ import { findProgram } from "./server";
 // By name, since Terraform and templates have a language only if another extension gives them one.
 const DOCUMENTS = [
   { scheme: "file", pattern: "**/*.{yaml,yml,gotmpl,tpl,tftpl,tmpl,template,j2,jinja,jinja2,tf,tofu,tfvars,hcl,tf.json}" },
+  { scheme: "file", pattern: "**/*.{ts,mts,cts,js,mjs,cjs,py,jsonnet,libsonnet,bicep,sh,bash,zsh,ps1,mk}" },
+  { scheme: "file", pattern: "**/{Makefile,makefile,GNUmakefile,justfile,Justfile}" },
   { scheme: "untitled", language: "yaml" },
 ];
 

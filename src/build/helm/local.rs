@@ -14,7 +14,7 @@ use crate::build::definition::Build;
 use crate::build::environment::Environment;
 use crate::build::scope::BuildScope;
 use crate::config::Installation;
-use crate::extract::{Object, Plan};
+use crate::extract::{Object, Plan, may_hold_placement};
 use crate::source::Source;
 use crate::syntax::yaml::Yaml;
 
@@ -133,7 +133,15 @@ fn uninstalled(
             *map.at_mut(key) = Yaml::unknown("another values file may set it");
         }
     }
-    let is_values = |name: &String| name != "values.yaml" && name.contains("values") && !name.ends_with(".json");
+    let is_values = |name: &String| {
+        let is_secret = name.contains("secret")
+            && !scope.read(&chart.folder.join(name)).is_some_and(|file| may_hold_placement(file.text()));
+        name != "values.yaml"
+            && name.contains("values")
+            && !name.ends_with(".json")
+            && !name.contains("schema")
+            && !is_secret
+    };
     let names: Vec<_> = scope.names_in(&chart.folder).into_iter().filter(is_values).collect();
     let is_environment = |name: &String| {
         let is_layer = ["common", "base", "default", "global", "shared", "secret", "override"]

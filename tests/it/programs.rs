@@ -1,0 +1,206 @@
+//! Literals in TypeScript, Python, Jsonnet and Bicep, and the templates of clouds.
+
+use crate::support::{NONE, Project, gpu_pool, stranded};
+
+fn findings(name: &str, text: &str) -> Vec<String> {
+    Project::new().with(name, text).check("").places()
+}
+
+/// `EFFECT` stands for the effect of one taint or toleration, which is right as the third and wrong as the fourth.
+const DIALECTS: [(&str, &str, &str, &str); 17] = [
+    (
+        "a.ts",
+        "new Helm(this, 'a', {chart: 'x', values: {tolerations: [{key: 'a', effect: 'EFFECT'}]}});",
+        "NoSchedule",
+        "NO_SCHEDULE",
+    ),
+    (
+        "a.ts",
+        "const effect = 'EFFECT' as const;\nexport const gpuToleration = {key: 'a', effect};",
+        "NoSchedule",
+        "NoSchedul",
+    ),
+    ("a.js", "pod.tolerations.push(cond ? {key: `a-${b}`, effect: \"EFFECT\"} : other)", "NoExecute", "NoExecut"),
+    ("a.ts", "JsonPatch.add('/spec/tolerations', [{operator: 'Exists', effect: 'EFFECT'}])", "NoExecute", "NoExecut"),
+    (
+        "a.ts",
+        "new aws.eks.NodeGroup('a', {scalingConfig: {}, taints: [{key: 'a', effect: 'EFFECT'}]})",
+        "NO_SCHEDULE",
+        "NoSchedule",
+    ),
+    (
+        "a.ts",
+        "new eks.NodeGroupV2('a', {cluster, taints: {a: {value: 'b', effect: 'EFFECT'}}})",
+        "NoSchedule",
+        "NO_SCHEDULE",
+    ),
+    (
+        "a.py",
+        "spec = V1PodSpec(tolerations=[client.V1Toleration(key='a', effect='EFFECT', toleration_seconds=5)])",
+        "NoExecute",
+        "NoExecut",
+    ),
+    (
+        "a.py",
+        "gcp.container.NodePool('a', node_config={'taints': [{'key': 'a', 'value': 'b', 'effect': 'EFFECT'}]})",
+        "NO_SCHEDULE",
+        "NoSchedule",
+    ),
+    (
+        "a.py",
+        "eks.create_nodegroup(nodegroupName='a', taints=[dict(key='a', effect='EFFECT')])",
+        "NO_SCHEDULE",
+        "NoSchedule",
+    ),
+    (
+        "a.py",
+        "text = f\"\"\"\ntolerations: [{{}}]\nspec:\n  {more}\n  tolerations:\n    - {key}: a\n    - key: a\n      effect: EFFECT\n\"\"\"",
+        "NoSchedule",
+        "NoSchedul",
+    ),
+    ("a.jsonnet", "base + {spec+: {tolerations+: [{key: 'a', effect: 'EFFECT'}]}}", "NoSchedule", "NoSchedul"),
+    ("a.libsonnet", "{f(n):: $.make(n, extraTaints=[{key: n, effect: 'EFFECT'}])}", "NoSchedule", "NoSchedul"),
+    (
+        "a.bicep",
+        "resource a 'Microsoft.ContainerService/managedClusters/agentPools@2024-01-01' = {\n  properties: {\n    nodeTaints: ['a=b:EFFECT']\n  }\n}\n",
+        "NoSchedule",
+        "NO_SCHEDULE",
+    ),
+    (
+        "a.bicep",
+        "var pools = ['a']\nresource a 'Microsoft.ContainerService/managedClusters/agentPools@1' = [for p in pools: {\n  name: p\n  properties: {\n    nodeTaints: ['a=b:EFFECT']\n  }\n}]\n",
+        "NoSchedule",
+        "NO_SCHEDULE",
+    ),
+    (
+        "a.json",
+        r#"{"$schema": "x/deploymentTemplate.json#", "resources": [{"type": "Microsoft.ContainerService/managedClusters", "apiVersion": "1", "name": "[parameters('n')]", "properties": {"agentPoolProfiles": [{"name": "a", "nodeTaints": ["[parameters('t')]", "a=b:EFFECT"]}]}}]}"#,
+        "NoSchedule",
+        "NoSchedul",
+    ),
+    (
+        "a.yaml",
+        "Resources:\n  A:\n    Type: AWS::EKS::Nodegroup\n    Properties:\n      Taints:\n        - {Key: !Ref K, Value: {Ref: V}, Effect: EFFECT}\n        - {Key: b, Effect: !Ref E}\n",
+        "NO_SCHEDULE",
+        "NoSchedule",
+    ),
+    (
+        "a.ts",
+        "cluster.addManifest('a', {apiVersion: 'v1', kind: 'Pod', spec: {tolerations: [{key: 'a', effect: 'EFFECT'}]}})",
+        "NoSchedule",
+        "noschedule",
+    ),
+];
+
+#[test]
+fn a_literal_is_validated_once_in_the_dialect_of_its_api() {
+    for (name, text, right, wrong) in DIALECTS {
+        assert_eq!(findings(name, &text.replace("EFFECT", right)), NONE, "{text}");
+        let line = text[..text.find("EFFECT").unwrap()].matches('\n').count() + 1;
+        assert_eq!(findings(name, &text.replace("EFFECT", wrong)), [format!("{name}:{line} invalid-effect")], "{text}");
+    }
+}
+
+#[test]
+fn a_fix_changes_only_the_literal() {
+    for (name, text, right, wrong) in DIALECTS {
+        let project = Project::new().with(name, text.replace("EFFECT", wrong));
+        project.run("check --fix --unsafe-fixes");
+        assert_eq!(project.read(name), text.replace("EFFECT", right));
+    }
+}
+
+#[test]
+fn a_fix_adds_a_toleration_in_the_syntax_of_the_program() {
+    let text = "export const values = {nodeSelector: {'karpenter.sh/nodepool': 'gpu'}, tolerations: [{key: 'a', operator: 'Exists'}]};";
+    let project = Project::new().with("pool.yaml", gpu_pool()).with("a.ts", text);
+    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+    assert_eq!(project.run("check --fix --unsafe-fixes").code, 0);
+    assert!(project.read("a.ts").contains(r#"'Exists'}, {"key": "dedicated", "#), "{}", project.read("a.ts"));
+}
+
+#[test]
+fn a_comment_of_the_language_ignores_a_finding() {
+    for (name, comment) in [("a.ts", "//"), ("a.py", "#")] {
+        let text = format!(
+            "{comment} taintlint: ignore[invalid-effect]\ntolerations = [{{'effect': 'No', 'operator': 'Exists'}}]\n"
+        );
+        assert_eq!(findings(name, &text), NONE);
+        assert_eq!(findings(name, &text.replace("taintlint", "other")).len(), 1);
+    }
+}
+
+#[test]
+fn a_literal_node_group_is_a_pool() {
+    let groups = [
+        (
+            "a.ts",
+            "const labels = {pool: 'gpu'};\ncluster.addNodegroupCapacity('gpu', {labels, taints: [{key: 'dedicated', value: 'gpu', effect: eks.TaintEffect.NO_SCHEDULE}]});",
+        ),
+        (
+            "a.py",
+            "for_gpu = 'gpu'\neks.Nodegroup(self, 'gpu', labels={'pool': for_gpu}, taints=[eks.TaintSpec(key='dedicated', value=f'{for_gpu}', effect=eks.TaintEffect.NO_SCHEDULE)])",
+        ),
+        (
+            "a.jsonnet",
+            "local base = import 'b.libsonnet';\n{apiVersion: 'eksctl.io/v1alpha5', kind: 'ClusterConfig', nodeGroups: [base + {name: n, labels+: {pool: n}} + {taints+: {dedicated: n + ':NoSchedule'}} for n in ['gpu']]}",
+        ),
+        (
+            "a.ts",
+            "new NodePool(this, 'a', {metadata: {name: 'gpu'}, spec: {template: {metadata: {labels: {pool: 'gpu'}}, spec: {taints: ['gpu'].map(value => ({key: 'dedicated', value, effect: Effect.NO_SCHEDULE}))}}}})",
+        ),
+    ];
+    for (name, text) in groups {
+        let project = Project::new().with(name, text).with("app.yaml", stranded());
+        assert_eq!(project.check("").rules(), ["selects-untolerated"], "{text}");
+    }
+}
+
+#[test]
+fn what_is_no_constant_may_tolerate_anything() {
+    let rules = |text: &str| {
+        let text = text
+            .replace("SELECTS", "nodeSelector: {'karpenter.sh/nodepool': 'gpu'}")
+            .replace("OTHER", "[{key: 'a', operator: 'Exists'}]");
+        Project::new().with("pool.yaml", gpu_pool()).with("a.ts", text).check("").rules()
+    };
+    assert_eq!(rules("const list = OTHER; f({SELECTS, tolerations: list})"), ["selects-untolerated"]);
+    for text in [
+        "const list = OTHER; function g(list) { f({SELECTS, tolerations: list}) }",
+        "const list = OTHER; list.push(more); f({SELECTS, tolerations: list})",
+        "let list = OTHER; if (a) { list = more } f({SELECTS, tolerations: list})",
+        "const list = OTHER; f({SELECTS, tolerations: [...list, ...more]})",
+        "const list = OTHER; f({SELECTS, tolerations: list, ...overrides})",
+        "const values = {SELECTS, tolerations: OTHER}; values.tolerations = more;",
+        "const base = {SELECTS}; f({...base, tolerations: [{key: 'dedicated', operator: 'Exists'}]})",
+        "const a = b, b = a; f({SELECTS, tolerations: a})",
+    ] {
+        assert_eq!(rules(text), NONE, "{text}");
+    }
+}
+
+#[test]
+fn tests_and_vendored_code_are_left_alone_even_if_they_are_named() {
+    let faulty = "tolerations = [{'operator': 'Exists', 'effect': 'No'}]";
+    for name in ["test_a.py", "a.spec.ts", "a.test.js", "tests/a.py", "vendor/a.py", "node_modules/x/a.js"] {
+        let project = Project::new().with(name, faulty);
+        assert_eq!([project.run("check").code, project.run(&format!("check {name}")).code], [0, 0], "{name}");
+    }
+    assert_eq!(Project::new().with("latest.py", faulty).run("check latest.py").code, 1);
+}
+
+#[test]
+fn a_program_that_cannot_be_read_is_listed_and_is_no_error() {
+    let doubling: String = (0..60).map(|at| format!("const a{} = [a{at}, a{at}];\n", at + 1)).collect();
+    for (text, reason) in [
+        ("const a = {tolerations: [{effect: 'No'".to_owned(), "does not parse at line 1"),
+        (format!("const a0 = 1;\n{doubling}f({{tolerations: a60}})"), "multiply past the limit"),
+        (format!("f({{tolerations: []}}) /*{}*/", " ".repeat(1 << 20)), "past the limit of 1 MiB"),
+    ] {
+        let project = Project::new().with("a.ts", text);
+        assert_eq!(project.run("check a.ts").code, 0);
+        assert!(project.run("inventory").stdout.contains(reason), "{reason}");
+    }
+    let deep = format!("f({{tolerations: {}{}}})", "[".repeat(20_000), "]".repeat(20_000));
+    assert!(Project::new().with("a.ts", deep).run("check").code < 2);
+}
