@@ -963,7 +963,7 @@
   kinds: [kubectl taint, kubelet]
   taints: [taints]
   form: strings
-- {group: code.taintlint, kinds: [kubectl taint], startup-taints: [passing], form: strings}
+- {group: code.taintlint, kinds: [kubectl taint], startup-taints: [removed], form: strings}
 - group: code.taintlint
   kinds: [kubectl taint, kubelet]
   when: {taints: "*"}

@@ -18,7 +18,7 @@ pub(super) fn place(Place { format, simulate }: Place, global: &Global) -> Resul
             Matrix::Human => placement::write(&simulation.stages, screen, out),
             Matrix::Json => placement_json::write(&simulation.stages, out),
             Matrix::Markdown => markdown::placements(&simulation.stages, out),
-            Matrix::Html => html::write(&simulation.stages, caveats, out),
+            Matrix::Html => html::write(&simulation.stages, caveats, question.what_if(), out),
         })
     })
 }
@@ -61,6 +61,13 @@ fn run(
 }
 
 impl Question {
+    /// The changes of `--taint` and their nodes, in words.
+    fn what_if(&self) -> Option<String> {
+        let nodes = if self.node.is_empty() { "every pool".into() } else { self.node.join(", ") };
+        let changes: Vec<_> = self.taint.iter().map(ToString::to_string).collect();
+        (!changes.is_empty()).then(|| format!("--taint {} on {nodes}", changes.join(", ")))
+    }
+
     /// `None` if all workloads are asked about.
     fn filter(&self) -> Result<Option<impl Fn(&Resource) -> bool>, Failure> {
         let compile = |patterns: &[String]| {

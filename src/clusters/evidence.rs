@@ -212,7 +212,8 @@ fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
     let child_of = |path: &Path| Some(path.strip_prefix(common).ok()?.iter().next()?.to_owned());
     let theirs: HashSet<_> =
         nearest.iter().flat_map(|one| &one.group.folders).filter_map(|own| child_of(own)).collect();
-    let is_one_more = common != root
+    // Clusters all over a repository make it a collection of samples, each of which is for its own.
+    let is_one_more = (common != root || theirs.len() > 3)
         && theirs.len() > 1
         && path.parent() != Some(common)
         && !is_for_all(&child_of(path)?.to_string_lossy());

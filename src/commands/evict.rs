@@ -46,6 +46,7 @@ pub(crate) fn eviction_results<'s>(
     changes: &[TaintChange],
     names: &[String],
 ) -> Result<Vec<EvictionResult<'s>>, Failure> {
+    simulation.needs_one_cluster(names)?;
     let chosen = simulation.choose(names, changes)?;
     let stages = simulation.stages.iter().zip(&chosen);
     let all = stages.flat_map(|(stage, chosen)| results_in(stage, changes, (!names.is_empty()).then_some(chosen)));
@@ -75,7 +76,7 @@ fn results_in<'s>(
             taint_spec::apply(changes, &mut taints);
             let (after, reason) = if changes.is_empty() { workload.drained() } else { workload.result(&taints) };
             EvictionResult {
-                workload_ref: workload.workload_ref,
+                workload_ref: workload.assigned.workload_ref,
                 cluster: title.clone(),
                 after,
                 reason,
@@ -128,7 +129,7 @@ impl AdmittedWorkload<'_> {
         let (after, reason) = match pod.controller {
             _ if pod.is_static => (None, "a drain leaves a static pod"),
             Controller::DaemonSet => (None, "a drain leaves the pods of a DaemonSet"),
-            Controller::Pod if self.workload_ref.workload.owner.is_none() => {
+            Controller::Pod if self.assigned.workload_ref.workload.owner.is_none() => {
                 (Some(0), "drained only with --force, and nothing makes it again")
             }
             _ if !self.candidate.is_blocked_by(&cordon) => {
@@ -140,7 +141,7 @@ impl AdmittedWorkload<'_> {
     }
 
     fn result(&self, taints: &[Taint]) -> (Option<i64>, String) {
-        let (pod, tolerations) = (&self.workload_ref.workload.spec, &self.candidate.admitted.tolerations);
+        let (pod, tolerations) = (&self.assigned.workload_ref.workload.spec, &self.candidate.admitted.tolerations);
         if self.is_invalid || self.candidate.admitted.is_rejected() {
             return (None, format!("never runs: {}", Refusal::Invalid));
         } else if pod.is_static {
@@ -154,7 +155,7 @@ impl AdmittedWorkload<'_> {
             Some((taint, Some(at))) => {
                 let toleration = &tolerations.list[at];
                 let source = match tolerations.origins[at] {
-                    Origin::Written(at) => match self.workload_ref.workload.entries.get(at) {
+                    Origin::Written(at) => match self.assigned.workload_ref.workload.entries.get(at) {
                         Some(at) => format!("tolerations[{at}]"),
                         None => "from a shared list".into(),
                     },

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::build::helm::Release;
-use crate::build::{Build, Fidelity};
+use crate::build::{Build, Fidelity, Output};
 use crate::clusters::{Choice, Cluster, WorkloadRef};
 use crate::config::{Rule, Settings};
 use crate::extract::{Facts, Object, Workload};
@@ -30,6 +30,7 @@ pub(crate) struct BuildWorkloads<'s> {
     pub release: Option<(&'s Release, &'s Location, Fidelity)>,
     pub is_overlay: bool,
     pub workloads: Vec<WorkloadRef<'s>>,
+    pub output: &'s Output,
     pub destination: &'s [Choice],
     pub(crate) settings: &'s Settings,
 }
@@ -144,6 +145,7 @@ impl<'s> Inventory<'s> {
                     release,
                     is_overlay: build.is_overlay(),
                     workloads,
+                    output: one.output,
                     destination,
                     settings: &facts.settings,
                 });

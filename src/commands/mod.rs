@@ -8,4 +8,4 @@ pub(crate) mod inventory;
 pub(crate) mod place;
 mod simulation;
 
-pub(crate) use simulation::{ClusterWorkloads, Simulation, together};
+pub(crate) use simulation::{ClusterWorkloads, Simulation, doubts, together};

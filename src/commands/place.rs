@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::ClusterWorkloads;
-use super::simulation::AdmittedWorkload;
+use super::simulation::{AdmittedWorkload, AssignedWorkload};
 use crate::clusters::WorkloadRef;
 use crate::kube::admission::Origin;
 use crate::kube::node_set::{Group, NodeSet};
 use crate::kube::placement::{self, Refusal};
-use crate::kube::{Node, Taint, Toleration, well_known};
+use crate::kube::{Answer, Node, Requirement, Taint, Toleration, eviction, well_known};
 use crate::source::Location;
 
 /// Where one workload would run.
@@ -44,9 +44,10 @@ pub(crate) enum PlacementStatus {
     Placed,
 }
 
-impl PlacementStatus {
-    pub(crate) fn is_problem(self) -> bool {
-        self <= Self::Gap
+impl PlacementRow<'_> {
+    /// What is only guessed into a cluster is no problem of that cluster.
+    pub(crate) fn is_problem(&self) -> bool {
+        self.status <= PlacementStatus::Gap && !self.placement.assigned().is_guess
     }
 }
 
@@ -57,7 +58,7 @@ pub(crate) struct PlacementRow<'s> {
     pub status: PlacementStatus,
 }
 
-/// Those with problems come first.
+/// Those with problems come first, and guesses last.
 pub(crate) fn rows<'s>(stage: &'s ClusterWorkloads) -> Vec<PlacementRow<'s>> {
     let row = |placement: Placement<'s>| {
         let fits = placement.fits();
@@ -74,7 +75,7 @@ pub(crate) fn rows<'s>(stage: &'s ClusterWorkloads) -> Vec<PlacementRow<'s>> {
         PlacementRow { placement, fits, status }
     };
     let mut rows: Vec<_> = placements(stage).into_iter().map(row).collect();
-    rows.sort_by_key(|row| row.status);
+    rows.sort_by_key(|row| (row.placement.assigned().is_guess, row.status));
     rows
 }
 
@@ -92,7 +93,23 @@ pub(crate) fn placements<'s>(stage: &'s ClusterWorkloads) -> Vec<Placement<'s>> 
 
 impl<'s> Placement<'s> {
     pub(crate) fn workload_ref(&self) -> WorkloadRef<'s> {
-        self.workload.workload_ref
+        self.workload.assigned.workload_ref
+    }
+
+    pub(crate) fn assigned(&self) -> AssignedWorkload<'s> {
+        self.workload.assigned
+    }
+
+    /// The first label that it asks for and that `node` does not have so.
+    pub(crate) fn unmet_label(&self, node: &Node) -> Option<&Requirement> {
+        let candidate = &self.workload.candidate;
+        let mut asked = candidate.pod.selector.requirements().chain(&candidate.admitted.class_selector);
+        asked.find(|label| label.key != "metadata.name" && node.meets([*label].into_iter()) == Answer::No)
+    }
+
+    /// How long it stays on a node with `taints`, if not for ever.
+    pub(crate) fn stay(&self, taints: &[Taint]) -> Option<i64> {
+        eviction::evict(self.tolerations(), taints)?.after
     }
 
     /// Those of its pods, after admission.

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::inventory::Inventory;
-use crate::clusters::{Cluster, WorkloadRef};
+use crate::build::Output;
+use crate::clusters::{Certainty, Cluster, WorkloadRef};
 use crate::config::Settings;
 use crate::extract::{Datum, Shape};
 use crate::kube::Resource;
@@ -46,12 +47,22 @@ pub(crate) struct Simulation<'s> {
 /// A cluster, and the workloads that may go to it.
 pub(crate) struct ClusterWorkloads<'s> {
     pub cluster: Cluster,
-    workloads: Vec<(WorkloadRef<'s>, &'s Settings)>,
+    workloads: Vec<AssignedWorkload<'s>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct AssignedWorkload<'s> {
+    pub workload_ref: WorkloadRef<'s>,
+    settings: &'s Settings,
+    /// What it is a part of, if that is known.
+    pub output: Option<&'s Output>,
+    /// Nothing says that it goes to this cluster, and not to another.
+    pub is_guess: bool,
 }
 
 /// A workload whose pods have been through admission.
 pub(crate) struct AdmittedWorkload<'s> {
-    pub workload_ref: WorkloadRef<'s>,
+    pub assigned: AssignedWorkload<'s>,
     pub candidate: Candidate<'s>,
     /// Kubernetes would not take the object at all.
     pub is_invalid: bool,
@@ -59,18 +70,19 @@ pub(crate) struct AdmittedWorkload<'s> {
 
 impl<'s> ClusterWorkloads<'s> {
     pub(crate) fn of_one(cluster: Cluster, workload_ref: WorkloadRef<'s>, settings: &'s Settings) -> Self {
-        Self { cluster, workloads: vec![(workload_ref, settings)] }
+        Self { cluster, workloads: vec![AssignedWorkload { workload_ref, settings, output: None, is_guess: false }] }
     }
 
     pub(crate) fn admitted(&self) -> Vec<AdmittedWorkload<'s>> {
-        let admit = |&(workload_ref, settings): &(WorkloadRef<'s>, &Settings)| {
+        let admit = |&assigned: &AssignedWorkload<'s>| {
+            let AssignedWorkload { workload_ref, settings, .. } = assigned;
             let pod = &workload_ref.workload.spec;
             let admitted = admission::admit(pod, Operation::Create, &settings.features, &self.cluster.registry);
             // A fault in one component of values says nothing about the others.
             let is_refused = || rules::is_refused(Subject { object: workload_ref.object, settings });
             let is_invalid = (workload_ref.workload.shape != Shape::Values || workload_ref.workload.widest.is_some())
                 && is_refused();
-            AdmittedWorkload { workload_ref, candidate: Candidate::new(pod, admitted), is_invalid }
+            AdmittedWorkload { assigned, candidate: Candidate::new(pod, admitted), is_invalid }
         };
         self.workloads.iter().map(admit).collect()
     }
@@ -107,13 +119,18 @@ impl<'s> Simulation<'s> {
             stages.iter().enumerate().map(|(at, stage)| (key(&stage.cluster), at)).collect();
         for file in &inventory.builds {
             let mut seen = HashSet::new();
-            for cluster in file.clusters().filter(|cluster| seen.insert(key(cluster))) {
+            let clusters =
+                file.destination.iter().flat_map(|choice| choice.clusters.iter().map(move |cluster| (choice, cluster)));
+            for (choice, cluster) in clusters.filter(|(_, cluster)| seen.insert(key(cluster))) {
                 let at = *positions.entry(key(cluster)).or_insert(stages.len());
                 if at == stages.len() {
                     stages.push(ClusterWorkloads { cluster: cluster.clone(), workloads: Vec::new() });
                 }
                 stages[at].cluster.registry = cluster.registry.clone();
-                stages[at].workloads.extend(file.workloads.iter().map(|workload_ref| (*workload_ref, file.settings)));
+                let (settings, output, is_guess) =
+                    (file.settings, Some(file.output), choice.certainty() == Certainty::Shared);
+                let assigned = |&workload_ref| AssignedWorkload { workload_ref, settings, output, is_guess };
+                stages[at].workloads.extend(file.workloads.iter().map(assigned));
             }
         }
         Self { snapshot, selection, stages, caveats: inventory.outcome() }
@@ -122,7 +139,7 @@ impl<'s> Simulation<'s> {
     /// Leaves out the workloads that are not `wanted`, and says how many are left.
     pub(crate) fn narrow(&mut self, wanted: impl Fn(&Resource) -> bool) -> usize {
         for stage in &mut self.stages {
-            stage.workloads.retain(|(workload_ref, _)| {
+            stage.workloads.retain(|AssignedWorkload { workload_ref, .. }| {
                 let identity = workload_ref.identity().into_owned();
                 wanted(&Resource {
                     namespace: identity.namespace.or_else(|| workload_ref.workload.spec.namespace.clone()),
@@ -151,7 +168,10 @@ impl<'s> Simulation<'s> {
             for pool in cluster.declared().iter().filter(|pool| !pool.unknown.is_empty()) {
                 outcome.notes.push(format!("pool {}: not known: {}", pool.node.name, pool.unknown.join("; ")));
             }
-            outcome.notes.extend(workloads.iter().flat_map(|(workload_ref, _)| doubts(*workload_ref, cluster)));
+            for AssignedWorkload { workload_ref, .. } in workloads {
+                let notes = doubts(*workload_ref, cluster).into_iter();
+                outcome.notes.extend(notes.map(|note| format!("{}: {note}", workload_ref.identity())));
+            }
         }
         outcome.sorted()
     }
@@ -181,6 +201,21 @@ impl<'s> Simulation<'s> {
         Ok(chosen)
     }
 
+    /// Fails if several clusters have a pool or a node of one of `names`.
+    pub(crate) fn needs_one_cluster(&self, names: &[String]) -> Result<(), Failure> {
+        for name in names {
+            let having = self.stages.iter().filter(|stage| !stage.nodes_called(name).is_empty());
+            let clusters: Vec<_> = having.filter_map(|stage| stage.cluster.title()).collect();
+            if clusters.len() > 1 {
+                let clusters = clusters.join(", ");
+                return Err(Failure(format!(
+                    "several clusters have {name}; say which with --cluster-name: {clusters}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     fn needs_nodes(&self) -> Result<(), Failure> {
         if self.stages.iter().any(|stage| stage.cluster.has_nodes()) {
             return Ok(());
@@ -204,7 +239,8 @@ impl<'s> Simulation<'s> {
     }
 }
 
-fn doubts(workload_ref: WorkloadRef, cluster: &Cluster) -> Vec<String> {
+/// What is not known of a workload, each as a clause about "it".
+pub(crate) fn doubts(workload_ref: WorkloadRef, cluster: &Cluster) -> Vec<String> {
     let (workload, mut notes) = (workload_ref.workload, Vec::new());
     if let Some(class) = &workload.spec.runtime_class
         && !cluster.registry.runtime_classes.contains_key(class)
@@ -217,5 +253,5 @@ fn doubts(workload_ref: WorkloadRef, cluster: &Cluster) -> Vec<String> {
     } else if workload.shape != Shape::Pod && workload.widest.is_some() {
         notes.push("it may have tolerations that are not known".into());
     }
-    notes.into_iter().map(|note| format!("{}: {note}", workload_ref.identity())).collect()
+    notes
 }

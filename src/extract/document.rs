@@ -267,6 +267,7 @@ impl<'a> Reader<'a> {
     fn keep(&mut self, mut object: Object) {
         if self.reads_only_lists {
             object.components.clear();
+            object.declares.clear();
             object.lists.iter_mut().for_each(|list| list.is_excerpt = true);
         }
         if !object.is_empty() {

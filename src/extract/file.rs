@@ -56,7 +56,10 @@ pub(crate) fn read(source: &Source, settings: &Arc<Settings>) -> Facts {
         }
         facts
     };
-    let (documents, mut facts) = (yaml::split(source.text()), read_comments(source, settings));
+    let uncommented = (source.file().is_json() && code::is_cloud_template(source.text()))
+        .then(|| code::without_comments(source.text()));
+    let (documents, mut facts) =
+        (yaml::split(uncommented.as_deref().unwrap_or(source.text())), read_comments(source, settings));
     if documents.len() <= OBJECTS_PER_TASK {
         facts.append(read_batch(&documents));
     } else {

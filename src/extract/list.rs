@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use super::entry::{Entry, Field};
 use super::path::{Hit, join, parent};
 use super::{Datum, Dialect, Slot};
-use crate::config::kinds::{Form, Row};
+use crate::config::kinds::{Effects, Form, Row};
 use crate::kube::{Str, Toleration, taint_spec};
 use crate::source::Span;
 use crate::syntax::yaml::edit::EditSite;
+use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{Node, Pair, Type};
 
 /// What a list in a patch does to the one that it is applied to.
@@ -192,7 +193,23 @@ fn part(name: &str, slot: Slot, node: Node, text: Option<&str>) -> Option<Field>
 fn spec(index: usize, node: Node, text: &str, dialect: &Dialect) -> Entry {
     let whole = if node.ty() == Type::String { Datum::part(node, text, Type::String) } else { Datum::of(node) };
     if whole.ty != Type::String || whole.is_placeholder() {
-        return Entry::new(index, whole, Vec::new(), dialect, false);
+        // Its effect may be written out all the same.
+        let is_word = |(_, effect): &(&str, &str)| {
+            !effect.is_empty() && effect.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_')
+        };
+        let fields =
+            text.rsplit_once(':').filter(|_| whole.ty == Type::String).filter(is_word).map(|(rest, effect)| {
+                let (key, value) = rest
+                    .split_once('=')
+                    .filter(|(key, _)| !has_placeholder(key))
+                    .map_or((rest, None), |(key, value)| (key, Some(value)));
+                [
+                    part("key", Slot::Key, node, Some(key)),
+                    part("value", Slot::Value, node, value),
+                    part("effect", Slot::Effect, node, Some(effect)),
+                ]
+            });
+        return Entry::new(index, whole, fields.into_iter().flatten().flatten().collect(), dialect, false);
     }
     let (key, value, effect) = taint_spec::split(text);
     let fields = [
@@ -208,6 +225,14 @@ fn keyed(index: usize, key: Node, node: Node, dialect: &Dialect) -> Entry {
     let mut fields = Vec::from_iter(part("key", Slot::Key, key, Some(key.text())));
     let whole = Datum::of(node);
     match node.text().rsplit_once(':') {
+        // Where nothing says which form a map has, it may be Pulumi's: `key: {value: …, effect: …}`.
+        None if node.is_map() && dialect.effects == Effects::Any => {
+            let field = |(name, slot)| Some(Field::implied(name, slot, Datum::of(node.get(name)?)));
+            fields.retain(|_| node.get("key").is_none());
+            fields.extend(
+                [("key", Slot::Key), ("value", Slot::Value), ("effect", Slot::Effect)].into_iter().filter_map(field),
+            );
+        }
         Some((value, effect)) if !whole.is_placeholder() => {
             fields.extend(part("value", Slot::Value, node, Some(value)));
             fields.extend(part("effect", Slot::Effect, node, Some(effect)));

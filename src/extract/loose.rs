@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 use std::fmt::Write as _;
 
+use super::dialect::Slot;
 use super::json_patch::has_cluster_effect;
 use super::names::{ECHOES, may_hold_list};
 use super::unfold::{self, MAX_EMBEDDING};
@@ -11,7 +12,7 @@ use super::{Dialect, List, Object, Role, Trust, excerpt, sweep};
 use crate::config::Settings;
 use crate::config::kinds::{self, Effects, Form};
 use crate::source::Span;
-use crate::syntax::yaml::{self, Node, Tree, Yaml};
+use crate::syntax::yaml::{self, Node, Tree, Type, Yaml};
 
 /// Reads the YAML in each string below `root` that mentions tolerations, but for the strings that are `taken`.
 pub(super) fn read_strings(root: Node, mut taken: HashSet<Span>, settings: &Settings, object: &mut Object) {
@@ -89,8 +90,13 @@ pub(super) fn read_taints(values: Node, path: &str, settings: &Settings, object:
         if !known.contains(&hit.pair.key.span()) && !has_cluster_effect(hit.pair.value) {
             let form = if hit.pair.value.is_map() { Form::Map } else { Form::Any };
             let mut list = List::read(hit, Dialect { form, ..dialect }, kinds::plain());
-            list.entries
-                .retain(|entry| entry.has_key_and_effect() && (form != Form::Map || entry.whole.text.contains(':')));
+            list.entries.retain(|entry| {
+                entry.has_key_and_effect()
+                    && (form != Form::Map
+                        || entry.whole.text.contains(':')
+                        || entry.whole.ty == Type::Map
+                            && entry.field(Slot::Effect).is_some_and(|effect| effect.value.ty == Type::String))
+            });
             object.lists.extend((!list.entries.is_empty()).then_some(list));
         }
     }

@@ -54,7 +54,11 @@ pub(super) fn read(root: Node, what: Declares, settings: &Settings, object: &mut
             object.lists.extend(metadata::alpha_list(root, "metadata", "taints", dialect));
             Declared::Node(Arc::new(declared))
         }
-        Declares::Karpenter => Declared::Node(Arc::new(karpenter_pool(root, object))),
+        Declares::Karpenter => match karpenter_pool(root, object) {
+            // A function that makes any pool of its arguments declares none.
+            pool if object.is_in_code && pool.has_unknown_taints && pool.node.taints.is_empty() => return,
+            pool => Declared::Node(Arc::new(pool)),
+        },
         Declares::Eksctl => {
             for row in kinds::rows(&[], Some("eksctl.io"), "ClusterConfig").0 {
                 pool::read(root, row, object);

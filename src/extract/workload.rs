@@ -94,7 +94,7 @@ impl Workload {
     }
 
     /// Gives it the tolerations of another list too.
-    pub(super) fn inherit(&mut self, list: &List) {
+    pub(in crate::extract) fn inherit(&mut self, list: &List) {
         if self.widest.is_some() || !list.is_certain() {
             self.widest = Some([&self.widest_spec().tolerations[..], &list.widest()].concat());
         }

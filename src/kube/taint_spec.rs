@@ -1,5 +1,6 @@
 //! Taints written as for `kubectl taint`: `key=value:Effect`, with a final `-` to remove one.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::validation::{SyntaxError, check_key, check_value};
@@ -62,6 +63,16 @@ pub(crate) enum TaintChange {
     Add(Taint),
     /// By key and effect; without an effect, every taint with the key.
     Remove(Str, Option<Effect>),
+}
+
+impl fmt::Display for TaintChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Add(taint) => taint.fmt(f),
+            Self::Remove(key, Some(effect)) => write!(f, "{key}:{effect}-"),
+            Self::Remove(key, None) => write!(f, "{key}-"),
+        }
+    }
 }
 
 impl FromStr for TaintChange {

@@ -46,7 +46,7 @@ pub(crate) fn write(
         Format::Gitlab => gitlab::write(outcome, out),
         Format::Junit => junit::write(outcome, out),
         Format::Markdown => markdown::findings(outcome, out),
-        Format::Html => html::write(stages, outcome, out),
+        Format::Html => html::write(stages, outcome, None, out),
     }
 }
 

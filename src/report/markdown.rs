@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
+use super::moves::{self, Group};
 use super::summary::{self, counted};
-use super::{full_message, inline, moves, standing, workload_name};
+use super::{full_message, inline, standing, workload_name};
 use crate::commands::ClusterWorkloads;
 use crate::source::Location;
 use crate::syntax::spelling::clip;
@@ -83,11 +84,11 @@ pub(super) fn findings(outcome: &Outcome, out: &mut dyn Write) -> io::Result<()>
         comment
             .add(&format!("| {severity} | `{}` | {} | {message}{related} |", finding.rule, place(&finding.place)), 1);
     }
-    let harmless = moves::harmless(outcome);
-    if !harmless.is_empty() {
-        comment.add("\n### Harmless moves", 0);
-    }
-    for (heading, workloads) in harmless {
+    let mut title = "";
+    for Group { title: own, heading, workloads } in moves::groups(outcome) {
+        if std::mem::replace(&mut title, own) != own {
+            comment.add(&format!("\n### {title}"), 0);
+        }
         let line = |moved: &&Moved| format!("- {} in {}\n", plain(&moves::name(moved)), place(&moved.head));
         let mut lines: String = workloads.iter().take(MAX_MOVED).map(line).collect();
         if workloads.len() > MAX_MOVED {
@@ -108,7 +109,7 @@ pub(crate) fn placements(stages: &[ClusterWorkloads], out: &mut dyn Write) -> io
     comment.add("## taintlint place", 0);
     for are_problems in [true, false] {
         for (cluster, rows) in &clusters {
-            let mut chosen = rows.iter().filter(|row| row.status.is_problem() == are_problems).peekable();
+            let mut chosen = rows.iter().filter(|row| row.is_problem() == are_problems).peekable();
             if chosen.peek().is_some() {
                 let (title, what) = (plain(&standing::title(cluster)), if are_problems { ": problems" } else { "" });
                 comment.add(&format!("\n### {title}{what}\n\n| Workload | File | Placement |\n|---|---|---|"), 0);

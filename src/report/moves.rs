@@ -14,8 +14,16 @@ use crate::workspace::{Moved, Outcome};
 /// How many workloads the terminal shows for one move.
 const SHOWN: usize = 10;
 
-/// The moves that give no error or warning, each with all the workloads that make it.
-pub(super) fn harmless<'o>(outcome: &'o Outcome) -> Vec<(String, Vec<&'o Moved>)> {
+/// A move that gives no error or warning, with all the workloads that make it.
+pub(super) struct Group<'o> {
+    /// What it has in common with the moves beside it.
+    pub title: &'static str,
+    pub heading: String,
+    pub workloads: Vec<&'o Moved>,
+}
+
+/// Evictions come first.
+pub(super) fn groups<'o>(outcome: &'o Outcome) -> Vec<Group<'o>> {
     let mut groups: BTreeMap<_, Vec<&Moved>> = BTreeMap::new();
     for moved in outcome.moved.iter().flatten() {
         for one in moved.moves.iter().filter(|one| one.way == Way::Gained || one.is_loss() && !moved.is_harmful) {
@@ -24,15 +32,18 @@ pub(super) fn harmless<'o>(outcome: &'o Outcome) -> Vec<(String, Vec<&'o Moved>)
                 Some(after) => format!("Loses {} and is evicted {}, since {}", one.target(), duration(after), one.way),
                 None => format!("Loses {}, since {}", one.target(), one.way),
             };
-            groups.entry(heading).or_default().push(moved);
+            let title =
+                if one.evicted_after.is_some() { "Evictions, with another pool to go to" } else { "Harmless moves" };
+            groups.entry((title, heading)).or_default().push(moved);
         }
     }
     let has_several = outcome.counts.is_some_and(|counts| counts.clusters > 1);
-    let in_clusters = |(heading, mut workloads): (String, Vec<&'o Moved>)| {
+    let in_clusters = |((title, heading), mut workloads): ((_, String), Vec<&'o Moved>)| {
         let clusters: BTreeSet<_> = workloads.iter().flat_map(|moved| &moved.cluster).filter(|_| has_several).collect();
         workloads.sort_by_cached_key(|moved| (moved.head.source.file().name(), moved.head.span, name(moved)));
         workloads.dedup_by_key(|moved| (moved.head.clone(), name(moved)));
-        (if clusters.is_empty() { heading } else { format!("{heading} (in {})", listing(clusters)) }, workloads)
+        let heading = if clusters.is_empty() { heading } else { format!("{heading} (in {})", listing(clusters)) };
+        Group { title, heading, workloads }
     };
     groups.into_iter().map(in_clusters).collect()
 }
@@ -42,7 +53,7 @@ pub(super) fn name(moved: &Moved) -> String {
 }
 
 pub(super) fn write(outcome: &Outcome, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
-    for (heading, workloads) in harmless(outcome) {
+    for Group { heading, workloads, .. } in groups(outcome) {
         writeln!(out, "{}", screen.paint("1", &screen.wrap(&inline(&heading), "")))?;
         for moved in workloads.iter().take(SHOWN) {
             writeln!(out, "  - {}  {}", name(moved), inline(&moved.head.to_string()))?;

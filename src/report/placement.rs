@@ -39,7 +39,8 @@ impl<'c> Table<'c> {
         let headings = ["WORKLOAD".into()].into_iter().chain(pools).chain(["FILE".into()]);
         table.add(headings.map(|heading| ("1", heading)).collect(), columns)?;
         for row in rows {
-            let mut line = vec![("0", workload_name(row.placement.workload_ref()))];
+            let mark = if row.placement.assigned().is_guess { " (a guess)" } else { "" };
+            let mut line = vec![("0", workload_name(row.placement.workload_ref()) + mark)];
             for fit in &row.fits {
                 let color = if fit.fitting == 0 {
                     "31"
@@ -95,6 +96,7 @@ impl<'c> Table<'c> {
 fn list(rows: &[PlacementRow], cluster: &Cluster, screen: Screen, out: &mut dyn Write) -> io::Result<()> {
     for (at, group) in standing::alike(rows).into_iter().enumerate() {
         let style = match group[0].status {
+            _ if !group[0].is_problem() => "1",
             PlacementStatus::Stranded => "1;31",
             PlacementStatus::Gap => "1;33",
             PlacementStatus::Elsewhere | PlacementStatus::Placed => "1",

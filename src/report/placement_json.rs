@@ -18,6 +18,8 @@ struct Workload<'a> {
     #[serde(flatten)]
     naming: Naming<'a>,
     cluster: Option<Str>,
+    /// Nothing says that it goes to this cluster, and not to another.
+    guess: bool,
     nodes: Vec<&'a str>,
     blocked: Vec<Blocked<'a>>,
     scores: BTreeMap<&'a str, usize>,
@@ -64,6 +66,7 @@ fn workload<'c>(placement: &'c Placement<'c>, cluster: &'c Cluster) -> Workload<
     let mut workload = Workload {
         naming: placement.workload_ref().into(),
         cluster: cluster.title(),
+        guess: placement.assigned().is_guess,
         nodes: Vec::new(),
         blocked: Vec::new(),
         scores: BTreeMap::new(),

@@ -58,7 +58,7 @@ pub(super) fn answer(fit: &Fit) -> String {
 pub(super) fn alike<'r, 's>(rows: &'r [PlacementRow<'s>]) -> Vec<Vec<&'r PlacementRow<'s>>> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::new());
     for row in rows {
-        let at = *positions.entry((row.status, &row.fits)).or_insert(groups.len());
+        let at = *positions.entry((row.status, row.placement.assigned().is_guess, &row.fits)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);
         groups[at].push(row);
     }
@@ -90,6 +90,9 @@ pub(super) fn account(row: &PlacementRow, cluster: &Cluster) -> Vec<String> {
         PlacementStatus::Gap => format!("{}; runs on {}", status(row.status, cluster), listing(open)),
         other => status(other, cluster).into(),
     }];
+    if row.placement.assigned().is_guess {
+        lines[0] += ", if it goes to this cluster";
+    }
     let shown = if row.status == PlacementStatus::Placed && closed.len() > FEW_REASONS + 1 {
         FEW_REASONS
     } else {

@@ -65,4 +65,4 @@ pub(crate) use subject::Subject;
 pub(crate) use unjudged::UnjudgedList;
 pub(crate) use unused_suppression::{Evidence, check as check_suppressions};
 use wording::quote;
-pub(crate) use wording::{duration, listing};
+pub(crate) use wording::{duration, listing, requirement, toleration_yaml};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::finding::Safety;
 use super::inconsistent_tolerations::Peers;
 use super::shift::Shift;
 use super::{Finding, Subject, WorkloadContext};
@@ -12,6 +13,7 @@ use crate::clusters::{Cluster, Succession, WorkloadRef};
 use crate::config::{Settings, Severity};
 use crate::extract::{Facts, OBJECTS_PER_TASK, Object};
 use crate::source::Source;
+use crate::syntax::yaml::edit::Change;
 
 /// The rules that mirror the API server's validation.
 const VALIDATION: &[fn(Subject, &mut Vec<Finding>)] = &[
@@ -131,6 +133,13 @@ fn for_each_object(facts: &Facts, check: impl Fn(Subject, &mut Vec<Finding>) + S
     let check_object = |object: &Arc<Object>| {
         let mut found = Vec::new();
         check(Subject { object, settings: &facts.settings }, &mut found);
+        // A constant or a variable may have other uses, for which it is right as it is.
+        for fix in found.iter_mut().filter(|_| object.is_in_code).filter_map(|finding| finding.fix.as_mut()) {
+            if matches!(&fix.change, Change::Replace(edit) if !object.entries().any(|(_, entry)| entry.whole.span.contains(edit.span)))
+            {
+                fix.safety = Safety::Unsafe;
+            }
+        }
         found
     };
     if facts.objects.len() <= OBJECTS_PER_TASK {

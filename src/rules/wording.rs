@@ -5,10 +5,9 @@ use std::fmt::Display;
 use super::{Finding, Fix, Safety};
 use crate::clusters::Cluster;
 use crate::extract::Datum;
-use crate::kube::Selector;
-use crate::kube::{Answer, Relation, Requirement, Toleration};
+use crate::kube::{Answer, Relation, Requirement, Selector, Taint, Toleration};
 use crate::syntax::spelling::{Spelling, clip};
-use crate::syntax::yaml::edit::Fields;
+use crate::syntax::yaml::edit::{self, Fields};
 
 /// The user's text in quotes, cut short if it is long.
 pub(crate) fn quote(text: &str) -> String {
@@ -32,15 +31,24 @@ pub(super) fn asked(selector: &Selector, cluster: &Cluster) -> String {
     let is_met =
         |label: &Requirement| cluster.nodes().nodes.iter().any(|node| node.meets([label].into_iter()) != Answer::No);
     let unmet: Vec<_> = all.iter().copied().filter(|label| !is_met(label)).collect();
-    let worded = |label: &&Requirement| match label.relation {
-        Relation::In => format!("{}={}", label.key, label.values.join("|")),
-        relation => format!("{} {relation:?} {}", label.key, label.values.join("|")).trim_end().to_owned(),
-    };
     if all.is_empty() {
         "a name".into()
     } else {
-        clip(&listing(if unmet.is_empty() { &all } else { &unmet }.iter().map(worded)), 300).into()
+        clip(&listing(if unmet.is_empty() { &all } else { &unmet }.iter().map(|label| requirement(label))), 300).into()
     }
+}
+
+/// `disk=ssd`, or `disk NotIn hdd|tape`.
+pub(crate) fn requirement(label: &Requirement) -> String {
+    match label.relation {
+        Relation::In => format!("{}={}", label.key, label.values.join("|")),
+        relation => format!("{} {relation:?} {}", label.key, label.values.join("|")).trim_end().to_owned(),
+    }
+}
+
+/// The entry of a list that tolerates `taint`, as YAML.
+pub(crate) fn toleration_yaml(taint: &Taint) -> String {
+    edit::block_items(&[fields(&Toleration::of(taint))], 0, 2).join("\n")
 }
 
 /// `a, b or c`.

@@ -71,7 +71,8 @@ fn assignment<'t>(words: &[Word], text: &'t str) -> Option<(&'t str, Option<Word
     let first = start(words.first()?).trim_start_matches('$');
     let (name, rest) = first.split_at(first.find(|letter| !is_of_name(letter)).unwrap_or(first.len()));
     match (words, words.get(1).map(start)) {
-        ([_, _, ..], Some(variable)) if matches!(name, "for" | "read") => Some((variable, None)),
+        (_, Some(variable)) if name == "for" => Some((variable, None)),
+        ([_, .., variable], _) if name == "read" => Some((start(variable), None)),
         ([_, _, value @ ..], Some(sign @ ("=" | ":=" | "?=" | "+="))) if rest.is_empty() => {
             Some((name, (sign != "+=" && value.len() == 1).then(|| value[0].clone())))
         }
@@ -142,7 +143,7 @@ impl<'t> Lexer<'t> {
         while let Some(first) = self.text[self.at..].chars().next() {
             let rest = &self.text[self.at..];
             let after = &rest[first.len_utf8()..];
-            if let Some(length) = expansion(rest) {
+            if let Some(length) = expansion(rest).or_else(|| alternatives(rest).filter(|_| !is_quoted)) {
                 self.word.push(Piece::Expansion(Span::new(self.at, self.at + length), is_quoted));
                 self.at += length;
                 continue;
@@ -226,6 +227,14 @@ impl<'t> Lexer<'t> {
             self.done[command].1 = Some(Heredoc { lines, holes });
         }
     }
+}
+
+/// The length of the `{a,b}` or `{1..3}` that `text` starts with.
+fn alternatives(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix('{')?;
+    let inside = &rest[..rest.find(|letter: char| !is_of_name(letter) && !",.-".contains(letter))?];
+    (rest[inside.len()..].starts_with('}') && (inside.contains(',') || inside.contains("..")))
+        .then_some(inside.len() + 2)
 }
 
 /// The length of the `$NAME`, `${…}`, `$(…)` or `{{…}}` that `text` starts with.

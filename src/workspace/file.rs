@@ -51,9 +51,9 @@ pub(super) enum Status {
         documents: usize,
         definitions: usize,
     },
-    /// It mentions taints or tolerations in this language, and has no literal of either that is read.
+    /// It mentions taints or tolerations in this language, which is not read.
     Unevaluated(&'static str),
-    /// It is a program that mentions them, and is not read for this reason.
+    /// It is a program that sets some, and they are not read for this reason.
     Unparsed(String),
     /// It is no manifest.
     Foreign,
@@ -142,15 +142,21 @@ impl LoadedFile {
                 return false;
             }
             skipped.look_for_taints(text);
-            if mentions_lists(text) {
-                let library = LIBRARIES.iter().find(|(import, _)| text.contains(import)).map(|(_, name)| *name);
-                let name = if language.is_declarative() {
-                    Some(language.name())
-                } else {
-                    library.filter(|_| language != Language::Script)
-                };
-                skipped.status = name.map_or(Status::Foreign, Status::Unevaluated);
+            if language != Language::Script
+                && !mentions_lists(text)
+                && !text.contains("TOLERATION")
+                && !text.contains("TAINT")
+            {
+                return false;
             }
+            let library = LIBRARIES.iter().find(|(import, _)| text.contains(import)).map(|(_, name)| *name);
+            skipped.status = match (language, language.is_declarative().then(|| language.name()).or(library)) {
+                (Language::Other(_), Some(name)) if mentions_lists(text) => Status::Unevaluated(name),
+                (Language::Parsed(_), Some(_)) if may_have_literals(text) => {
+                    Status::Unparsed("its taints or tolerations are no literals of its own".into())
+                }
+                _ => Status::Foreign,
+            };
             !is_binary(text)
                 && match language {
                     Language::Parsed(_) => may_have_literals(text),

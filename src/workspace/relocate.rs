@@ -10,7 +10,7 @@ use crate::build::{Advice, Build, Fidelity, Output, SourceMap, Tool};
 use crate::config::{Blame, Needs, Severity};
 use crate::extract::Object;
 use crate::rules::{Finding, Fix, Related, Safety, Sighting, daemonset_missing_tolerations};
-use crate::source::{Arrival, Location, Span};
+use crate::source::{Arrival, Location, Span, line_start};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::{Change, Edit};
 
@@ -90,7 +90,7 @@ impl Snapshot {
             Some(fix) if advice.is_some_and(|advice| advice.place.is_some()) => {
                 (appended_at(fix, &place, object), None)
             }
-            _ if place != finding.place.origin() => (None, None),
+            _ if place != finding.place.origin() || is_typed_by_set(&finding, &place) => (None, None),
             _ => carried_fix(&finding, &place, object.map(|object| &**object), &build.map).unzip(),
         };
         let overlays = finding.object.iter().filter_map(|object| object.overlay.clone()).collect();
@@ -224,10 +224,20 @@ fn worded(Advice { chart, list, replaces_default, .. }: &Advice) -> String {
     }
 }
 
+/// Whether the finding is about the type that Helm gives the value in a `--set NAME=VALUE`, which no quotes change.
+fn is_typed_by_set(finding: &Finding, place: &Location) -> bool {
+    let before = &place.source.text()[..place.span.start as usize];
+    finding.rule.page().blames == Blame::Type
+        && before.ends_with('=')
+        && before[line_start(before, before.len())..].contains("--set")
+}
+
 /// A value that is in quotes and yet no string has been through Helm's `--set`.
 fn help_at(finding: &Finding, place: &Location) -> Option<String> {
     let is_of_type = finding.rule.page().blames == Blame::Type && *place != finding.place;
-    if is_of_type && place.text().starts_with("{{") {
+    if is_typed_by_set(finding, place) {
+        Some("give it with --set-string".into())
+    } else if is_of_type && place.text().starts_with("{{") {
         Some("a template prints text, which is then read as YAML: add `| quote` for a string".into())
     } else if is_of_type && place.text().starts_with('"') && place.text().trim_matches('"') == finding.place.text() {
         Some("in a `set`, add type = \"string\"".into())

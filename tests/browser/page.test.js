@@ -38,7 +38,7 @@ test("the keyboard alone opens a cell, which names both lines", async () => {
   const detail = await page.getByRole("dialog").innerText();
   assert.match(detail, /DaemonSet\/logs on gpu[^]*sku=gpu:NoSchedule\s+pools.yaml:23[^]*Tolerated by sku\s+logs.yaml:8/);
   for (const key of ["Escape", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  assert.match(await page.getByRole("dialog").innerText(), /logs on db[^]*untolerated taint dedicated=db:NoExecute/);
+  assert.match(await page.getByRole("dialog").innerText(), /logs on db[^]*Taint dedicated=db:NoExecute[^]*No toleration matches/);
 });
 
 test("a name stays text, and nothing is loaded", async () => {

@@ -1,17 +1,19 @@
-// What the browser tests share. They need `chromium` on PATH, and TAINTLINT or a debug build.
+// What the browser tests share. They need `chromium` and `firefox-esr` on PATH, and TAINTLINT or a debug build.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const repo = resolve(import.meta.dirname, "../..");
 export const binary = process.env.TAINTLINT ?? join(repo, "target/debug/taintlint");
 
+const scratch = mkdtempSync(join(tmpdir(), "taintlint-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 /** A copy of a fixture, which is removed when the tests end. */
 export function copyOf(fixture) {
-  const folder = mkdtempSync(join(tmpdir(), "taintlint-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const folder = mkdtempSync(join(scratch, "a"));
   cpSync(join(repo, "fixtures", fixture), folder, { recursive: true });
   return folder;
 }
@@ -22,6 +24,11 @@ export function which(program) {
 
 export function launch() {
   return chromium.launch({ executablePath: which("chromium"), args: ["--disable-quic"] });
+}
+
+/** The channel has Playwright drive Mozilla's own build. */
+export function launchFirefox() {
+  return firefox.launch({ executablePath: which("firefox-esr"), channel: "moz-firefox" });
 }
 
 /** Saves a picture, if TAINTLINT_SCREENSHOTS names a folder for them. */

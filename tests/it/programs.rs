@@ -74,13 +74,13 @@ const DIALECTS: [(&str, &str, &str, &str); 17] = [
     ),
     (
         "a.json",
-        r#"{"$schema": "x/deploymentTemplate.json#", "resources": [{"type": "Microsoft.ContainerService/managedClusters", "apiVersion": "1", "name": "[parameters('n')]", "properties": {"agentPoolProfiles": [{"name": "a", "nodeTaints": ["[parameters('t')]", "a=b:EFFECT"]}]}}]}"#,
+        r#"{"$schema": "x/deploymentTemplate.json#", /* "pools" */ "resources": [{"type": "Microsoft.ContainerService/managedClusters", "apiVersion": "1", "name": "[parameters('n')]", "properties": {"agentPoolProfiles": [{"name": "a", "nodeTaints": ["[parameters('t')]", "a=b:EFFECT"]}]}}]}"#,
         "NoSchedule",
         "NoSchedul",
     ),
     (
         "a.yaml",
-        "Resources:\n  A:\n    Type: AWS::EKS::Nodegroup\n    Properties:\n      Taints:\n        - {Key: !Ref K, Value: {Ref: V}, Effect: EFFECT}\n        - {Key: b, Effect: !Ref E}\n",
+        "Resources:\n  A:\n    Type: AWS::EKS::Nodegroup\n    Properties:\n      Taints:\n        - {Key: !Ref K, Value: {Ref: V}, Effect: EFFECT}\n        - {Key: b, Value: true, Effect: !Ref E}\n",
         "NO_SCHEDULE",
         "NoSchedule",
     ),
@@ -173,6 +173,7 @@ fn what_is_no_constant_may_tolerate_anything() {
         "const list = OTHER; f({SELECTS, tolerations: list, ...overrides})",
         "const values = {SELECTS, tolerations: OTHER}; values.tolerations = more;",
         "const base = {SELECTS}; f({...base, tolerations: [{key: 'dedicated', operator: 'Exists'}]})",
+        "const defaults = {tolerations: [{key: 'dedicated', operator: 'Exists'}]}; dag(defaults); f({SELECTS})",
         "const a = b, b = a; f({SELECTS, tolerations: a})",
     ] {
         assert_eq!(rules(text), NONE, "{text}");

@@ -159,3 +159,49 @@ fn aks_refuses_a_taint_only_on_the_pool_that_may_not_have_it() {
         assert_eq!(Project::new().with("a.tf", terraform(right)).check("").rules(), NONE, "{right}");
     }
 }
+
+#[test]
+fn what_the_shell_or_a_tool_reads_otherwise_is_no_fault() {
+    for text in [
+        "k3d cluster create dev --k3s-arg '--node-taint=a=b:NoExecute@server:*'",
+        "K=\"\"\nread -r K\nkubectl taint nodes n \"$K=x:NoSchedule\"",
+        "kubectl taint nodes n a=x:{NoSchedule,NoExecute}",
+        "helm upgrade -i a repo/a -f \"$VALUES\" --set 'tolerations[0].value=prod'",
+        "gcloud container node-pools create p --node-labels=a=b --node-taints=a=b:NoSchedule\n\
+         gcloud container node-pools update p --node-taints=\nhelm install a repo/a --set nodeSelector.a=b",
+    ] {
+        assert_eq!(Project::new().with("a.sh", text).check("").rules(), NONE, "{text}");
+    }
+}
+
+#[test]
+fn an_effect_is_checked_wherever_it_is_literal() {
+    for text in [
+        "kubectl taint nodes $NODE a=$TEAM:No",
+        "sudo k3s kubectl taint nodes n a=b:No",
+        "oc adm taint nodes n a=b:No",
+        r#"kubectl patch deploy a -p '{"spec": {"tolerations": [{"key": "a", "effect": "No"}]}}'"#,
+    ] {
+        assert_eq!(Project::new().with("a.sh", text).check("").rules(), ["invalid-effect"], "{text}");
+    }
+}
+
+#[test]
+fn no_safe_fix_changes_a_variable_and_none_puts_quotes_into_a_set() {
+    for (name, text, flags) in [
+        (
+            "a.sh",
+            "E=NoSchedule\naws eks create-nodegroup --taints key=a,effect=$E\nkubectl taint nodes n a=b:$E",
+            "--fix",
+        ),
+        ("a.ts", "const SPOT = true;\nf({spot: SPOT, tolerations: [{key: 'spot', value: SPOT}]});", "--fix"),
+        (
+            "a.sh",
+            "helm install a repo/a --set 'tolerations[0].key=a,tolerations[0].value=true'",
+            "--fix --unsafe-fixes",
+        ),
+    ] {
+        let project = Project::new().with(name, text);
+        assert_eq!((project.run(&format!("check {flags}")).code, project.read(name).as_str()), (1, text));
+    }
+}

@@ -78,6 +78,13 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
             build.outputs.iter().filter(|output| output.fidelity == Fidelity::Values).map(|output| &output.facts),
         );
         build.chart_fields = all.flat_map(|facts| fields_read_by_chart(facts, || Some(folder), &scope.files)).collect();
+        // The defaults of a subchart are for its own templates.
+        for folder in LocalChart::at(folder, scope).subcharts().into_iter().map(|chart| chart.folder.as_path()) {
+            let defaults = scope.walked(&folder.join("values.yaml")).and_then(|walked| walked.facts);
+            build.chart_fields.extend(
+                defaults.into_iter().flat_map(|facts| fields_read_by_chart(facts, || Some(folder), &scope.files)),
+            );
+        }
     }
     build.outputs.iter_mut().for_each(|output| output.layers.clone_from(&layers));
     let texts = build.outputs.iter().flat_map(Output::texts).chain(unread_lists.iter().map(|list| &list.key.source));

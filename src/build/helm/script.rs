@@ -6,7 +6,7 @@ use super::release::by_alias;
 use super::{ChartName, Release};
 use crate::build::{BuildScope, Environment};
 use crate::source::absolute;
-use crate::syntax::yaml::{Member, Yaml};
+use crate::syntax::yaml::{Member, Type, Yaml};
 
 /// `command` has the values of each flag under its name. `None` if its chart is not known.
 pub(crate) fn release(command: &Yaml, mut environment: Environment, scope: &BuildScope) -> Option<Release> {
@@ -57,6 +57,15 @@ pub(crate) fn release(command: &Yaml, mut environment: Environment, scope: &Buil
     flags().for_each(|flag| set(flag, &mut release));
     if command.is_open() {
         release.values.add_gap("a variable may hold more flags".into());
+    }
+    // A `--set` may change one field of an entry whose others are in a layer that is not known.
+    if !release.values.gaps.is_empty() {
+        release.values.merged.visit_mut(&mut |map| {
+            if map.get("tolerations").is_some_and(|list| list.ty() == Type::List) {
+                let entries = map.at_mut("tolerations").items_mut().iter_mut();
+                entries.filter(|entry| entry.ty() == Type::Map && entry.get("key").is_none()).for_each(Yaml::open);
+            }
+        });
     }
     Some(release)
 }

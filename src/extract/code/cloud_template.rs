@@ -10,13 +10,41 @@ pub(in crate::extract) fn is_cloud_template(text: &str) -> bool {
 }
 
 pub(in crate::extract) fn read_cloud_template(document: &Document, facts: &mut Facts) {
+    let is_of_aws = document.text.contains("AWS::EKS::Nodegroup");
     let mut template = Yaml::of_document(document, &facts.source).unwrap_or_default();
     template.visit_mut(&mut |value| {
         if is_computed(value) {
-            *value = Yaml::unknown("the template computes it").placed(value.place.as_ref());
+            *value = Yaml::string("${an expression}").placed(value.place.as_ref());
+        } else if is_of_aws && !value.text().is_empty() {
+            // CloudFormation makes a string of any scalar.
+            *value = Yaml::string(value.text()).placed(value.place.as_ref());
         }
     });
     read_resources(&template, facts);
+}
+
+/// The JSON of Azure Resource Manager may have comments. This is `text` with blanks in their place.
+pub(in crate::extract) fn without_comments(text: &str) -> String {
+    let (mut result, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(start) = rest.find(['"', '/']) {
+        let (before, from) = rest.split_at(start);
+        let mut is_escaped = false;
+        let closes = |letter| {
+            let is_end = !is_escaped && letter == '"';
+            is_escaped = !is_escaped && letter == '\\';
+            is_end
+        };
+        let (length, is_comment) = match from.as_bytes() {
+            [b'"', ..] => (from[1..].find(closes).map(|end| end + 2), false),
+            [_, b'/', ..] => (from.find('\n'), true),
+            [_, b'*', ..] => (from.find("*/").map(|end| end + 2), true),
+            _ => (Some(1), false),
+        };
+        let (part, after) = from.split_at(length.unwrap_or(from.len()));
+        result.extend([before, &if is_comment { " ".repeat(part.len()) } else { part.into() }]);
+        rest = after;
+    }
+    result + rest
 }
 
 fn read_resources(holder: &Yaml, facts: &mut Facts) {

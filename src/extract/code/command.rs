@@ -11,8 +11,10 @@ use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{Member, Type, Yaml};
 
 /// What may stand before a program.
-const PREFIXES: [&str; 13] =
-    ["!", "{", "command", "do", "elif", "else", "env", "exec", "if", "sudo", "then", "time", "until"];
+const PREFIXES: [&str; 16] = [
+    "!", "{", "command", "do", "elif", "else", "env", "exec", "if", "k3s", "microk8s", "minikube", "sudo", "then",
+    "time", "until",
+];
 /// The flags that take no value, besides those that start with one of [`SWITCH_STARTS`].
 const SWITCHES: [&str; 27] = [
     "all",
@@ -90,8 +92,9 @@ pub(super) fn document(words: &[Text]) -> Option<Yaml> {
                 flags.push((word.slice(flag), Vec::new()));
             }
             (None, Some((_, values))) if wanted > 0 => (wanted, _) = (wanted - 1, values.push(word.clone())),
-            (None, _) => arguments
-                .extend(Some(word).filter(|word| !matches!(word.raw(), "alpha" | "beta") || arguments.len() > 1)),
+            (None, _) => arguments.extend(
+                Some(word).filter(|word| !matches!(word.raw(), "adm" | "alpha" | "beta") || arguments.len() > 1),
+            ),
         }
     }
     let names_it = |kind: &str| {
@@ -195,7 +198,9 @@ pub(super) fn node_flags(words: &[Text]) -> Option<Yaml> {
                     Some((_, Some(value))) => Some(part.slice(value)),
                     _ => None,
                 };
-            found.extend(value.map(|value| (part, key, value)));
+            // After an `@`, k3d has the nodes that it is for.
+            found
+                .extend(value.map(|value| (part, key, value.slice(value.raw().split('@').next().unwrap_or_default()))));
         }
     }
     let (head, ..) = found.iter().find(|(_, key, value)| {

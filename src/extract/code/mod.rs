@@ -7,7 +7,7 @@ mod constructor;
 mod program;
 mod script;
 
-pub(super) use cloud_template::{is_cloud_template, read_cloud_template};
+pub(super) use cloud_template::{is_cloud_template, read_cloud_template, without_comments};
 pub(crate) use program::may_have_literals;
 pub(super) use program::read_program;
 pub(crate) use script::may_have_commands;

@@ -2,12 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::constructor;
 use super::script::read_manifests;
 use crate::extract::document::Reader;
 use crate::extract::facts::Relevance;
 use crate::extract::names::{is_list_name, is_selecting, is_taints_name};
+use crate::extract::object::Object;
+use crate::extract::workload::Shape;
 use crate::extract::{Facts, Obstacle, Unread, mentions_lists};
 use crate::source::{Grammar, Span};
 use crate::syntax::code::{self, Literal};
@@ -26,7 +29,7 @@ pub(crate) fn may_have_literals(text: &str) -> bool {
         })
     };
     (mentions_lists(text) || text.contains("TOLERATION") || text.contains("TAINT"))
-        && ["ffect", "operator", "aints", "olerations", "OLERATIONS", "AINTS"].into_iter().any(is_key)
+        && ["ffect", "aints", "olerations", "OLERATIONS", "AINTS", "Toleration"].into_iter().any(is_key)
 }
 
 pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
@@ -48,11 +51,11 @@ pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
 
     let (strings, literals): (Vec<_>, Vec<_>) =
         literals.into_iter().partition(|literal| literal.value.ty() == Type::String);
-    let mut documents: Vec<_> = literals.iter().filter_map(document_of).collect();
+    let mut documents: Vec<_> = literals.iter().filter_map(|literal| Some((document_of(literal)?, literal))).collect();
     // A constant is read where it is used, since more is known there.
-    documents.sort_by_cached_key(|(role, document)| (*role, Reverse(placing_parts(document).len())));
+    documents.sort_by_cached_key(|((role, document), _)| (*role, Reverse(placing_parts(document).len())));
     let mut seen = HashSet::new();
-    for (role, mut document) in documents {
+    for ((role, mut document), literal) in documents {
         if role == Role::List {
             let list = &mut document.members_mut()[0].value;
             let is_new = |part: &Yaml| part.place.as_ref().is_some_and(|place| !seen.contains(&place.span));
@@ -64,15 +67,48 @@ pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
         let known = seen.len();
         seen.extend(placing_parts(&document));
         if role == Role::Object || seen.len() > known {
+            let first = facts.objects.len();
             let mut reader = Reader::new(facts, None);
             reader.reads_only_lists = role == Role::List;
             reader.read_value(&document, grammar != Grammar::Bicep);
+            if role == Role::Values {
+                name_components(&mut facts.objects[first..], literal);
+            }
         }
     }
+    share_defaults(facts);
     for Literal { value, holes, .. } in strings {
         value.place.iter().for_each(|place| read_manifests(place.span, &holes, facts));
     }
     facts.objects.sort_by_key(|object| object.span);
+}
+
+/// After what the literal is given to, as in `KubernetesPodOperator`.
+fn name_components(objects: &mut [Arc<Object>], literal: &Literal) {
+    let name = literal.call.as_ref().map_or(literal.name, |(callee, _)| callee).rsplit('.').next().unwrap_or_default();
+    for component in objects.iter_mut().flat_map(|object| &mut Arc::make_mut(object).components) {
+        if component.title.is_none()
+            && !name.is_empty()
+            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        {
+            component.title = Some([name, &component.path].join(".").trim_end_matches('.').into());
+        }
+        component.shape = Shape::Operated;
+    }
+}
+
+/// A program may give tolerations that stand by themselves to any pod that has none, as Airflow's `default_args` do.
+fn share_defaults(facts: &mut Facts) {
+    let is_loose = |object: &&Arc<Object>| {
+        object.resource.is_none() && object.components.iter().all(|pod| pod.selecting.is_empty())
+    };
+    let defaults: Vec<_> =
+        facts.objects.iter().filter(is_loose).flat_map(|object| object.pod_lists()).cloned().collect();
+    for object in facts.objects.iter_mut().filter(|object| object.resource.is_none() && !defaults.is_empty()) {
+        for component in Arc::make_mut(object).components.iter_mut().filter(|component| component.list.is_none()) {
+            defaults.iter().for_each(|list| component.inherit(list));
+        }
+    }
 }
 
 /// How much is known of what a literal is for, the most first.

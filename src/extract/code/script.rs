@@ -8,6 +8,7 @@ use crate::extract::names::{looks_like_manifest, mentions_selector};
 use crate::extract::{Facts, mentions_lists};
 use crate::source::{Location, Span};
 use crate::syntax::shell::{self, Command};
+use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{self, Document, Node, Style, Yaml};
 
 /// How deep a heredoc may hold a script with heredocs.
@@ -97,7 +98,37 @@ pub(in crate::extract) fn read_script(script: &Location, is_one_line: bool, dept
         };
         let is_taken = is_values(document.as_ref()) || is_values(documents.get(at + 1).and_then(Option::as_ref));
         if let Some(document) = document {
-            Reader::new(facts, None).read_value(&document, false);
+            // A pool has the taints of the last command that gives it some, and the rest from the earlier ones.
+            let is_namesake = |other: &&Yaml| {
+                let has_taints = [other, &document].iter().all(|one| one.member("node-taints").is_some());
+                let is_same = |path| {
+                    other.at(path).map(serde_json::Value::from) == document.at(path).map(serde_json::Value::from)
+                };
+                has_taints && ["metadata.name", "cluster", "cluster-name"].into_iter().all(is_same)
+            };
+            let is_update = |one: &Yaml| one.text_at("kind").is_some_and(|kind| kind.ends_with("update"));
+            let mut whole = document.clone();
+            for member in documents[..at]
+                .iter()
+                .flatten()
+                .filter(is_namesake)
+                .filter(|_| is_update(&document))
+                .flat_map(Yaml::members)
+            {
+                if whole.member(&member.name).is_none() {
+                    whole.members_mut().push(member.clone());
+                }
+            }
+            let mut reader = Reader::new(facts, None);
+            reader.reads_only_lists = documents[at + 1..].iter().flatten().filter(is_namesake).any(is_update);
+            reader.read_value(&whole, false);
+        }
+        if command.words.iter().any(|word| word.raw() == "patch") {
+            let patches =
+                command.words.iter().filter_map(|word| word.place().filter(|place| place.text() == word.raw()));
+            patches
+                .filter(|patch| patch.text().starts_with(['{', '[']))
+                .for_each(|patch| read_manifests(patch.span, &[], facts));
         }
         match input.filter(|_| !is_taken) {
             Some((lines, holes))
@@ -157,7 +188,7 @@ fn of_tainting<'y>(command: &'y Yaml, all: impl Iterator<Item = &'y Yaml> + Clon
     let mut document: Yaml = command.members()[..2].iter().cloned().collect();
     for (key, list) in [
         ("taints", lasting),
-        ("passing", passing),
+        ("removed", passing),
         ("labels", labels.filter(|label| !label.text().contains(['!', '('])).collect()),
     ] {
         let member = document.member_mut(key);
@@ -202,11 +233,16 @@ fn of_release<'y>(
 fn masked(text: &str, lines: Span, holes: &[Span]) -> String {
     let (mut result, mut done) = (String::new(), lines.start as usize);
     for hole in holes.iter().filter(|hole| lines.contains(**hole)) {
-        let length = hole.range().len();
-        result.extend([
-            &text[done..hole.start as usize],
-            &if length < 3 { "$("[..length].into() } else { format!("$({:_<1$})", "", length - 3) },
-        ]);
+        // It keeps as much of its name as it can, and has no bracket that YAML would mind.
+        let written = &text[hole.range()];
+        let name =
+            written.trim_start_matches(['$', '{', '(']).replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let mask = match written.len() {
+            _ if has_placeholder(written) && !written.contains(['{', '(']) => written.into(),
+            ..3 => "$("[..written.len()].into(),
+            length => format!("$({name:_<0$.0$})", length - 3),
+        };
+        result.extend([&text[done..hole.start as usize], &mask]);
         done = hole.end as usize;
     }
     result + &text[done..lines.end as usize]
@@ -215,7 +251,9 @@ fn masked(text: &str, lines: Span, holes: &[Span]) -> String {
 /// The YAML in a heredoc or in a string of a program. That may be any text, so one that is no YAML is no fault.
 pub(super) fn read_manifests(lines: Span, holes: &[Span], facts: &mut Facts) {
     let written = &facts.source.text()[lines.range()];
-    if !["olerations:", "aints:", "DaemonSet", "node-taint"].iter().any(|word| written.contains(word))
+    if !["olerations:", "olerations\"", "/tolerations", "aints:", "DaemonSet", "node-taint"]
+        .iter()
+        .any(|word| written.contains(word))
         && !mentions_selector(written)
     {
         return;

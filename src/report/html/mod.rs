@@ -1,6 +1,7 @@
-//! One page with a matrix of workloads by pools for each cluster. It needs nothing from outside.
+//! One page with a table of workloads by pools for each cluster. It needs nothing from outside.
 
+mod matrix;
 mod page;
-mod reason;
+mod verdict;
 
 pub(crate) use page::write;

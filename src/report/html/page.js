@@ -1,71 +1,81 @@
-// The filter, the arrow keys and the reason of a cell. Users' text is only ever moved as text or as nodes.
-"use strict";
+// The filter and the index of clusters.
+/* global data, byId, all, element, counted, drawCluster, drawForPrint */
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 const only = /** @type {HTMLInputElement} */ (byId("only"));
+const isDiff = "diff" in document.body.dataset;
 
-/** @param {ParentNode} parent @param {string} selector @returns {HTMLElement[]} */
-const all = (parent, selector) => Array.from(parent.querySelectorAll(selector));
+/** @param {Row} row */
+const isNotable = (row) => (isDiff ? row.changed : row.problem !== null);
+/** @param {string} text @param {string} word */
+const has = (text, word) => text.toLowerCase().includes(word);
+const typedWords = () => filter.value.toLowerCase().split(/\s+/).filter(Boolean);
 
-/** A table is one stop for the Tab key. @param {Element} table @param {Element | null} cell */
-function makeStop(table, cell) {
-  for (const other of all(table, "button:not([tabindex='-1'])")) other.tabIndex = -1;
-  cell?.setAttribute("tabindex", "0");
+/** The name of a pool finds the workloads that run on it, and those for which it is a problem. @param {Cluster} cluster */
+function matchingRows(cluster) {
+  const words = typedWords().filter((word) => !has(cluster.title.replace(/^Cluster /, ""), word));
+  const pools = words.map((word) => Array.from(cluster.pools.keys()).filter((column) => has(cluster.pools[column].name, word)));
+  /** @param {Row} row @param {Verdict} verdict */
+  const bearsOn = (row, { state, change }) => change !== null || (state === "blocked" ? row.problem !== null : state !== "unselected");
+  /** @param {Row} row */
+  const matches = (row) =>
+    words.every(
+      (word, at) => has(`${row.name} ${row.place}`, word) || pools[at].some((column) => bearsOn(row, data.verdicts[row.cells[column]])),
+    );
+  const rows = cluster.rows.filter((row) => (!only.checked || isNotable(row)) && matches(row));
+  const isNamed = !only.checked && pools.every((columns) => columns.length > 0);
+  return rows.length > 0 || isNamed ? rows : null;
 }
 
+/** @param {Cluster} cluster @param {Row[]} rows @param {HTMLElement} section */
+function indexEntry(cluster, rows, section) {
+  const notable = rows.filter(isNotable).length;
+  const link = element("a", { href: `#${section.id}` }, cluster.title);
+  const count = notable > 0 && element("strong", { className: "problem" }, counted(notable, isDiff ? "change" : "problem"));
+  return element("li", {}, link, " ", count);
+}
+
+/** @param {typeof drawCluster} drawOne */
+function draw(drawOne) {
+  const [sections, entries] = [/** @type {HTMLElement[]} */ ([]), /** @type {HTMLElement[]} */ ([])];
+  let [shown, total] = [0, 0];
+  for (const [at, cluster] of data.clusters.entries()) {
+    const rows = matchingRows(cluster);
+    [shown, total] = [shown + (rows?.length ?? 0), total + cluster.rows.length];
+    if (!rows) continue;
+    const section = Object.assign(drawOne(cluster, rows), { id: `cluster-${at}` });
+    sections.push(section);
+    entries.push(indexEntry(cluster, rows, section));
+  }
+  const nothing = total === 0 ? "There are no workloads." : `No ${only.checked ? (isDiff ? "change" : "problem") : "row"} matches.`;
+  byId("clusters").replaceChildren(...(sections.length > 0 ? sections : [element("p", { className: "text" }, nothing)]));
+  byId("index").replaceChildren(data.clusters.length > 1 ? element("ul", {}, ...entries) : "");
+  byId("count").textContent = `${shown} of ${total} rows`;
+  for (const finding of all(document, ".findings li")) {
+    finding.hidden = !typedWords().every((word) => has(finding.textContent ?? "", word));
+  }
+}
+
+let drawnFor = "";
 function applyFilter() {
-  const words = filter.value.toLowerCase().split(/\s+/);
-  for (const item of all(document, "[data-filtered]")) {
-    const text = (item.querySelector("th") ?? item).textContent?.toLowerCase() ?? "";
-    item.hidden = !words.every((word) => text.includes(word)) || (only.checked && !("notable" in item.dataset));
-  }
-  for (const section of all(document, "section")) {
-    section.hidden = !section.querySelector("tbody tr:not([hidden])");
-    makeStop(section, section.querySelector("tbody tr:not([hidden]) button"));
-  }
-  byId("count").textContent = `${all(document, "tbody tr:not([hidden])").length} of ${all(document, "tbody tr").length} rows`;
-}
-
-/** @param {Event} event */
-function cellOf(event) {
-  const button = /** @type {Element} */ (event.target).closest("td button");
-  const [cell, row, table] = [button?.closest("td"), button?.closest("tr"), button?.closest("table")];
-  return button instanceof HTMLElement && cell && row && table ? { button, column: cell.cellIndex, row, table } : null;
-}
-
-/** @param {Event} event */
-function showReason(event) {
-  const cell = cellOf(event);
-  if (!cell) return;
-  const [workload, pool] = [cell.row.cells[0], cell.table.rows[0].cells[cell.column]];
-  byId("subject").textContent = `${workload.querySelector("b")?.textContent} on ${pool.querySelector("b")?.textContent}`;
-  byId("places").textContent = `Workload: ${workload.querySelector("small")?.textContent}\nPool: ${pool.dataset.place}`;
-  const reason = /** @type {HTMLTemplateElement} */ (byId(`reason-${cell.button.dataset.reason}`));
-  byId("reason").replaceChildren(reason.content.cloneNode(true));
-  makeStop(cell.table, cell.button);
-  /** @type {HTMLDialogElement} */ (byId("detail")).showModal();
-}
-
-/** @type {Record<string, [number, number] | undefined>} */
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-
-/** @param {KeyboardEvent} event */
-function move(event) {
-  const [cell, step] = [cellOf(event), STEPS[event.key]];
-  if (!cell || !step) return;
-  event.preventDefault();
-  const rows = all(cell.table, "tbody tr:not([hidden])");
-  const next = rows[rows.indexOf(cell.row) + step[0]]?.children[cell.column + step[1]]?.querySelector("button");
-  if (next) {
-    makeStop(cell.table, next);
-    next.focus();
-  }
+  const wanted = `${only.checked} ${filter.value}`;
+  if (wanted === drawnFor) return;
+  const isFirst = drawnFor === "";
+  drawnFor = wanted;
+  draw(drawCluster);
+  if (isFirst) return;
+  byId("main").scrollTo(0, 0);
+  if (wanted !== "false ") (document.querySelector(".findings li:not([hidden])") ?? byId("clusters")).scrollIntoView();
 }
 
 filter.addEventListener("input", applyFilter);
 only.addEventListener("change", applyFilter);
-document.addEventListener("click", showReason);
-document.addEventListener("keydown", move);
+// On the way back to the page, the browser fills the controls in without an event, and not always before this one.
+addEventListener("pageshow", () => setTimeout(applyFilter));
+addEventListener("beforeprint", () => draw(drawForPrint));
+addEventListener("afterprint", () => draw(drawCluster));
+// Only `main` scrolls, so it takes the keys that would scroll the page.
+addEventListener("keydown", ({ target, key }) => {
+  if (target === document.body && /^(Arrow|Page|Home|End| )/.test(key)) byId("main").focus({ preventScroll: true });
+});
 applyFilter();

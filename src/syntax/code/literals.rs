@@ -85,9 +85,11 @@ impl<'p> Reader<'p> {
         let first = expr.parts.first().filter(|first| is_named || expr.form == Form::Scope && first.parts.is_empty());
         let mut inner = first.map_or(name, |first| self.text(first));
         // As in `JsonPatch.add("/spec/tolerations", […])`.
-        if let (Form::Call, [_, path, _]) = (expr.form, &expr.parts[..])
+        if let (Form::Call, [_, .., path, _]) = (expr.form, &expr.parts[..])
             && path.form == Form::String
-            && self.text(path).contains('/')
+            && ["tolerations", "taints"]
+                .iter()
+                .any(|list| self.text(path).trim_end_matches(['"', '\'', '/', '-']).ends_with(list))
         {
             inner = self.text(path);
         }
@@ -129,8 +131,10 @@ impl<'p> Reader<'p> {
     }
 
     fn unknown(&self, expr: &Expr) -> Yaml {
-        let what = if expr.form == Form::Name { self.text(expr) } else { "an expression" };
-        Yaml::unknown(&format!("{what} is no constant")).placed(Some(&self.source.at(expr.span)))
+        let is_name = self.text(expr).len() < 60
+            && self.text(expr).chars().all(|letter| letter.is_alphanumeric() || "._".contains(letter));
+        let what = if is_name { self.text(expr) } else { "an expression" };
+        Yaml::string(&format!("${{{what}}}")).placed(Some(&self.source.at(expr.span)))
     }
 
     fn value(&mut self, expr: &'p Expr) -> Yaml {
