@@ -9,8 +9,6 @@ import { binary, copyOf, launch, launchFirefox, screenshot } from "./support.js"
 
 const CITIES = ["accra", "berlin", "cairo", "delhi", "evora", "fargo", "genoa", "hanoi", "izmir", "jaipur"];
 const LONG = "scheduling.platform.example.com/dedicated-workload-class";
-/** Firefox ESR cannot emulate media features. */
-const NO_EMULATION = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 const range = (count) => Array.from({ length: count }, (_, at) => at);
 const taint = (key, effect = "NoSchedule") => ({ key, value: "yes", effect });
 const pool = (name, ...taints) => ({ name, labels: { pool: name }, taints });
@@ -65,7 +63,7 @@ for (const [name, start] of [["Chromium", launch], ["Firefox", launchFirefox]]) 
   after(() => browser.close());
   async function open(command = "place", { folder = repository(), width = 1000, height = 600 } = {}) {
     const { file, status } = pageOf(folder, command);
-    const page = await browser.newPage({ viewport: { width, height }, ...NO_EMULATION });
+    const page = await browser.newPage({ viewport: { width, height } });
     await page.goto(pathToFileURL(file).href);
     return { page, status, file };
   }

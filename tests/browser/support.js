@@ -1,4 +1,4 @@
-// What the browser tests share. They need `chromium` and `firefox-esr` on PATH, and TAINTLINT or a debug build.
+// What the browser tests share. They need `chromium` and `firefox` on PATH, and TAINTLINT or a debug build.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -26,9 +26,11 @@ export function launch() {
   return chromium.launch({ executablePath: which("chromium"), args: ["--disable-quic"] });
 }
 
-/** The channel has Playwright drive Mozilla's own build. */
+/** The channel has Playwright drive Mozilla's own build. From 1.65 on, Playwright sends it a command that it lacks. */
 export function launchFirefox() {
-  return firefox.launch({ executablePath: which("firefox-esr"), channel: "moz-firefox" });
+  // Playwright does not notice a page that comes back from the cache.
+  const firefoxUserPrefs = { "browser.sessionhistory.max_total_viewers": 0 };
+  return firefox.launch({ executablePath: which("firefox"), channel: "moz-firefox", firefoxUserPrefs });
 }
 
 /** Saves a picture, if TAINTLINT_SCREENSHOTS names a folder for them. */
