@@ -37,7 +37,7 @@ fn build(written: &Facts) -> Option<Build> {
     reader.assumes_objects = true;
     let template = Arc::new(Template::of_any_language(Text::of_file(&written.source)));
     let text = reader.render(&template, &Value::unknown("a template writes it"));
-    let mut facts = extract::read(&Printed::of(&text, written.source.file().assembled()).source, &written.settings);
+    let mut facts = extract::read(&Printed::of(text, written.source.file().assembled()).source, &written.settings);
     // A document that is YAML as it stands is an object of its file already.
     let is_new = |object: &Object| {
         let kind = object.source.at(object.kind).origin();

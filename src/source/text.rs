@@ -22,7 +22,7 @@ struct Content {
     stored: Stored,
     lines: OnceLock<LineTable>,
     /// Empty unless it was computed from other texts.
-    origins: Origins<Source>,
+    origins: Origins,
     /// Where some places in it were written, if Helm or Kustomize made it.
     traced: OnceLock<HashMap<Span, Location>>,
 }
@@ -46,11 +46,11 @@ impl Source {
         Self::of_parts(file, text, stored, Origins::default())
     }
 
-    pub(crate) fn computed(file: File, text: String, origins: Origins<Self>) -> Self {
+    pub(crate) fn computed(file: File, text: String, origins: Origins) -> Self {
         Self::of_parts(file, text, Stored::Utf8, origins)
     }
 
-    fn of_parts(file: File, text: String, stored: Stored, origins: Origins<Self>) -> Self {
+    fn of_parts(file: File, text: String, stored: Stored, origins: Origins) -> Self {
         Self(Arc::new(Content { file, text, stored, lines: OnceLock::new(), origins, traced: OnceLock::new() }))
     }
 
@@ -59,12 +59,12 @@ impl Source {
         self.0.traced.get_or_init(|| places.into_iter().filter(|(_, place)| place.source != *self).collect());
     }
 
-    /// The texts that it was computed from, each many times.
+    /// The texts that it was computed from, some of them several times.
     pub(crate) fn origins(&self) -> impl Iterator<Item = &Self> {
-        self.0.origins.pieces().map(|(_, source, _)| source)
+        self.0.origins.sources().iter()
     }
 
-    pub(crate) fn pieces(&self) -> &Origins<Self> {
+    pub(crate) fn pieces(&self) -> &Origins {
         &self.0.origins
     }
 

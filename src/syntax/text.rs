@@ -1,5 +1,6 @@
 //! A string that knows where its pieces were written, and of which some may be unknown.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -19,7 +20,7 @@ const MAYBE: char = '\u{F0001}';
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Text {
     string: String,
-    origins: Origins<Source>,
+    origins: Origins,
     /// It says all that matters here, but the true string may differ.
     pub is_approximate: bool,
 }
@@ -49,6 +50,9 @@ pub(crate) fn split_maybe(key: &str) -> (&str, Option<Doubt>) {
 
 /// The reason of the first hole.
 pub(crate) fn reason_of(text: &str) -> Option<Doubt> {
+    if text.is_ascii() {
+        return None;
+    }
     let run = text.chars().skip_while(|own| !in_hole(*own)).take_while(|own| in_hole(*own));
     let reason: String = run.filter_map(|own| char::from_u32(u32::from(own) - HOLES.start)).collect();
     (!reason.is_empty()).then(|| reason.into())
@@ -59,20 +63,40 @@ pub(crate) fn is_only_hole(text: &str) -> bool {
 }
 
 /// With a placeholder for each hole. One that is only a part of the text says what is unknown, but not why.
-pub(crate) fn revealed(text: &str) -> String {
+pub(crate) fn revealed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
     let (mut shown, mut rest) = (String::new(), text);
     while let Some((start, reason)) = rest.find(in_hole).zip(reason_of(rest)) {
         let what = if is_only_hole(text) { &reason } else { reason.split(": ").next().unwrap_or_default() };
         shown.extend([&rest[..start], "${", what, "}"]);
         rest = rest[start..].trim_start_matches(in_hole);
     }
-    shown + rest
+    (shown + rest).into()
+}
+
+/// Where one `line` of a string's value stands in `written`, the rest of that string as it is written. Only quotes or
+/// indentation come before it, so it is not looked for further on.
+pub(crate) fn find_line<'w>(line: &str, written: &'w str) -> Option<&'w str> {
+    const MAX_MARGIN: usize = 200;
+    let Some(last) = line.as_bytes().last() else { return Some(&written[..0]) };
+    let mut windows = written.as_bytes().windows(line.len()).take(MAX_MARGIN);
+    let start = windows.position(|window| window.last() == Some(last) && window == line.as_bytes())?;
+    Some(&written[start..start + line.len()])
 }
 
 impl Text {
     pub(crate) fn new(string: &str, place: Option<&Location>) -> Self {
         let mut text = Self::default();
         text.push(string, place);
+        text
+    }
+
+    /// An empty one that need not grow before it has about `bytes`.
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        let mut text = Self { string: String::with_capacity(bytes), ..Self::default() };
+        text.origins.reserve(bytes / 16);
         text
     }
 
@@ -87,15 +111,14 @@ impl Text {
 
     /// Without `is_traced`, the places of a computed text stay in that text.
     pub(crate) fn of_lines(scalar: &Yaml, is_traced: bool) -> Self {
-        let Some(place) =
-            scalar.place.as_ref().filter(|_| scalar.text().contains('\n') || scalar.text().contains("{{"))
-        else {
+        let has_parts = scalar.text().contains('\n') || scalar.text().contains('{') && scalar.text().contains("{{");
+        let Some(place) = scalar.place.as_ref().filter(|_| has_parts) else {
             return Self::new(scalar.text(), scalar.place.as_ref().map(Location::origin).as_ref());
         };
         let (mut text, mut written) = (Self::default(), place.text());
         for line in scalar.text().split_inclusive('\n') {
             let content = line.trim_end_matches('\n');
-            let found = written.find(content).filter(|at| *at < 200).map(|at| &written[at..at + content.len()]);
+            let found = find_line(content, written);
             let own = found.map(|found| place.source.at(Span::of(found, place.source.text())));
             match own.as_ref().filter(|own| is_traced && own.source.file().is_computed()) {
                 Some(own) => text.append_computed(own),
@@ -128,8 +151,14 @@ impl Text {
         let start = self.string.len();
         self.string += string;
         if let Some(place) = place {
-            self.origins.push(Span::new(start, self.string.len()), place.source.clone(), place.span);
+            self.origins.push(Span::new(start, self.string.len()), &place.source, place.span);
         }
+    }
+
+    pub(crate) fn push_spaces(&mut self, count: usize) {
+        const SPACES: &str = "                                ";
+        self.string.extend(std::iter::repeat_n(SPACES, count / SPACES.len()));
+        self.string += &SPACES[..count % SPACES.len()];
     }
 
     pub(crate) fn append(&mut self, other: &Self) {
@@ -161,17 +190,27 @@ impl Text {
         self.locate(Span::new(0, self.string.len()))
     }
 
-    /// The same, where some pieces come from a computed text.
+    /// Whether any of `part`, a slice of it, was written somewhere.
+    pub(crate) fn has_place(&self, part: &str) -> bool {
+        !part.is_empty() && self.origins.locate(Span::of(part, self.raw())).is_some()
+    }
+
+    /// Where `part`, a slice of it, starts.
+    pub(crate) fn place_of(&self, part: &str) -> Option<Location> {
+        if part.is_empty() { None } else { self.locate(Span::of(part, self.raw())) }
+    }
+
+    /// The same text, with each piece that comes from a computed text traced to where it was written.
     pub(crate) fn at_origins(&self) -> Self {
         let mut origins = Origins::default();
         for (own, source, there) in self.origins.pieces() {
             let origin = source.at(there).origin();
-            origins.push(own, origin.source, origin.span);
+            origins.push(own, &origin.source, origin.span);
         }
         Self { origins, ..self.clone() }
     }
 
-    pub(crate) fn into_parts(self) -> (String, Origins<Source>) {
+    pub(crate) fn into_parts(self) -> (String, Origins) {
         (self.string, self.origins)
     }
 }

@@ -39,7 +39,8 @@ fn pools_of_one_name_do_not_overwrite_each_other_in_place() {
     }
     assert_eq!(answers("--cluster-name west"), [west]);
     assert!(project.run("place").stdout.starts_with("Cluster nodes/east/gpu.yaml\nWORKLOAD"));
-    let evicted = project.run("evict --taint a:NoExecute --node gpu --format json").json();
+    project.run("evict --taint a:NoExecute --node gpu").assert_failed("several clusters have gpu; say which");
+    let evicted = project.run("evict --taint a:NoExecute --node gpu --cluster-name west --format json").json();
     assert_eq!(
         items(&evicted["workloads"]).iter().map(|one| &one["cluster"]).collect::<Vec<_>>(),
         ["nodes/west/gpu.yaml"]

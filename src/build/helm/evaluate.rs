@@ -1,7 +1,9 @@
 //! What the templates of a chart in the workspace make of the values of a release, without Helm.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use memchr::memmem;
 
 use super::chart_files::rows_of;
 use super::local_chart::{LocalChart, is_enabled};
@@ -20,6 +22,8 @@ use crate::syntax::yaml::{Member, Yaml};
 const KUBERNETES: (u32, u32) = (1, 34);
 
 const SOURCE: &str = "# Source: ";
+
+static SEPARATOR: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\n---"));
 
 #[derive(Default)]
 pub(super) struct Evaluation {
@@ -100,18 +104,20 @@ pub(super) fn evaluate(chart: &LocalChart, values: &Yaml, release: &Release, sco
 
     let home = release.environment.home.file().assembled();
     let mut broken = Vec::new();
-    let mut read = |text: &Text, file: File| {
+    let mut read = |text: &mut Text, file: File| {
+        let text = std::mem::take(text);
         let mut facts = (!text.raw().is_empty()).then(|| extract::read(&Printed::of(text, file).source, &settings))?;
         let unread = std::mem::take(&mut facts.unread).into_iter().filter(|unread| !unread.is_template());
         broken.extend(unread.map(|unread| (facts.source.at(unread.span), unread.obstacle.to_string())));
         Some(facts)
     };
     let mut evaluation = Evaluation {
-        pools: read(&evaluator.pools, home.clone()).map(Arc::new),
-        declarations: read(&evaluator.declarations, File { arrival: Arrival::Evaluated, ..home.clone() }).map(Arc::new),
+        pools: read(&mut evaluator.pools, home.clone()).map(Arc::new),
+        declarations: read(&mut evaluator.declarations, File { arrival: Arrival::Evaluated, ..home.clone() })
+            .map(Arc::new),
         ..Evaluation::default()
     };
-    if let Some(facts) = read(&evaluator.others, home) {
+    if let Some(facts) = read(&mut evaluator.others, home) {
         evaluator.add_workloads(facts, &mut evaluation);
     }
     if let Some(pools) = &evaluation.pools {
@@ -212,8 +218,13 @@ impl Evaluator<'_> {
     }
 
     fn add_documents(&mut self, file: &str, text: &Text, mut lists_read: Vec<ListRead>) {
-        let parts = text.raw().strip_prefix("---").unwrap_or(text.raw()).split("\n---");
-        let documents: Vec<_> = parts.filter(|part| !part.trim().is_empty()).collect();
+        let (mut documents, mut rest) = (Vec::new(), text.raw().strip_prefix("---").unwrap_or(text.raw()));
+        while let Some(end) = SEPARATOR.find(rest.as_bytes()) {
+            documents.push(&rest[..end]);
+            rest = &rest[end + SEPARATOR.needle().len()..];
+        }
+        documents.push(rest);
+        documents.retain(|document| !document.trim().is_empty());
         for (at, document) in documents.iter().enumerate() {
             let own = lists_read.extract_if(.., |list| list.document <= at || at + 1 == documents.len()).collect();
             let rows = rows_of(document, &self.settings.kinds);
@@ -239,7 +250,7 @@ impl Evaluator<'_> {
     }
 
     fn add_workloads(&self, mut facts: Facts, evaluation: &mut Evaluation) {
-        let starts: Vec<_> = facts.source.text().match_indices(&format!("\n---\n{SOURCE}")).map(|(at, _)| at).collect();
+        let starts: Vec<_> = memmem::find_iter(facts.source.text().as_bytes(), &format!("\n---\n{SOURCE}")).collect();
         let mut advice = Vec::new();
         facts.objects.retain(|object| object.resource.is_some());
         for object in

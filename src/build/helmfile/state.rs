@@ -137,7 +137,7 @@ impl<'a> State<'a> {
         } else {
             self.with_reader(file, |reader| reader.render(template, &Value::of(context)))
         };
-        Printed::of(&text, file.file().assembled())
+        Printed::of(text, file.file().assembled())
     }
 
     pub(super) fn fill(&self, value: &mut Yaml, context: &Yaml) {

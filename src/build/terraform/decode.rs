@@ -1,9 +1,11 @@
 //! YAML and JSON to values, with the places where their scalars were written.
 
+use std::borrow::Cow;
+
 use chrono::NaiveDate;
 
 use super::value::{Attempt, Kind, MAX_VALUES, Member, Members, Stop, Value};
-use crate::source::Location;
+use crate::source::{Location, Span};
 use crate::syntax::text::{self, Text};
 use crate::syntax::yaml::{self, Node, Style, Type};
 
@@ -59,9 +61,10 @@ pub(super) fn document_as(text: &Text, dialect: Dialect) -> Attempt {
 }
 
 /// A hole that has a line to itself may be any lines. It becomes a key, or beside the items of a list an item.
-fn with_lone_holes_as_keys(text: &Text) -> Text {
-    if !text::has_hole(text.raw()) || text::is_only_hole(text.raw().trim()) {
-        return text.clone();
+fn with_lone_holes_as_keys(text: &Text) -> Cow<'_, Text> {
+    let is_lone = |line: &str| text::is_only_hole(line.trim());
+    if text.raw().is_ascii() || is_lone(text.raw()) || !text.raw().lines().any(is_lone) {
+        return Cow::Borrowed(text);
     }
     let (mut out, mut lines) = (Text::default(), text.raw().split_inclusive('\n').peekable());
     // For each level of indentation that is open: its width, and whether it holds items.
@@ -84,14 +87,14 @@ fn with_lone_holes_as_keys(text: &Text) -> Text {
             } else {
                 format!("{content}: {content}\n")
             };
-            out.push(&[&line[..indent], &new].concat(), text.slice(content).place().as_ref());
+            out.push(&[&line[..indent], &new].concat(), text.place_of(content).as_ref());
         } else {
             levels.retain(|(width, _)| *width < indent);
             levels.push((indent, content.starts_with("- ") || content == "-"));
             out.append_part(text, line);
         }
     }
-    out
+    Cow::Owned(out)
 }
 
 pub(super) fn integer(number: i64) -> Value {
@@ -176,11 +179,11 @@ fn string_of(node: Node, text: &Text) -> Text {
     let mut written = text.raw().get(node.span().range()).unwrap_or_default();
     for line in node.text().split_inclusive('\n') {
         let content = line.trim_end_matches('\n');
-        match written.find(content).filter(|at| *at < 200) {
-            Some(at) => {
-                string.append_part(text, &written[at..at + content.len()]);
+        match text::find_line(content, written) {
+            Some(found) => {
+                string.append_part(text, found);
                 string.push(&line[content.len()..], None);
-                written = &written[at + content.len()..];
+                written = &written[Span::of(found, written).end as usize..];
             }
             None => {
                 string.push(line, text.locate(node.span()).as_ref());

@@ -41,7 +41,10 @@ pub(super) fn document(value: &Value, head: &Location, out: &mut Text) {
 
 /// Its own place, or else that of the first thing in it that has one.
 fn place_of(value: &Value) -> Option<&Location> {
-    value.place.as_ref().or_else(|| value.children().into_iter().find_map(place_of))
+    value.place.as_ref().or_else(|| match &value.kind {
+        Kind::Map(members) => members.values().find_map(|member| place_of(&member.value)),
+        _ => value.items().ok()?.iter().find_map(place_of),
+    })
 }
 
 /// What may be absent is marked, so that decoding the text finds that again.
@@ -109,7 +112,7 @@ impl Writer<'_> {
         }
         for (key, part) in &parts {
             let place = place_of(part).or(outer);
-            self.out.push(&" ".repeat(indent), None);
+            self.out.push_spaces(indent);
             match key {
                 Some(key) => {
                     self.flow(key, place);
@@ -130,18 +133,19 @@ impl Writer<'_> {
     fn lines(&mut self, text: &Text, indent: usize, place: Option<&Location>) {
         self.out.push(" |\n", None);
         for line in text.raw().split_inclusive('\n') {
-            self.out.push(&" ".repeat(indent), None);
-            self.content(&text.slice(line), place);
+            self.out.push_spaces(indent);
+            self.content(text, line, place);
         }
     }
 
-    fn content(&mut self, text: &Text, outer: Option<&Location>) {
-        match text.place() {
-            place if self.purpose == Purpose::Stream && text::has_hole(text.raw()) => {
-                self.out.push(&text::revealed(text.raw()), place.as_ref().or(outer));
-            }
-            Some(_) => self.out.append(text),
-            None => self.out.push(text.raw(), outer),
+    /// Adds a `part` of `text`.
+    fn content(&mut self, text: &Text, part: &str, outer: Option<&Location>) {
+        if self.purpose == Purpose::Stream && text::has_hole(part) {
+            self.out.push(&text::revealed(part), text.place_of(part).as_ref().or(outer));
+        } else if text.has_place(part) {
+            self.out.append_part(text, part);
+        } else {
+            self.out.push(part, outer);
         }
         self.out.is_approximate |= text.is_approximate;
     }
@@ -170,12 +174,12 @@ impl Writer<'_> {
     }
 
     fn string(&mut self, text: &Text, place: Option<&Location>) {
-        let shown = if self.purpose == Purpose::Stream { text::revealed(text.raw()) } else { text.raw().to_owned() };
+        let shown = if self.purpose == Purpose::Stream { text::revealed(text.raw()) } else { text.raw().into() };
         // As Go's encoder does.
         let escaped = escaped(&shown, if self.purpose == Purpose::Function { &['<', '>', '&'] } else { &[] });
         self.out.push("\"", place);
         if escaped == text.raw() {
-            self.content(text, place);
+            self.content(text, text.raw(), place);
         } else {
             self.out.push(&escaped, place);
             self.out.is_approximate |= text.is_approximate;

@@ -16,13 +16,13 @@ pub(super) struct Encoder<'a> {
 
 impl Encoder<'_> {
     pub(super) fn yaml(value: &Value, steps: &mut usize) -> Attempt {
-        let mut encoder = Encoder { out: Text::default(), steps };
+        let mut encoder = Encoder { out: Text::with_capacity(256), steps };
         encoder.block(value, 0, 0)?;
         Ok(encoder.out.into())
     }
 
     pub(super) fn json(value: &Value, steps: &mut usize) -> Attempt {
-        let mut encoder = Encoder { out: Text::default(), steps };
+        let mut encoder = Encoder { out: Text::with_capacity(256), steps };
         encoder.flow(value, 0)?;
         Ok(encoder.out.into())
     }
@@ -35,7 +35,8 @@ impl Encoder<'_> {
     }
 
     fn new_line(&mut self, indent: usize) {
-        self.out.push(&format!("\n{:indent$}", ""), None);
+        self.out.push("\n", None);
+        self.out.push_spaces(indent);
     }
 
     /// Its first line is written where the text ends, and the others at `indent`.
@@ -56,7 +57,10 @@ impl Encoder<'_> {
                     if at > 0 {
                         self.new_line(indent);
                     }
-                    self.scalar(&Text::new(name, entry.key.as_ref()), entry.key.as_ref(), indent);
+                    match &entry.key {
+                        Some(key) if key.text() == name && is_plain(name) => self.out.push(name, Some(key)),
+                        key => self.scalar(&Text::new(name, key.as_ref()), key.as_ref(), indent),
+                    }
                     self.out.push(":", None);
                     let inner = if matches!(entry.value.kind, Kind::List(_)) { indent } else { indent + 2 };
                     match &entry.value.kind {
@@ -156,7 +160,6 @@ fn is_plain(text: &str) -> bool {
     starts_well
         && Type::of_plain(text) == Type::String
         && !text.ends_with([' ', ':'])
-        && !text.contains(": ")
-        && !text.contains(" #")
-        && !text.contains(yaml::is_odd)
+        && !text.as_bytes().windows(2).any(|pair| matches!(pair, b": " | b" #"))
+        && (text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(yaml::is_odd))
 }

@@ -10,7 +10,7 @@ use super::value::{Attempt, Kind, MAX_BYTES, Value};
 use super::{collections, functions, holes};
 use crate::source::{Location, Source};
 use crate::syntax::text::{Doubt, Text};
-use crate::syntax::yaml::Type;
+use crate::syntax::yaml::{self, Type};
 
 /// For all the templates of one release. A step is one action, or one value that a function goes through.
 const MAX_STEPS: usize = 2_000_000;
@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
     fn run(&mut self, template: &Template, body: &ListNode, data: &Value) -> Text {
         let outer = std::mem::replace(&mut self.variables, vec![("$".into(), data.clone())]);
         let older = self.doubt.as_mut().map(|(_, older)| std::mem::take(older));
-        let mut out = Text::default();
+        let mut out = Text::with_capacity(body.nodes.len().min(200) * 32);
         self.nodes(body, Frame { template, dot: data }, &mut out);
         self.variables = outer;
         self.doubt.iter_mut().zip(older).for_each(|((_, own), older)| *own = older);
@@ -156,11 +156,12 @@ impl<'a> Reader<'a> {
             Node::Text(literal) => {
                 let (text, start) = (&frame.template.text, literal.pos.offset);
                 let rest = text.raw().get(start..).unwrap_or_default();
-                match [rest, rest.trim_start()].into_iter().find(|rest| rest.starts_with(&*literal.text)) {
+                let starts_with_it = |rest: &&str| rest.starts_with(&*literal.text);
+                match Some(rest).filter(starts_with_it).or_else(|| Some(rest.trim_start()).filter(starts_with_it)) {
                     Some(own) => out.append_part(text, &own[..literal.text.len()]),
                     None => out.push(&literal.text, None),
                 }
-                self.documents += usize::from(literal.text.contains("---") && out.raw().trim().len() > "---".len());
+                self.documents += usize::from(yaml::has_dashes(&literal.text) && out.raw().trim().len() > "---".len());
             }
             Node::Action(action) => {
                 let value = self.pipeline(&action.pipe, frame);
@@ -432,7 +433,7 @@ fn print(value: &Value, position: Pos, frame: Frame, out: &mut Text) {
     let text = value.printed();
     // If YAML reads it as no string, the quotes are missing here, and not where it comes from.
     let lacks_quotes = || text.raw().len() < 30 && !matches!(Type::of_plain(text.raw()), Type::String | Type::Null);
-    if !text.raw().is_empty() && (text.place().is_none() || lacks_quotes()) {
+    if !text.raw().is_empty() && (!text.has_place(text.raw()) || lacks_quotes()) {
         out.push(text.raw(), frame.template.text.locate(frame.template.action_at(position)).as_ref());
     } else {
         out.append(&text);

@@ -38,7 +38,7 @@ impl Reader<'_> {
         let template = if syntax == Syntax::Go { Template::of(written) } else { Template::of_names(written) };
         let text = self.render(&Arc::new(template), data);
         if text.raw().trim_end().contains('\n') {
-            return Yaml::of_file(&Printed::of(&text, File::computed()).source);
+            return Yaml::of_file(&Printed::of(text, File::computed()).source);
         }
         let (shown, place) = (text::revealed(text.raw()), text.place().or_else(|| scalar.place.clone()));
         // Without quotes it is no YAML, so the template is rendered before it is read.

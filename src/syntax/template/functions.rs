@@ -93,7 +93,8 @@ fn kind_and_type(value: &Value) -> Attempt<[&'static str; 2]> {
 fn decode(text: &Value, is_list: bool, steps: &mut usize) -> Attempt {
     let text = text.printed();
     *steps = steps.saturating_sub(text.raw().len() / 8);
-    let document = Printed::of(&text, File::computed()).documents().into_iter().next().unwrap_or_default();
+    let document =
+        Printed::of(text.clone().into_owned(), File::computed()).documents().into_iter().next().unwrap_or_default();
     match document.ty() {
         Type::Null if is_list => Ok(Value::from_iter([])),
         Type::Null => Ok(Entries::new().into()),

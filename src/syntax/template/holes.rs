@@ -13,15 +13,15 @@ pub(crate) fn is_placing(name: &str) -> bool {
 }
 
 fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches(' ').len()
+    line.bytes().take_while(|byte| *byte == b' ').count()
 }
 
 fn has_content(line: &&str) -> bool {
-    !line.trim().is_empty() && !line.trim_start().starts_with('#')
+    line.trim_start().starts_with(|first| first != '#')
 }
 
 fn is_item(line: &str) -> bool {
-    line.trim_start().starts_with("- ") || line.trim() == "-"
+    line.trim_start().strip_prefix('-').is_some_and(|rest| rest.starts_with(' ') || rest.trim().is_empty())
 }
 
 /// Whether `text` is only entries of a list, each of which starts with its key and has more to it.
@@ -91,8 +91,8 @@ pub(crate) struct Printed {
 }
 
 impl Printed {
-    pub(crate) fn of(text: &Text, file: File) -> Self {
-        let (settled, doubtful) = if text.raw().is_ascii() { (text.clone(), Vec::new()) } else { settle(text) };
+    pub(crate) fn of(text: Text, file: File) -> Self {
+        let (settled, doubtful) = if text.raw().is_ascii() { (text, Vec::new()) } else { settle(&text) };
         let (string, origins) = settled.into_parts();
         Self { source: Source::computed(file, string, origins), doubtful }
     }
@@ -110,35 +110,72 @@ impl Printed {
 struct Level<'t> {
     indent: usize,
     is_item: bool,
-    key: &'t str,
+    /// The line without its indentation. It is empty for a hole, and for the level of a dash.
+    content: &'t str,
+}
+
+impl<'t> Level<'t> {
+    fn key(&self) -> &'t str {
+        key_and_value(self.content).0
+    }
+
+    /// Closes the levels that a line ends. `content` follows its `indent`.
+    fn close(levels: &mut Vec<Self>, indent: usize, content: &str) {
+        let is_of_item = is_item(content);
+        levels.retain(|level| level.indent < indent || is_of_item && level.indent == indent && !level.is_item);
+    }
+
+    fn open(levels: &mut Vec<Self>, indent: usize, content: &'t str) {
+        let is_of_item = is_item(content);
+        levels.extend(is_of_item.then_some(Level { indent, is_item: true, content: "" }));
+        levels.push(Level { indent: if is_of_item { indent + 2 } else { indent }, is_item: false, content });
+    }
+}
+
+fn key_and_value(line: &str) -> (&str, &str) {
+    let content = line.trim().trim_end_matches(DOUBTFUL);
+    let (key, value) =
+        content.trim_start_matches(['-', ' ']).split_once(": ").unwrap_or((content.trim_end_matches(':'), ""));
+    (key.trim_start_matches(['-', ' ']).trim_matches(['"', '\'']), value)
 }
 
 /// A hole that has a line to itself may be any lines. Beside others it becomes one more item, or a key that stands for any.
 /// Of a line that may not be there, no switch and nothing about placement is relied on.
 fn settle(text: &Text) -> (Text, Vec<Span>) {
-    let (mut out, mut doubtful, mut levels) = (Text::default(), Vec::new(), Vec::<Level>::new());
+    let (mut out, mut doubtful, mut levels) = (Text::with_capacity(text.raw().len()), Vec::new(), Vec::<Level>::new());
     let lines: Vec<_> = text.raw().split_inclusive('\n').collect();
+    // The lines with nothing unknown in them are copied many at a time.
+    let mut copied = 0;
     for (at, line) in lines.iter().enumerate() {
+        let mut indent = indent_of(line);
+        let unindented = &line[indent..];
+        if unindented.is_ascii() {
+            if has_content(&unindented) {
+                Level::close(&mut levels, indent, unindented);
+                Level::open(&mut levels, indent, unindented);
+            }
+            continue;
+        }
+        let span = Span::of(line, text.raw()).range();
+        out.append_part(text, &text.raw()[std::mem::replace(&mut copied, span.end)..span.start]);
         if !has_content(line) {
             reveal(text, line, &mut out);
             continue;
         }
-        let (content, mut indent, start) = (line.trim().trim_end_matches(DOUBTFUL), indent_of(line), out.raw().len());
+        let (content, start) = (line.trim().trim_end_matches(DOUBTFUL), out.raw().len());
         let is_lone = |line: &str| text::is_only_hole(line.trim().trim_end_matches(DOUBTFUL));
         let following =
             || lines[at + 1..].iter().copied().filter(has_content).take(50).take_while(|next| !next.starts_with("---"));
-        let (key, value) =
-            content.trim_start_matches(['-', ' ']).split_once(": ").unwrap_or((content.trim_end_matches(':'), ""));
-        let (key, place) = (key.trim_start_matches(['-', ' ']).trim_matches(['"', '\'']), text.slice(content).place());
+        let ((key, value), place) = (key_and_value(line), text.place_of(content));
         if is_lone(line) {
             let next = following().find(|next| !is_lone(next));
             indent = indent.max(next.map_or(0, indent_of));
             levels.retain(|level| level.indent <= indent);
-            let before = levels.last().filter(|level| level.indent == indent && !level.key.ends_with("olerations"));
+            let before = levels.last().filter(|level| level.indent == indent && !level.key().ends_with("olerations"));
             let is_in_tolerations = levels
                 .iter()
-                .rfind(|level| !level.key.is_empty())
-                .is_some_and(|level| level.indent < indent && level.key.ends_with("olerations"));
+                .rfind(|level| !level.key().is_empty())
+                .is_some_and(|level| level.indent < indent && level.key().ends_with("olerations"));
             let after = following().next().filter(|next| is_lone(next) || indent_of(next) == indent);
             let is_in_list = levels.last().is_some_and(|level| level.indent == indent && level.is_item)
                 || next.is_some_and(|next| indent_of(next) == indent && is_item(next));
@@ -152,17 +189,17 @@ fn settle(text: &Text) -> (Text, Vec<Span>) {
                 false => hole,
             };
             out.push(&format!("{:indent$}{written}\n", ""), place.as_ref());
-            levels.pop_if(|level| level.indent == indent && level.key.is_empty());
-            levels.push(Level { indent, is_item: is_in_list, key: "" });
+            levels.pop_if(|level| level.indent == indent && level.key().is_empty());
+            levels.push(Level { indent, is_item: is_in_list, content: "" });
             continue;
         }
         let is_of_item = is_item(line);
-        levels.retain(|level| level.indent < indent || is_of_item && level.indent == indent && !level.is_item);
+        Level::close(&mut levels, indent, unindented);
         let is_doubtful = line.contains(DOUBTFUL);
         let places = || {
             levels
                 .iter()
-                .any(|level| is_placing(level.key) || level.key.ends_with("aints") || level.key == "nodeLabels")
+                .any(|level| is_placing(level.key()) || level.key().ends_with("aints") || level.key() == "nodeLabels")
         };
         let has_children = text::is_only_hole(value.trim())
             && following()
@@ -170,7 +207,7 @@ fn settle(text: &Text) -> (Text, Vec<Span>) {
                 .is_some_and(|next| !is_lone(next) && indent_of(next) > indent + 2 * usize::from(is_of_item));
         // An entry that may not be there can still tolerate no other key than its own.
         let is_known_key = key == "key"
-            && levels.iter().any(|level| level.key.ends_with("olerations"))
+            && levels.iter().any(|level| level.key().ends_with("olerations"))
             && following().next().is_some_and(|next| indent_of(next) > indent);
         let is_relied_on = is_doubtful && is_known_key;
         let is_doubtful = is_doubtful && !is_relied_on;
@@ -185,11 +222,9 @@ fn settle(text: &Text) -> (Text, Vec<Span>) {
             reveal(text, line, &mut out);
         }
         doubtful.extend(is_doubtful.then(|| Span::new(start, out.raw().len())));
-        if is_of_item {
-            levels.push(Level { indent, is_item: true, key: "" });
-        }
-        levels.push(Level { indent: if is_of_item { indent + 2 } else { indent }, is_item: false, key });
+        Level::open(&mut levels, indent, unindented);
     }
+    out.append_part(text, &text.raw()[copied..]);
     (out, doubtful)
 }
 
@@ -208,7 +243,7 @@ fn reveal(text: &Text, part: &str, out: &mut Text) {
             rest[start..].split_at(rest[start..].find(|letter| !is_special(letter)).unwrap_or(rest.len() - start));
         out.append_part(text, &rest[..start]);
         if text::has_hole(hole) {
-            out.push(&placeholder(hole), text.slice(hole).place().as_ref());
+            out.push(&placeholder(hole), text.place_of(hole).as_ref());
         }
         rest = after;
     }

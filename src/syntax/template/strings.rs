@@ -12,7 +12,10 @@ use crate::syntax::yaml::Yaml;
 pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt<Option<Value>> {
     let cut = |value: &Value, part: &dyn Fn(&str) -> &str| {
         let text = value.printed();
-        Value::from(text.slice(part(text.raw())))
+        match (part(text.raw()), &value.kind) {
+            (part, Kind::Text(_)) if part.len() == text.raw().len() => value.kind.clone().into(),
+            (part, _) => Value::from(text.slice(part)),
+        }
     };
     let changed = |value: &Value, change: &dyn Fn(&str) -> String| {
         Attempt::Ok(Value::from(Text::new(&change(&value.string()?), value.printed().place().as_ref())))
@@ -39,10 +42,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt<Option<Value>> {
         ("indent" | "nindent", [width, value]) => {
             let width =
                 usize::try_from(width.integer()?).ok().filter(|width| *width < 1000).ok_or("an indent is too wide")?;
-            let (text, margin) = (value.printed(), format!("\n{:width$}", ""));
-            let mut indented = Text::new(&margin[usize::from(name == "indent")..], None);
-            indented.append(&joined(&margin, text.raw().split('\n').map(|line| text.slice(line)))?.printed());
-            indented.into()
+            indented(&value.printed(), width, name == "nindent")?.into()
         }
         ("repeat", [count, value]) => {
             joined("", (0..count.integer()?.min(10_000)).map(|_| value.printed().into_owned()))?
@@ -149,6 +149,18 @@ fn joined(separator: &str, parts: impl IntoIterator<Item = Text>) -> Attempt {
         }
     }
     Ok(all.into())
+}
+
+fn indented(text: &Text, width: usize, starts_line: bool) -> Attempt<Text> {
+    let lines = memchr::memchr_iter(b'\n', text.raw().as_bytes()).count() + 1;
+    let length = Some(text.raw().len() + lines * width).filter(|length| *length <= MAX_BYTES);
+    let mut out = Text::with_capacity(length.ok_or("a text is too long")? + 1);
+    for (at, line) in text.raw().split('\n').enumerate() {
+        out.push(if at > 0 || starts_line { "\n" } else { "" }, None);
+        out.push_spaces(width);
+        out.append_part(text, line);
+    }
+    Ok(out)
 }
 
 fn capitalised(word: &str) -> String {

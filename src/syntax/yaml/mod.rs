@@ -28,5 +28,5 @@ pub(crate) use print::{escaped, is_odd, is_word, print, print_for};
 pub(crate) use prune::{Pruning, parse_pruned};
 pub(crate) use scalar::Type;
 pub(crate) use skim::is_valid_and_unwanted;
-pub(crate) use split::{Document, split};
+pub(crate) use split::{Document, has_dashes, split};
 pub(crate) use tree::{Node, Pair, Style, Tree};

@@ -1,5 +1,6 @@
 //! Writes [`Yaml`] as a text that knows where each of its pieces came from.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{Type, Yaml};
@@ -23,7 +24,7 @@ pub(crate) fn print_for<'y>(documents: impl IntoIterator<Item = &'y Yaml>, home:
 #[derive(Default)]
 struct Printer {
     text: String,
-    origins: Origins<Source>,
+    origins: Origins,
 }
 
 impl Printer {
@@ -72,7 +73,7 @@ impl Printer {
         let own = Span::new(self.text.len(), self.text.len() + text.len());
         self.text += text;
         if let Some(Location { source, span }) = place.map(Location::origin) {
-            self.origins.push(own, source, span);
+            self.origins.push(own, &source, span);
         }
     }
 }
@@ -107,7 +108,12 @@ pub(crate) fn is_odd(character: char) -> bool {
 }
 
 /// `text` as it stands between double quotes, in YAML or JSON. The characters in `more` are escaped too.
-pub(crate) fn escaped(text: &str, more: &[char]) -> String {
+pub(crate) fn escaped<'t>(text: &'t str, more: &[char]) -> Cow<'t, str> {
+    let stands_for_itself =
+        |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\' && !more.contains(&byte.into());
+    if text.bytes().all(stands_for_itself) {
+        return text.into();
+    }
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -121,5 +127,5 @@ pub(crate) fn escaped(text: &str, more: &[char]) -> String {
             _ => escaped.push(character),
         }
     }
-    escaped
+    escaped.into()
 }

@@ -58,6 +58,13 @@ impl<'t> Document<'t> {
     }
 }
 
+static DASHES: LazyLock<Finder> = LazyLock::new(|| Finder::new("---"));
+
+/// Whether `text` has the dashes of a separator anywhere.
+pub(crate) fn has_dashes(text: &str) -> bool {
+    DASHES.find(text.as_bytes()).is_some()
+}
+
 /// The documents of a file that hold more than comments.
 pub(crate) fn split(text: &str) -> Vec<Document<'_>> {
     indented(text, 0, Offset::At(0))
@@ -65,7 +72,6 @@ pub(crate) fn split(text: &str) -> Vec<Document<'_>> {
 
 /// The same for YAML whose every line is indented by `indent`.
 pub(super) fn indented(text: &str, indent: usize, offset: Offset) -> Vec<Document<'_>> {
-    static DASHES: LazyLock<Finder> = LazyLock::new(|| Finder::new("---"));
     let whole = Document { text, offset };
     let (mut parts, mut start) = (Vec::new(), 0);
     for at in DASHES.find_iter(text.as_bytes()) {

@@ -13,6 +13,10 @@ impl Evaluator<'_> {
         match (name, written) {
             ("try", _) => return self.first_that_works(written, scope),
             ("can", [only]) => return self.can(only, scope),
+            // A checksum often takes in all that a module has, and nothing that matters here can be told from it.
+            ("md5" | "sha1" | "sha256" | "sha512" | "base64sha256" | "base64sha512", _) => {
+                return Err(functions::not_evaluated(name));
+            }
             _ => {}
         }
         let mut arguments = written.iter().map(|expr| self.part(expr, scope)).collect::<Attempt<Vec<_>>>()?;

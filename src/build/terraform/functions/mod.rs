@@ -46,8 +46,11 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Attempt {
         }
         _ => match collections::call(name, arguments)? {
             Some(value) => Ok(value),
-            None => strings::call(name, arguments)?
-                .ok_or_else(|| Stop::unknown(&format!("{name}()"), "that function is not evaluated")),
+            None => strings::call(name, arguments)?.ok_or_else(|| not_evaluated(name)),
         },
     }
+}
+
+pub(super) fn not_evaluated(name: &str) -> Stop {
+    Stop::unknown(&format!("{name}()"), "that function is not evaluated")
 }
