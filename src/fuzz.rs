@@ -127,8 +127,19 @@ fn quick_reader() {
         "a: |\n  one\n\n   two\nb: >-\n  three\n  four\nc: |+ # kept\n\n  five\n\n",
         "- a: &x b c\n    d\n  e: *x\n- - 'f ''g''\n    h'\n  - \"i\\n\\\n    j\"\n",
         "a: &x\n  b: [c, {d: e, 'f': [g]},\n    h:i]\n\"j\":\n- <<: *x # k\n  l:\nm:\n  -n\n",
+        "a: &x\n  b: !!binary |\n    Yw==\nc:\n  !!merge <<: *x\n  d:\n    - !!merge <<: [*x]\n      e: f\n",
     ];
-    fuzz(&seeds.map(String::from), &[SYNTAX], |text| yaml::split(text).iter().any(yaml::compare_readers));
+    let tags = "!!merge <<: ¦!!binary |\n¦!!binary ";
+    fuzz(&seeds.map(String::from), &[SYNTAX, tags], |text| yaml::split(text).iter().any(yaml::compare_readers));
+}
+
+#[test]
+fn terraform_templates_by_lines() {
+    let seeds = [
+        "a: ${b}\r\n\n  c: ${~ f(\"${d}\") ~}  \n  e: $${f} %%{ g } $$ {h}\n",
+        "a \n%{~ if b ~} c %{ else }${d}%{ endif ~}\n\n e\n%{ for f in g }${f}%{ endfor }",
+    ];
+    fuzz(&seeds.map(String::from), &[HCL], crate::syntax::hcl::compare_template_readers);
 }
 
 /// Only the parser reads carriage returns, so with those nothing is skimmed, pruned or read quickly.

@@ -1,9 +1,10 @@
 //! The build: the objects that one tool applies to one environment.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashSet;
 
 use super::environment::Environment;
 use super::helm::Release;
@@ -182,7 +183,7 @@ impl Output {
     /// The files that any of its text comes from.
     pub(crate) fn texts(&self) -> &[Source] {
         self.texts.get_or_init(|| {
-            let (mut seen, mut last) = (HashSet::new(), None);
+            let (mut seen, mut last) = (HashSet::default(), None);
             let all = self.sources().flat_map(|source| source.origins().chain([source]));
             all.filter(|source| {
                 last.replace(*source) != Some(source) && !source.file().is_computed() && seen.insert(*source)

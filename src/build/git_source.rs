@@ -1,8 +1,9 @@
 //! Where a path in a git repository lies, for Argo CD's `repoURL` and the GitRepositories of Flux.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::scope::{Aliases, BuildScope};
 use crate::config::kinds::Deploys;
@@ -78,7 +79,7 @@ pub(super) struct Reference<'a> {
 
 /// An alias is the name that most of the references in a repository use, if most of its paths exist there.
 pub(super) fn aliases(references: &[Reference], scope: &BuildScope) -> Aliases {
-    let mut by_repository = HashMap::<_, HashMap<_, Vec<_>>>::new();
+    let mut by_repository = HashMap::<_, HashMap<_, Vec<_>>>::default();
     for reference in references {
         let root = scope.all.repositories.holding(reference.file).map(|own| own.root.as_os_str());
         by_repository.entry(root).or_default().entry(&reference.repository).or_default().push(reference);

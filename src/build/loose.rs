@@ -1,9 +1,9 @@
 //! The releases and Applications that stand in no kustomization. Each sees the ConfigMaps of its own folder.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::definition::{Build, Tool};

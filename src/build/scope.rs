@@ -1,10 +1,12 @@
 //! What the tools see of one scope: its files, what refers to which, and the results that still hold.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
 
 use super::definition::Build;
 use super::helm::LocalChart;

@@ -1,9 +1,9 @@
 //! Manifests with the blocks of Jinja, or of another template language, that keep them from being YAML. One whose
 //! placement is literal is a workload, whatever fills in its other lines.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::definition::{Build, Fidelity, Output, Tool};

@@ -1,7 +1,8 @@
 //! The list of tools, and the builds of a scope.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::definition::{Build, Fidelity, Output, Tool};
 use super::environment::Environment;

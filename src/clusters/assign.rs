@@ -1,8 +1,9 @@
 //! Which clusters the output of a build goes to.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::destination::{Choice, Destination, Reason};
 use super::given::{Given, Givens, registered};

@@ -1,8 +1,10 @@
 //! One cluster, as far as it is known: its nodes and pools, RuntimeClasses and Namespaces.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::parts;
 use super::witnesses::Witnesses;
@@ -80,7 +82,7 @@ impl Machines {
 impl Cluster {
     /// Of two readings of one node, the later counts. Pools of one name are kept side by side, unless they are alike.
     pub(super) fn new(name: Option<Str>, extent: Extent, declared: &[&Declared]) -> Self {
-        let mut seen: HashMap<_, Vec<&Node>> = HashMap::new();
+        let mut seen: HashMap<_, Vec<&Node>> = HashMap::default();
         let mut kept = Vec::new();
         for one in declared.iter().rev().filter_map(|one| one.node()) {
             let later = seen.entry((&one.node.name, one.node.launch.is_some())).or_default();

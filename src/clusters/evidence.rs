@@ -1,8 +1,9 @@
 //! Which cluster a build goes to. The first of [`STEPS`] that has an answer decides.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::destination::{Choice, Destination, Reason};
 use super::known::LocatedCluster;

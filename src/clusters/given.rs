@@ -1,7 +1,8 @@
 //! The clusters that the user gives.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Clusters;
 use crate::extract::Declared;

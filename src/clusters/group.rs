@@ -1,7 +1,9 @@
 //! Sorts the pools of one region into clusters.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use super::naming::Words;
 use super::pool_group::{PoolGroup, best};
@@ -76,7 +78,7 @@ fn by_ties(members: &[GroupMember], roots: &Roots) -> Vec<PoolGroup> {
         let (path, instance) = home.file_and_instance();
         [(path, Some(instance)), (path.parent().unwrap_or(path), None)]
     }
-    let mut names_in: HashMap<Place, BTreeSet<&Str>> = HashMap::new();
+    let mut names_in: HashMap<Place, BTreeSet<&Str>> = HashMap::default();
     for GroupMember { home, .. } in members {
         for place in places(home) {
             names_in.entry(place).or_default().extend(&home.name);

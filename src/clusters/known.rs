@@ -1,8 +1,10 @@
 //! The clusters that some pools make up.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::group::{self, GroupMember};
 use super::listed::{is_in_scope, listed_by_path};
@@ -170,7 +172,7 @@ impl Clusters {
     /// Adds to the names that several clusters of a region have the first of their [marks](Self::marks_of) that tells those apart.
     fn tell_namesakes_apart(&mut self) {
         let mut regions = std::mem::take(&mut self.regions);
-        let mut by_name = HashMap::<_, Vec<_>>::new();
+        let mut by_name = HashMap::<_, Vec<_>>::default();
         for (region, all) in &mut regions {
             for located in all.iter_mut().filter(|located| !located.group.is_left_out) {
                 by_name.entry((region, located.cluster.name.clone())).or_default().push(located);

@@ -1,7 +1,8 @@
 //! What a pool gets from other objects: from its parts, as a Cluster API MachineDeployment does, or by its neighbours.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::extract::{Declared, DeclaredNode};
 use crate::kube::{Effect, Taint, keys};
@@ -17,7 +18,7 @@ pub(super) fn assemble_in_place(declared: Vec<Declared>) -> Vec<Option<Declared>
     if pools().all(|pool| pool.parts.is_empty()) {
         return declared.into_iter().map(Some).collect();
     }
-    let mut by_link: HashMap<_, Vec<_>> = HashMap::new();
+    let mut by_link: HashMap<_, Vec<_>> = HashMap::default();
     for pool in pools() {
         by_link.entry((pool.home.stream.path().parent(), pool.link.as_ref())).or_default().push(pool);
     }

@@ -1,8 +1,10 @@
 //! The declarations that make up one cluster, and how near a file is to them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use super::naming::Words;
 use super::region::Roots;
@@ -107,7 +109,7 @@ impl PoolGroup {
 
     /// Whether two of its files have a pool of one name, which one cluster cannot have.
     pub(super) fn has_namesakes(&self) -> bool {
-        let mut first_files = HashMap::new();
+        let mut first_files = HashMap::default();
         self.pools().any(|pool| {
             *first_files.entry(&pool.node.name).or_insert(pool.home.file_and_instance())
                 != pool.home.file_and_instance()

@@ -1,7 +1,8 @@
 //! The parts of a tree of folders that do not see each other's pools: scopes, and the samples within them.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use crate::source::{below, shown};
 

@@ -1,9 +1,11 @@
 //! The folders and files beside those that are called after clusters. Such a one is often for a cluster too, whose pools
 //! are not known.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::Roots;
 use super::naming::Words;
@@ -35,7 +37,7 @@ impl Siblings {
         roots: &Roots,
         is_named: impl Fn(&str) -> bool,
     ) -> Self {
-        let mut children = HashMap::<OsString, BTreeMap<_, _>>::new();
+        let mut children = HashMap::<OsString, BTreeMap<_, _>>::default();
         for (path, is_folder) in paths {
             for (depth, above) in path.ancestors().take_while(|above| !roots.0.contains_key(*above)).enumerate() {
                 let Some((parent, name)) = above.parent().zip(above.file_name()) else { break };

@@ -1,8 +1,9 @@
 //! The platform that a workspace shows near each of its files.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::region::{Roots, is_test_data};
 use crate::kube::ControlPlane;
@@ -13,7 +14,7 @@ pub(crate) struct PlatformSigns(HashMap<OsString, ControlPlane>);
 
 impl PlatformSigns {
     pub(crate) fn new<'p>(signs: impl Iterator<Item = (&'p Path, ControlPlane)>, roots: &Roots) -> Self {
-        let mut by_folder = HashMap::<OsString, _>::new();
+        let mut by_folder = HashMap::<OsString, _>::default();
         for (file, sign) in signs {
             if by_folder.get(file.parent().unwrap_or(file).as_os_str()) >= Some(&sign) {
                 continue;

@@ -1,6 +1,8 @@
 //! Which cluster, and which of its nodes, is which after a change.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Cluster;
 use crate::kube::Str;
@@ -16,7 +18,7 @@ impl Succession {
     /// They are paired by name, and namesakes in their order.
     pub(crate) fn of(old: &Cluster, new: &Cluster) -> Self {
         let (old, new) = (&old.nodes().nodes, &new.nodes().nodes);
-        let mut waiting: HashMap<_, VecDeque<_>> = HashMap::new();
+        let mut waiting: HashMap<_, VecDeque<_>> = HashMap::default();
         for (at, node) in old.iter().enumerate() {
             waiting.entry(&node.name).or_default().push_back(at);
         }

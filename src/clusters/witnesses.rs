@@ -1,7 +1,9 @@
 //! What the files of a scope say of taints besides their pools: the keys in use, and what like workloads tolerate.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use foldhash::{HashMap, HashSet};
 
 use super::WorkloadRef;
 use crate::extract::{Declared, Duty, Facts, Role, Slot};

@@ -1,7 +1,6 @@
 //! `taintlint evict`: what becomes of each workload if its node gets some taints, or is drained.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::simulation::AdmittedWorkload;
@@ -51,7 +50,7 @@ pub(crate) fn eviction_results<'s>(
     let stages = simulation.stages.iter().zip(&chosen);
     let all = stages.flat_map(|(stage, chosen)| results_in(stage, changes, (!names.is_empty()).then_some(chosen)));
     // A workload that fares the same in several clusters is listed once.
-    let (mut results, mut positions) = (Vec::<EvictionResult>::new(), HashMap::new());
+    let (mut results, mut positions) = (Vec::<EvictionResult>::new(), HashMap::default());
     for result in all {
         let at = *positions
             .entry((std::ptr::from_ref(result.workload_ref.workload), result.reason.clone(), result.moves_to.clone()))

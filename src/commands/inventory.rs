@@ -1,8 +1,10 @@
 //! `taintlint inventory`: the clusters, pools and workloads of a snapshot, and which belong together.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::build::helm::Release;
 use crate::build::{Build, Fidelity, Output};
@@ -65,7 +67,7 @@ impl<'s> Twins<'s> {
 impl<'s> Inventory<'s> {
     /// Of the builds that the selected files have a part in, and those of `--with` that go to the selected pools.
     pub(crate) fn of(snapshot: &'s Snapshot, selection: &'s PathSelection) -> Self {
-        let mut clusters = HashSet::new();
+        let mut clusters = HashSet::default();
         if selection.has_others() {
             let has_selected_pool = |cluster: &&Cluster| {
                 cluster
@@ -114,7 +116,7 @@ impl<'s> Inventory<'s> {
         outputs: impl Iterator<Item = BuildOutput<'s>>,
     ) -> Self {
         let mut inventory = Self { clusters: Vec::new(), builds: Vec::new(), left_out: 0, snapshot, selection };
-        let (mut clusters, mut all_settings, mut twins) = (Vec::new(), HashSet::new(), Twins::default());
+        let (mut clusters, mut all_settings, mut twins) = (Vec::new(), HashSet::default(), Twins::default());
         let mut outputs: Vec<_> = outputs.collect();
         outputs.sort_by_key(|one| (!one.facts().source.file().is_written(), one.facts().source.path().as_os_str()));
         for one in outputs {
@@ -151,7 +153,7 @@ impl<'s> Inventory<'s> {
                 });
             }
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         clusters.retain(|cluster| cluster.has_nodes() && seen.insert(cluster.identity()));
         clusters.sort_by_cached_key(Cluster::title);
         Self { clusters, ..inventory }
@@ -192,7 +194,7 @@ impl<'s> Inventory<'s> {
             .notes
             .extend(empty.into_iter().map(|name| format!("the cluster {name} of `clusters:` has no known pool")));
         let all_facts = || self.snapshot.all_facts().chain(self.snapshot.outputs().map(BuildOutput::facts));
-        let (all_settings, mut seen) = (all_facts().map(|facts| &facts.settings), HashSet::new());
+        let (all_settings, mut seen) = (all_facts().map(|facts| &facts.settings), HashSet::default());
         let with_entries = all_settings.filter(|settings| {
             settings.policies.len() + settings.agents.len() > 0 && seen.insert(Arc::as_ptr(settings))
         });

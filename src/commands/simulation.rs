@@ -1,6 +1,8 @@
 //! What `place` and `evict` share: the workloads of a snapshot in their clusters, and the nodes that the user chooses.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::inventory::Inventory;
 use crate::build::Output;
@@ -118,7 +120,7 @@ impl<'s> Simulation<'s> {
         let mut positions: HashMap<_, _> =
             stages.iter().enumerate().map(|(at, stage)| (key(&stage.cluster), at)).collect();
         for file in &inventory.builds {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             let clusters =
                 file.destination.iter().flat_map(|choice| choice.clusters.iter().map(move |cluster| (choice, cluster)));
             for (choice, cluster) in clusters.filter(|(_, cluster)| seen.insert(key(cluster))) {

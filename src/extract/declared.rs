@@ -1,8 +1,9 @@
 //! What an object adds to a cluster.
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::kube::admission::{Namespace, RuntimeClass};
 use crate::kube::{ANY_LABEL, Node, Platform, Str, Taint};

@@ -1,7 +1,8 @@
 //! Reads one parsed document, by the rows that the kind table has for it.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::condition::Viewpoint;
 use super::facts::Relevance;
@@ -195,7 +196,7 @@ impl<'a> Reader<'a> {
             object.grants = super::mentions::granted(root, object.source.text());
             return self.keep(object);
         }
-        let mut taken = HashSet::new();
+        let mut taken = HashSet::default();
         for row in &rows {
             self.read_lists(root, row, &mut object);
             taken.extend(self.read_strings(root, row, &mut object));
@@ -228,6 +229,9 @@ impl<'a> Reader<'a> {
             match has_strings {
                 true => read_unfolded(root, &rows, &settings, &mut object),
                 false => read_components(root, &rows, &settings, &mut object),
+            }
+            if identity.is_none() && !object.components.is_empty() {
+                object.top_keys = root.pairs().iter().map(|pair| pair.name().into()).collect();
             }
         }
         self.keep(object);

@@ -1,7 +1,7 @@
 //! The lists that stand literally in a template, in whichever branch. Each is cut out and read by itself, since the
 //! whole need not be YAML. What they say is checked, and nothing is concluded from what they leave out.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::dialect::{Dialect, Role, Trust};
 use super::entry::Entry;
@@ -99,7 +99,7 @@ fn lists_of(
             })
     };
     let whole = List { is_excerpt: true, repeats: Vec::new(), ..List::of(node, key, path, dialect, kinds::plain()) };
-    let (mut entries, mut fields, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut entries, mut fields, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
     for (entry, item) in whole.entries.iter().zip(node.items()) {
         let is_of_list = if dialect.role == Role::Tolerations {
             entry.whole.ty == Type::Map && entry.looks_right()

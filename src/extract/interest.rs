@@ -10,7 +10,7 @@ use super::names::{is_of_interest, is_selecting, may_hold_list, mentions_lists, 
 use super::path;
 use crate::config::Settings;
 use crate::config::kinds::{self, Row};
-use crate::syntax::yaml::{self, Document, Pruning, Tree};
+use crate::syntax::yaml::{self, Document, Member, Pruning, Tree, Yaml};
 
 /// Whether a document is valid, and reading it would give nothing.
 pub(super) fn can_skip(document: &Document, settings: &Settings) -> bool {
@@ -69,15 +69,37 @@ const UNREAD: [&str; 16] = [
 /// The tree of a document without what is [`UNREAD`], if reading that gives the same.
 pub(super) fn pruned<'t>(document: &Document<'t>, settings: &Settings) -> Option<Tree<'t>> {
     let pruning = Pruning {
-        is_for_kind: |kind| PRUNED_KINDS.contains(&kind),
-        is_unread: |key| UNREAD.contains(&key),
+        is_for_kind: has_unread_keys,
+        is_unread: is_unread_key,
         is_wanted_key,
         is_wanted_value: may_hold_list,
     };
     let is_worth_it =
         || document.written_kind().is_some_and(|kind| PRUNED_KINDS.contains(&kind) || kind.ends_with("List"));
-    (settings.kinds.is_empty() && settings.agents.is_empty() && is_worth_it())
-        .then(|| yaml::parse_pruned(document, pruning))?
+    (reads_only_known_keys(settings) && is_worth_it()).then(|| yaml::parse_pruned(document, pruning))?
+}
+
+/// Whether what a template prints of `values` under an [unread key](is_unread_key) can give nothing.
+pub(crate) fn may_omit_unread_keys(values: &Yaml, settings: &Settings) -> bool {
+    let is_wanted = |value: &Yaml| {
+        let has_entries = |member: &Member| member.value.children().next().is_some() || !member.value.text().is_empty();
+        value.members().iter().any(|member| is_of_interest(&member.name) && has_entries(member))
+            || may_hold_list(value.text())
+    };
+    reads_only_known_keys(settings) && !values.any(&is_wanted)
+}
+
+fn reads_only_known_keys(settings: &Settings) -> bool {
+    settings.kinds.is_empty() && settings.agents.is_empty()
+}
+
+pub(crate) fn has_unread_keys(kind: &str) -> bool {
+    PRUNED_KINDS.contains(&kind)
+}
+
+/// For an object of a kind that [has some](has_unread_keys).
+pub(crate) fn is_unread_key(key: &str) -> bool {
+    UNREAD.contains(&key)
 }
 
 const PRUNED_KINDS: [&str; 7] = ["CronJob", "DaemonSet", "Deployment", "Job", "Node", "Pod", "StatefulSet"];
@@ -105,6 +127,6 @@ mod tests {
             Some((env.items().len(), text[env.span().range()].to_owned()))
         };
         assert_eq!(env("a: [b]"), Some((0, "- a: [b]".into())));
-        assert_eq!([env("tolerations: []"), env("'tolerations: []'"), env("&a b")], [None, None, None]);
+        assert_eq!([env("tolerations: []"), env("'tolerations: []'"), env("[&a b, *a]")], [None, None, None]);
     }
 }

@@ -1,6 +1,6 @@
 //! A list of tolerations or taints, in any of the forms that the kind table knows.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::entry::{Entry, Field};
 use super::path::{Hit, join, parent};
@@ -126,7 +126,7 @@ impl List {
         }
         let entry = Entry::read(index, node, &self.dialect, row);
         if entry.fields.len() < node.written_pairs().len() {
-            let mut seen = HashMap::new();
+            let mut seen = HashMap::default();
             for pair in node.written_pairs().filter(|pair| !pair.is_merged) {
                 let (name, kept) = (pair.name(), pair.key.span());
                 let path = || join(&self.path_of(&entry), name);

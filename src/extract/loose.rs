@@ -1,8 +1,9 @@
 //! Lists whose surroundings are not known: in a string, in a template, or as the taints in a chart's values. What they
 //! say is checked, and nothing is concluded from what they leave out.
 
-use std::collections::HashSet;
 use std::fmt::Write as _;
+
+use foldhash::HashSet;
 
 use super::dialect::Slot;
 use super::json_patch::has_cluster_effect;

@@ -69,7 +69,8 @@ pub(super) fn resembles_a_list(name: &str) -> bool {
 
 /// Whether a string may be YAML with a list of tolerations. No other is read as such, or kept from pruning.
 pub(super) fn may_hold_list(string: &str) -> bool {
-    string.contains("olerations")
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new("olerations"));
+    FINDER.find(string.as_bytes()).is_some()
 }
 
 /// Whether a text that could not be parsed mentions tolerations or taints, or is a DaemonSet.

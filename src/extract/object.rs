@@ -1,7 +1,8 @@
 //! One Kubernetes object, patch or values document.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::list::Repeat;
 use super::{Datum, Declared, Entry, Hint, IgnoredTaints, List, Stray, Suppression, Target, Workload};
@@ -35,6 +36,8 @@ pub(crate) struct Object {
     pub workloads: Vec<Workload>,
     /// The parts of values, or of an operator's resource, that become pods.
     pub components: Vec<Workload>,
+    /// For values with components, the keys at their top. They may show which chart the values are for.
+    pub top_keys: Box<[Str]>,
     /// It stands in a program or a script, which fills in its placeholders.
     pub is_in_code: bool,
     /// It is past the limit, so it has been given none.
@@ -70,6 +73,7 @@ impl Object {
             hints: Vec::new(),
             workloads: Vec::new(),
             components: Vec::new(),
+            top_keys: Box::default(),
             is_in_code: false,
             has_too_many_components: false,
             declares: Vec::new(),

@@ -1,6 +1,6 @@
 //! Which of the patches in one kustomization write over which.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Facts, List, Object, Target, Write};
 use crate::source::Span;
@@ -16,7 +16,7 @@ pub(crate) fn overwritten(facts: &Facts) -> Vec<(usize, &List, Vec<&List>)> {
     // The earlier lists; one that has been replaced is taken out.
     let mut standing: Vec<Option<&List>> = Vec::new();
     // Their positions by their own targets, and by every target that is as wide as theirs or wider.
-    let (mut by_target, mut by_wider) = (HashMap::<Key, Vec<usize>>::new(), HashMap::<Key, Vec<usize>>::new());
+    let (mut by_target, mut by_wider) = (HashMap::<Key, Vec<usize>>::default(), HashMap::<Key, Vec<usize>>::default());
     let mut found = Vec::new();
     for (position, target) in targets.iter().enumerate() {
         let Some(target) = target else { continue };

@@ -1,6 +1,6 @@
 //! Searches values, custom resources and the literals of programs for components.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::component::{AGENT_MARK, MAX_COMPONENTS, agents, is_component, of_map};
 use super::condition::{is_placeholder, open_key};
@@ -58,7 +58,7 @@ pub(super) fn components(values: Node, holder: Holder, settings: &Settings, obje
         object.has_too_many_components = true;
         return;
     }
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     for (Found { map, path, is_open }, row) in named {
         let pods = Pods { root: map, path: &path, row, shape: holder.shape };
         let first = object.components.len();

@@ -1,8 +1,9 @@
 //! Searches a whole object for what the kind table does not lead to: lists in places that it does not know, and keys
 //! that were meant to be one.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt::Write as _;
+
+use foldhash::{HashMap, HashSet};
 
 use super::metadata::group_and_kind;
 use super::names::{
@@ -64,7 +65,7 @@ fn walk<'t>(node: Node<'t>, path: &mut String, visit: &mut impl FnMut(Visit<'t, 
         path.truncate(length);
     }
     let pairs = node.pairs();
-    let repeats = if pairs.len() < node.written_pairs().len() { node.repeated_keys() } else { HashMap::new() };
+    let repeats = if pairs.len() < node.written_pairs().len() { node.repeated_keys() } else { HashMap::default() };
     for pair in pairs.into_iter().filter(|pair| is_collection(&pair.value) || is_of_interest(pair.name())) {
         path.extend([if length == 0 { "" } else { "." }, pair.name()]);
         if visit(Visit { map: node, pair, path, repeated: repeats.get(pair.name()).map_or(&[], Vec::as_slice) }) {

@@ -1,9 +1,10 @@
 //! A workspace with buffers over the disk. There is one way to update it: a file gets another text, and the next
 //! snapshot reuses each build that has not read that file.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::build::RenderOptions;
 use crate::commands::fix::{self, FixedFile};
@@ -30,7 +31,7 @@ impl LiveWorkspace {
     pub(crate) fn new(flags: Flags) -> Self {
         Self {
             workspace: Workspace::new(flags, Files::watched()),
-            snapshots: HashMap::new(),
+            snapshots: HashMap::default(),
             version: Version::default(),
         }
     }

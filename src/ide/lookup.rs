@@ -1,6 +1,6 @@
 //! What is written at a place in a file, as the builds of that file have it.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::build::{Build, Environment, Fidelity, Output, Tool};
 use crate::clusters::{Cluster, WorkloadRef};
@@ -97,7 +97,7 @@ impl Snapshot {
     }
 
     fn clusters_of(&self, outputs: Vec<BuildOutput>) -> Vec<Cluster> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let all = outputs.into_iter().flat_map(|one| self.assign(one)).flat_map(|choice| choice.clusters);
         all.filter(|cluster| cluster.has_nodes() && seen.insert(cluster.identity())).collect()
     }

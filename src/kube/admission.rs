@@ -1,6 +1,6 @@
 //! The tolerations that a pod ends up with: the DaemonSet controller's, then those of the admission plugins.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{
     Effect, Features, Platform, Plugin, PodSpec, Relation, Requirement, Str, Taint, Toleration, TolerationSet, keys,
@@ -89,7 +89,7 @@ impl Tolerations {
         for toleration in extra {
             self.push(toleration.clone(), by);
         }
-        let (set, mut seen) = (TolerationSet::new(&self.list), HashSet::new());
+        let (set, mut seen) = (TolerationSet::new(&self.list), HashSet::default());
         let mut merged = Self::default();
         for (entry, origin) in self.list.iter().zip(&self.origins) {
             if seen.insert(entry) && set.position(entry, |_, other| other != entry && other.covers(entry)).is_none() {

@@ -1,8 +1,10 @@
 //! Known nodes, grouped so that thousands of them cost no more than the pools that they form.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::{HashMap, HashSet};
 
 use super::placement::Candidate;
 use super::{Node, Str, Taint, keys, well_known};
@@ -55,7 +57,7 @@ impl NodeSet {
     pub(crate) fn new(nodes: Vec<Node>) -> Self {
         let mut set = Self::default();
         let personal = personal_labels(&nodes);
-        let (mut known, mut names) = (HashMap::new(), HashMap::<Str, usize>::new());
+        let (mut known, mut names) = (HashMap::default(), HashMap::<Str, usize>::default());
         for (at, node) in nodes.iter().enumerate() {
             let mut taints: Vec<_> = node.taints.iter().filter(|taint| !well_known::is_passing(taint)).collect();
             taints.sort();
@@ -121,7 +123,7 @@ impl NodeSet {
     }
 
     fn group_by(&self, keys: &BTreeSet<Str>) -> Arc<[Group]> {
-        let (mut groups, mut known) = (Vec::new(), HashMap::new());
+        let (mut groups, mut known) = (Vec::new(), HashMap::default());
         for (pool, members) in self.pools.iter().enumerate() {
             for &at in &members.nodes {
                 let node = &self.nodes[at];
@@ -142,7 +144,7 @@ impl NodeSet {
 fn personal_labels(nodes: &[Node]) -> impl Fn(&str) -> bool {
     /// With fewer nodes than this, a different value on each may well be a sort of node.
     const MANY: usize = 10;
-    let mut values: HashMap<&str, (usize, HashSet<&str>)> = HashMap::new();
+    let mut values: HashMap<&str, (usize, HashSet<&str>)> = HashMap::default();
     for (key, value) in nodes.iter().flat_map(|node| &node.labels) {
         let (uses, distinct) = values.entry(key).or_default();
         *uses += 1;

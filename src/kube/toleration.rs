@@ -1,7 +1,8 @@
 //! Tolerations, and what they match.
 
-use std::collections::HashMap;
 use std::fmt;
+
+use foldhash::HashMap;
 
 use super::{Effect, Str, Taint};
 
@@ -137,8 +138,8 @@ pub(crate) struct TolerationSet<'a> {
 
 impl<'a> TolerationSet<'a> {
     pub(crate) fn new(list: &'a [Toleration]) -> Self {
-        let mut buckets: HashMap<_, Vec<_>> = HashMap::new();
-        let mut seen = std::collections::HashSet::new();
+        let mut buckets: HashMap<_, Vec<_>> = HashMap::default();
+        let mut seen = foldhash::HashSet::default();
         for (at, entry) in list.iter().enumerate().filter(|(_, entry)| seen.insert(*entry)) {
             let value = entry.operator.is_equal().then_some(entry.value.as_str());
             buckets.entry((entry.key.as_str(), value)).or_default().push(at);

@@ -1,6 +1,6 @@
 //! Which changes to the tolerations of an existing Pod or Job the API server takes.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::admission::{Operation, Origin, Registry, admit};
 use super::{Features, Gate, PodSpec, Toleration};

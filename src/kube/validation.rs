@@ -29,7 +29,8 @@ pub(crate) fn check_key(key: &str) -> Result<(), SyntaxError> {
     let Some((prefix, name)) = key.split_once('/') else { return check_name(key) };
     let is_label = |label: &str| {
         !label.is_empty()
-            && label.trim_matches('-') == label
+            && !label.starts_with('-')
+            && !label.ends_with('-')
             && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
     };
     if name.contains('/') {
@@ -54,7 +55,7 @@ fn check_name(name: &str) -> Result<(), SyntaxError> {
         Err(SyntaxError::Empty)
     } else if let Some(bad) = name.chars().find(|c| !c.is_ascii_alphanumeric() && !INNER.contains(c)) {
         Err(SyntaxError::Character(bad))
-    } else if name.trim_matches(INNER) != name {
+    } else if name.starts_with(INNER) || name.ends_with(INNER) {
         Err(SyntaxError::Ends)
     } else if name.len() > 63 {
         Err(SyntaxError::Length)

@@ -1,8 +1,8 @@
 //! The well-known taints of `rules/data/taints.yaml`.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::{Effect, Str, Taint};

@@ -1,7 +1,6 @@
 //! Findings as the client is told of them.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use lsp_types::notification::PublishDiagnostics;
 use lsp_types::{self as lsp, Url};
 

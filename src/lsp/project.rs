@@ -1,9 +1,10 @@
 //! The open buffers, with their settings and their scopes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use lsp_types::Url;
 
 use super::buffer::Buffer;

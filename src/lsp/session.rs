@@ -1,8 +1,9 @@
 //! Keeps the client's diagnostics up to date with the buffers, the disk and what is rendered.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use foldhash::HashSet;
 use lsp_types::notification::ShowMessage;
 use lsp_types::{self as lsp, Url};
 

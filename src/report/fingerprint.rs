@@ -1,7 +1,6 @@
 //! Names by which a CI system knows a finding again after its lines have moved.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
 use super::repository_path;
@@ -10,7 +9,7 @@ use crate::triage::Identity;
 
 /// Each finding with a fingerprint that no other has.
 pub(super) fn all(findings: &[Finding]) -> impl Iterator<Item = (&Finding, String)> {
-    let mut seen: HashMap<_, u64> = HashMap::new();
+    let mut seen: HashMap<_, u64> = HashMap::default();
     findings.iter().map(move |finding| {
         let (path, identity) = (repository_path(&finding.place.source), Identity::of(finding));
         let hash = Sha256::new().chain_update(path).chain_update([0]).chain_update(identity.parts().join("\0"));

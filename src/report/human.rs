@@ -1,10 +1,10 @@
 //! Findings with their source lines, drawn by miette.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
 
+use foldhash::HashSet;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
     SpanContents,

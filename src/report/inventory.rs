@@ -1,8 +1,9 @@
 //! The output of `taintlint inventory`.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::phrases::workload_name;
@@ -194,7 +195,7 @@ fn command_line(words: &[String]) -> String {
 }
 
 fn titles<'c>(clusters: impl Iterator<Item = &'c Cluster>) -> Vec<Str> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     clusters.filter_map(Cluster::title).filter(|title| seen.insert(title.clone())).collect()
 }
 
@@ -217,7 +218,7 @@ fn unread(outcome: &Outcome) -> Vec<&Skipped> {
 }
 
 pub(crate) fn json(inventory: &Inventory, outcome: &Outcome, out: &mut dyn Write) -> io::Result<()> {
-    let (mut workloads, mut of_overlays) = (Vec::<Workload>::new(), HashMap::new());
+    let (mut workloads, mut of_overlays) = (Vec::<Workload>::new(), HashMap::default());
     for file in &inventory.builds {
         let (clusters, sure) =
             (titles(file.clusters()), file.destination.iter().all(|choice| choice.certainty() != Certainty::Shared));

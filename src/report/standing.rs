@@ -1,7 +1,8 @@
 //! How the formats of `place` and `evict` speak of clusters, pools and workloads.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
+
+use foldhash::HashMap;
 
 use super::summary::counted;
 use super::{Screen, inline, padded, width, workload_name};
@@ -56,7 +57,7 @@ pub(super) fn answer(fit: &Fit) -> String {
 
 /// The rows that fare just alike, in the order of the first of each.
 pub(super) fn alike<'r, 's>(rows: &'r [PlacementRow<'s>]) -> Vec<Vec<&'r PlacementRow<'s>>> {
-    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
+    let (mut groups, mut positions) = (Vec::new(), HashMap::default());
     for row in rows {
         let at = *positions.entry((row.status, row.placement.assigned().is_guess, &row.fits)).or_insert(groups.len());
         groups.resize_with(groups.len().max(at + 1), Vec::new);

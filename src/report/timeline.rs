@@ -1,8 +1,9 @@
 //! The output of `taintlint evict`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::stream::Naming;

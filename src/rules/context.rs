@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use super::finding::IGNORE_IT;
 use super::{Finding, Fix, Subject, near_miss, wording};
@@ -224,7 +225,7 @@ impl<'a> WorkloadContext<'a> {
 
     /// The same for the taints that keep the workload out of some pools, once for each file.
     pub(super) fn with_taints(&self, mut finding: Finding, reaches: Vec<&Reach>) -> Finding {
-        let mut files = HashSet::new();
+        let mut files = HashSet::default();
         for Reach { pool, blockers, .. } in reaches {
             if let Some(taint) = blockers.first()
                 && files.insert(self.cluster.place_of(pool, taint).source)
@@ -237,7 +238,7 @@ impl<'a> WorkloadContext<'a> {
 
     /// Adds to `finding` a pool from each file that declares its cluster.
     pub(super) fn with_pools(&self, finding: Finding) -> Finding {
-        let mut files = HashSet::new();
+        let mut files = HashSet::default();
         let firsts = self.cluster.declared().iter().filter(|pool| files.insert(&pool.place.source));
         let finding = Finding { cluster: self.cluster.name.clone(), ..finding };
         firsts.fold(finding, |finding, pool| finding.related_at(pool.place.clone(), "a pool of the cluster"))

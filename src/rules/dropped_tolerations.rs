@@ -2,7 +2,8 @@
 //! whose component is merely switched off is not blamed.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::{Finding, listing};
 use crate::build::UnreadList;
@@ -58,7 +59,7 @@ pub(crate) fn check_known(lost: &UnreadList) -> Finding {
 /// each release that is given it.
 pub(crate) fn keep_unanimous(findings: &mut Vec<Finding>, values: &[Source]) {
     let is_ours = |finding: &Finding| finding.rule == Rule::DroppedTolerations;
-    let mut votes: HashMap<_, usize> = HashMap::new();
+    let mut votes: HashMap<_, usize> = HashMap::default();
     for finding in findings.iter().filter(|finding| is_ours(finding)) {
         *votes.entry(finding.place.clone()).or_default() += 1;
     }

@@ -1,6 +1,6 @@
 //! The same entry twice, in a kind that forbids it. A pod may repeat a toleration.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Finding, Subject};
 use crate::config::Rule;
@@ -8,7 +8,7 @@ use crate::extract::Role;
 use crate::kube::Toleration;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     for (list, entry) in subject.object.entries().filter(|(list, _)| list.dialect.unique) {
         let (identity, help) = if list.dialect.role == Role::Tolerations {
             (

@@ -1,8 +1,9 @@
 //! A hook that lacks what every other workload of its chart tolerates, or a workload that no value reaches.
 //! DaemonSets set no example, nor do taints that come and go.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
+
+use foldhash::HashMap;
 
 use super::{Finding, WorkloadContext, listing};
 use crate::build::helm::{Chart, Probe};
@@ -41,7 +42,7 @@ impl<'a> Peers<'a> {
 
     fn of<'s>(&'s self, hook: &'s Object) -> Option<&'s (Vec<Toleration>, WorkloadRef<'s>)> {
         let common: &HashMap<Kin<'s>, _> = self.common.get_or_init(|| {
-            let mut common = HashMap::new();
+            let mut common = HashMap::default();
             for peer in WorkloadRef::all_in(self.facts).filter(|peer| is_lasting(peer.workload)) {
                 let own = &peer.workload.spec.tolerations;
                 let has = TolerationSet::new(own);

@@ -1,6 +1,6 @@
 //! `inconsistent-tolerations` where no pool decides: a workload that lacks what all the others like it tolerate.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::context::WorkloadContext;
 use super::{Finding, IGNORE_IT, listing};

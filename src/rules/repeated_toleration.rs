@@ -1,6 +1,6 @@
 //! The same toleration twice in a list that somebody wrote. Where a kind forbids that, it is `duplicate-entry`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Finding, Subject};
 use crate::config::Rule;
@@ -10,7 +10,7 @@ use crate::source::Arrival;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
     for list in subject.object.pod_lists().filter(|list| !list.dialect.unique && is_written(subject, list)) {
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         for (entry, toleration) in list.tolerations().filter(|(entry, _)| has_only_usual_fields(entry)) {
             let operator = if toleration.operator == Operator::Omitted { Operator::Equal } else { toleration.operator };
             let (first_index, first) =

@@ -1,7 +1,7 @@
 //! A placeholder in a toleration or a taint, or a whole document that is still a template. What SOPS has
 //! encrypted is as unknown, but needs no word.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Finding, Subject, quote};
 use crate::config::{Rule, Severity};

@@ -1,10 +1,11 @@
 //! What one file may make taintlint read of others: only files of its scope that git would track, once links are
 //! followed. So a reference cannot bring `.env`, `.git/config` or a file outside the repository into a finding.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
+
+use foldhash::HashMap;
 
 use super::disk::FileKind;
 use super::files::Files;

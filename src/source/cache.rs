@@ -1,9 +1,10 @@
 //! Results that are reused while the files that they were computed from are unchanged.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, RwLock};
+
+use foldhash::HashMap;
 
 use super::files::Files;
 use super::locks::{read, write};

@@ -1,12 +1,12 @@
 //! The only door to the disk. A file, standard input, an editor's buffer and the text of an earlier commit look alike
 //! from here on.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 
+use foldhash::HashMap;
 use same_file::Handle;
 
 use super::disk::{self, FileKind, Listing, ReadError, Stamp};
@@ -113,7 +113,7 @@ impl Files {
     ) -> Vec<(PathBuf, FileKind)> {
         let children = |folder: &Path, level| self.children(folder).into_iter().rev().map(move |child| (child, level));
         let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(children(folder, 1).filter(|_| depth > 0)));
-        let mut followed = std::collections::HashSet::new();
+        let mut followed = foldhash::HashSet::default();
         while let Some(((path, written), level)) = waiting.pop() {
             let link = (written == FileKind::Link).then(|| self.resolve(&path));
             let Some(kind) = link.as_ref().map_or(Some(written), |target| target.kind) else { continue };

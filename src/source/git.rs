@@ -1,11 +1,13 @@
 //! Asks git what it tracks, and for the content of an object.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::io::{self, Seek, Write};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock};
+
+use foldhash::HashMap;
 
 use super::disk::ReadError;
 use super::locks::lock;

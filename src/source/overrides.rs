@@ -1,9 +1,11 @@
 //! What stands in for the disk: an editor's buffers, standard input, fixed texts, or the files of an earlier commit.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::disk::{FileKind, Listing};
 use super::git::Blob;

@@ -45,10 +45,15 @@ pub(crate) fn below<'p>(path: &'p Path, folder: &Path) -> Option<&'p Path> {
 
 /// How many folders from the root two [`absolute`] paths have in common.
 pub(crate) fn common_depth(one: &Path, other: &Path) -> usize {
-    fn names(path: &Path) -> impl Iterator<Item = &[u8]> {
-        path.as_os_str().as_encoded_bytes().split(|byte| char::from(*byte) == MAIN_SEPARATOR)
-    }
-    names(one).zip(names(other)).take_while(|(one, other)| one == other).count()
+    let [one, other] = [one, other].map(|path| path.as_os_str().as_encoded_bytes());
+    let is_separator = |byte: &u8| char::from(*byte) == MAIN_SEPARATOR;
+    // Paths of one workspace start alike, so that part is compared in larger steps.
+    let whole_steps =
+        one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0).take_while(|(one, other)| one == other);
+    let start = 8 * whole_steps.count();
+    let shared = start + one[start..].iter().zip(&other[start..]).take_while(|(one, other)| one == other).count();
+    let ends_name = [one, other].iter().all(|path| path.get(shared).is_none_or(is_separator));
+    memchr::memchr_iter(MAIN_SEPARATOR as u8, &one[..shared]).count() + usize::from(ends_name)
 }
 
 /// `Path::join` allocates twice.

@@ -1,8 +1,9 @@
 //! What a computation has read, and what has changed since. Together they tell whether its result still holds.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
 
 /// One thing that a result may depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

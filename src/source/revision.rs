@@ -1,8 +1,10 @@
 //! A work tree as it was at its merge base with a revision. It is a view of the disk, so nothing is written or copied.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashSet;
 
 use super::disk::{self, FileKind};
 use super::failure::Failure;

@@ -1,12 +1,12 @@
 //! One text, and places in it.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use foldhash::HashMap;
 
 use super::lines::{LineTable, Lines, Region};
 use super::{File, Origins, Span};

@@ -1,11 +1,12 @@
 //! The names in the file system, with the overrides on top: what exists, what a folder holds and where a link leads.
 //! Each answer is kept, so the disk is asked once.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, RwLock};
+
+use foldhash::HashMap;
 
 use super::disk::{self, FileKind, Listing};
 use super::locks::{read, write};

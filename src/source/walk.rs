@@ -1,8 +1,10 @@
 //! Finds the files to read under the paths that the user names.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::disk::FileKind;
 use super::failure::Failure;
@@ -79,7 +81,8 @@ impl Walk {
     /// Each file under `paths`, and then the others under the folders `around` them. Those are absolute, and their
     /// files are shown from the working folder.
     pub(crate) fn run(&self, paths: &[PathBuf], around: &[PathBuf], files: &Files) -> Vec<Found> {
-        let mut walker = Walker { walk: self, files, found: Vec::new(), seen: HashSet::new(), links: BTreeSet::new() };
+        let mut walker =
+            Walker { walk: self, files, found: Vec::new(), seen: HashSet::default(), links: BTreeSet::new() };
         // Standard input comes first, since it takes the place of the file that it names.
         if paths.iter().any(|path| is_stdin(path)) {
             walker.file(self.piped_file(files));

@@ -1,5 +1,6 @@
 //! Text to trees with spans, and which known name a written one was meant to be.
 
+pub(crate) mod bytes;
 pub(crate) mod code;
 pub(crate) mod hcl;
 mod offset;

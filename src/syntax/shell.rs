@@ -1,7 +1,7 @@
 //! The simple commands of a shell script, a Makefile or a step of a workflow. It is lenient, since all three put their
 //! own syntax around the shell's. A variable is filled in if the text sets it once. Nothing is executed.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::text::Text;
 use crate::source::{Location, Span, line_end};
@@ -38,7 +38,7 @@ pub(crate) fn commands(script: &Location, is_one_line: bool) -> Vec<Command> {
     let (done, words, word, pending) = Default::default();
     let lexer = Lexer { text, at: script.span.start as usize, done, words, word, pending };
     let commands = lexer.run(is_one_line);
-    let mut variables = Variables { script, values: HashMap::new(), counts: HashMap::new() };
+    let mut variables = Variables { script, values: HashMap::default(), counts: HashMap::default() };
     for (name, _) in commands.iter().filter_map(|(words, _)| assignment(words, text)) {
         *variables.counts.entry(name).or_default() += 1;
     }

@@ -1,8 +1,9 @@
 //! A file of accepted findings. An entry holds no position and no message, so it survives moved lines and new wording.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +51,7 @@ impl Baseline {
         if version != VERSION {
             return Err(fail(format!("a baseline of version {version}; this taintlint reads version {VERSION}")));
         }
-        let mut by_path: HashMap<_, Tally> = HashMap::new();
+        let mut by_path: HashMap<_, Tally> = HashMap::default();
         for entry in serde_json::from_str::<Stored<Vec<Entry>>>(source.text()).map_err(invalid)?.findings {
             by_path.entry(entry.path).or_default().add(entry.identity, entry.count);
         }

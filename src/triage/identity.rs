@@ -1,7 +1,6 @@
 //! How a finding is known again after its lines have moved or its wording has changed.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Finding;

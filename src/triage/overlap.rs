@@ -1,8 +1,10 @@
 //! One fault gives one finding. Of those that say the same, the most severe speaks.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::kube::{Toleration, TolerationSet};
 use crate::rules::{Finding, listing};
@@ -19,14 +21,14 @@ fn is_ended_by(finding: &Finding, tolerations: &TolerationSet) -> bool {
 
 /// Drops each finding that asks for tolerations which a stronger rule has asked of the same list already.
 pub(super) fn drop_repeated_remedies(findings: &mut Vec<Finding>) {
-    let mut by_list: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut by_list: HashMap<_, Vec<usize>> = HashMap::default();
     for (at, finding) in findings.iter().enumerate() {
         if let Some((object, remedy)) = finding.final_object().zip(finding.remedy.as_ref()) {
             by_list.entry((Arc::as_ptr(object), &remedy.list)).or_default().push(at);
         }
     }
     let strength = |at: &usize| (findings[*at].severity, Reverse(findings[*at].rule.page().precedence));
-    let mut repeated = HashSet::new();
+    let mut repeated = HashSet::default();
     for mut rivals in by_list.into_values().filter(|rivals| rivals.len() > 1) {
         rivals.sort_by_key(|at| Reverse(strength(at)));
         let mut asked = Vec::new();
@@ -115,7 +117,7 @@ pub(super) fn join(findings: &mut Vec<Finding>) {
 
 /// Drops what only follows from a traced finding at the same place.
 fn drop_consequences(findings: &mut Vec<Finding>) {
-    let mut traced: HashMap<_, Vec<Finding>> = HashMap::new();
+    let mut traced: HashMap<_, Vec<Finding>> = HashMap::default();
     for finding in findings.iter().filter(|finding| finding.sighting.is_some()) {
         traced.entry(finding.place.span).or_default().push(finding.clone());
     }

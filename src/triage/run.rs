@@ -1,6 +1,6 @@
 //! The stages, in their order.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::suppress::Suppressor;
 use super::{Sheet, overlap};
@@ -35,7 +35,7 @@ pub(crate) fn run(mut findings: Vec<Finding>, sheets: &[Sheet]) -> Triaged {
     }
 
     overlap::drop_repeated_remedies(&mut findings);
-    let mut by_file: HashMap<&Source, Vec<Finding>> = HashMap::new();
+    let mut by_file: HashMap<&Source, Vec<Finding>> = HashMap::default();
     for finding in findings {
         by_file.entry(&sheet_of(&finding).facts.source).or_default().push(finding);
     }

@@ -1,6 +1,6 @@
 //! Hides the findings that are switched off, ignored by the configuration, or named by a comment or an annotation.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Sheet;
 use crate::config::{Rule, Trial};
@@ -22,13 +22,13 @@ pub(super) struct Suppressor {
 
 impl Suppressor {
     pub(super) fn new(sheets: &[Sheet]) -> Self {
-        let mut claims = HashSet::new();
+        let mut claims = HashSet::default();
         for Sheet { facts, .. } in sheets {
             for comment in &facts.comments {
                 claims.extend(comment.rules.iter().map(|rule| (facts.source.clone(), comment.cover, *rule)));
             }
         }
-        Self { claims, used: HashSet::new(), hidden: HashSet::new() }
+        Self { claims, used: HashSet::default(), hidden: HashSet::default() }
     }
 
     pub(super) fn hides(&mut self, finding: &Finding, sheet: &Sheet) -> bool {

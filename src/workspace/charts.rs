@@ -1,8 +1,7 @@
 //! Judges a chart that Helm has rendered. Probes, which render it again with a marker in a value, show where each
 //! value goes.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::check::Judgement;

@@ -1,8 +1,8 @@
 //! Runs the rules over a snapshot, and says which findings the selected files have.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::outcome::Coverage;
@@ -81,7 +81,7 @@ impl Snapshot {
         let least = if outputs.iter().any(|(one, _)| one.build.map.chart.is_some()) { 2 } else { ITEMS_PER_TASK };
         let judged = map(&outputs, least, |(one, _)| self.judge_output(*one));
         // In whichever file they stand: all of what was rendered, and what any layer may have taken out.
-        let (mut rendered, mut layered) = (HashSet::new(), HashSet::new());
+        let (mut rendered, mut layered) = (HashSet::default(), HashSet::default());
         for (&(one, is_selected), (mut judged, evidence)) in outputs.iter().zip(judged) {
             if is_selected && one.build.tool != Tool::Plain {
                 let places = |is_wanted: fn(&Finding) -> bool| {
@@ -235,7 +235,7 @@ impl Snapshot {
         let with_suppressions = self
             .all_facts()
             .filter(|facts| selection.has(facts.source.path()) && facts.suppressions().next().is_some());
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let sources =
             findings.iter().map(|finding| &finding.place.source).chain(with_suppressions.map(|facts| &facts.source));
         let mut files: Vec<_> = sources

@@ -1,9 +1,10 @@
 //! Which configuration holds for a file, with the baseline and the cluster that it refers to.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
+
+use foldhash::HashMap;
 
 use super::given;
 use crate::clusters::{Given, Givens};

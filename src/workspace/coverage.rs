@@ -1,7 +1,7 @@
 //! Which lists of the selected files were held against the other side: tolerations against pools, and taints against
 //! workloads.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::outcome::Coverage;
 use super::{BuildOutput, PathSelection, Snapshot};
@@ -36,7 +36,7 @@ impl Snapshot {
         let in_use = if outputs.iter().any(|one| one.facts().has_pools()) {
             self.clusters_with_workloads()
         } else {
-            HashSet::new()
+            HashSet::default()
         };
         let used_taints: HashSet<_> = self
             .discovered()
@@ -46,8 +46,8 @@ impl Snapshot {
             .collect();
 
         // For each written entry that some output has: `None` once it is judged anywhere.
-        let (mut gaps, mut of_terraform) = (HashMap::<Location, Option<Gap>>::new(), Vec::new());
-        let mut with_entries = HashSet::new();
+        let (mut gaps, mut of_terraform) = (HashMap::<Location, Option<Gap>>::default(), Vec::new());
+        let mut with_entries = HashSet::default();
         for one in outputs {
             let destination = if one.output.is_applied { self.destination_of(one) } else { &[] };
             let clusters = || destination.iter().flat_map(|choice| &choice.clusters);
@@ -84,7 +84,7 @@ impl Snapshot {
             }
         }
 
-        let (mut coverage, mut seen) = (Coverage::default(), HashSet::new());
+        let (mut coverage, mut seen) = (Coverage::default(), HashSet::default());
         let mut add = |place: Location, object, field, gap: Option<Gap>| match gap {
             _ if !selection.has(place.source.path()) || !seen.insert(place.clone()) => {}
             Some((reason, remedy)) => coverage.unjudged.push(UnjudgedList { place, object, field, reason, remedy }),

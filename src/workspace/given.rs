@@ -1,9 +1,10 @@
 //! The whole cluster that `--cluster` or `cluster:` gives.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::reading;
@@ -86,7 +87,7 @@ fn with_terraform(
         repositories,
         facts: all_facts.iter().chain(&around).collect(),
         kustomizations: Vec::new(),
-        walked: &HashMap::new(),
+        walked: &HashMap::default(),
         settings_of: &|_| settings.clone(),
         bounds: Bounds::new(&bounds, false, files),
         caches: &Caches::default(),

@@ -1,7 +1,9 @@
 //! Says in which overlays a finding holds.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::Snapshot;
 use crate::rules::{Finding, Related, listing};
@@ -40,7 +42,7 @@ impl Snapshot {
                     .map(|name| if name.is_empty() { ".".into() } else { name }),
             );
             finding.message += &format!(" (in overlay{} {names})", if own.len() > 1 { "s" } else { "" });
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             let overlays =
                 finding.overlays.iter().filter(|kustomization| seen.insert(kustomization.path())).take(MAX_RELATED);
             finding.related.extend(

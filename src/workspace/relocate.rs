@@ -1,8 +1,9 @@
 //! Moves a finding from the output of a build to the line to edit.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Snapshot;
 use crate::build::helm::{Chart, Locus, Release, Trace};
@@ -171,7 +172,7 @@ pub(super) fn withdraw_partial_fixes<'o>(findings: &mut [Finding], outputs: impl
         };
         Some(((finding.place.source.at(edit.span), edit.text.clone()), copy.clone()))
     };
-    let mut fixed_copies: HashMap<_, Vec<Location>> = HashMap::new();
+    let mut fixed_copies: HashMap<_, Vec<Location>> = HashMap::default();
     for (edit, copy) in findings.iter().filter_map(replacement) {
         fixed_copies.entry(edit).or_default().push(copy);
     }

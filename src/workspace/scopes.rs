@@ -1,8 +1,10 @@
 //! Which repositories of a run see each other. All do, but for the folders with `root: true`, which see only what
 //! `--with` or `with:` gives them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::configurations::Configurations;
 use super::file::LoadedFile;
@@ -56,7 +58,7 @@ impl Scopes<'_> {
                 labels.iter_mut().filter(|label| **label == old).for_each(|label| label.clone_from(&new));
             }
         }
-        let mut firsts = HashMap::new();
+        let mut firsts = HashMap::default();
         let scopes = roots
             .iter()
             .zip(labels)

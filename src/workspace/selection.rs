@@ -1,8 +1,9 @@
 //! The files whose findings are wanted. They have no say in what is analysed.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::Request;
 use super::with::WithPath;

@@ -1,10 +1,12 @@
 //! The input at one moment: its files, their builds, and the clusters that those make up. It does not change, and it
 //! holds no findings.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::configurations::Setups;
 use super::file::{LoadedFile, Status};
@@ -69,7 +71,7 @@ impl<'s> BuildOutput<'s> {
 impl Snapshot {
     pub(super) fn new(files: Vec<Arc<LoadedFile>>, surroundings: Surroundings) -> Self {
         let (mut builds, notes, roots) = surroundings.build(&files);
-        let (mut consumers, mut filled_in) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut consumers, mut filled_in) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
         for (at, build) in builds.iter().enumerate() {
             build.consumes.iter().for_each(|place| consumers.entry(place.clone()).or_default().push(at));
             build.fills_in.iter().for_each(|place| filled_in.entry(place.source.clone()).or_default().push(place.span));
@@ -229,7 +231,7 @@ impl Snapshot {
 
 /// Those of each scope, and of each file that keeps to itself.
 fn witnesses(files: &[Arc<LoadedFile>], builds: &[Arc<Build>], roots: &Roots) -> HashMap<PathBuf, Arc<Witnesses>> {
-    let mut all = HashMap::<&OsStr, Witnesses>::new();
+    let mut all = HashMap::<&OsStr, Witnesses>::default();
     let scope_of = |path, discovers: bool| if discovers { roots.scope_of(path) } else { path }.as_os_str();
     for loaded in files.iter().filter(|loaded| loaded.facts.is_some() || !loaded.taint_keys.is_empty()) {
         let own = all.entry(scope_of(&loaded.file.path, loaded.discovers)).or_default();
@@ -265,7 +267,7 @@ impl Surroundings<'_> {
         let position = |entry| keys.binary_search(&key_of(entry)).map_or(0, |at| at + 1);
         let positions: BTreeMap<_, _> = roots.0.iter().map(|entry| (entry.0.as_os_str(), position(entry))).collect();
         let (mut contents, mut walked) =
-            (vec![(Vec::new(), Vec::new(), Vec::new()); keys.len() + 1], HashMap::with_capacity(files.len()));
+            (vec![(Vec::new(), Vec::new(), Vec::new()); keys.len() + 1], HashMap::default());
         for loaded in read() {
             let (facts, kustomizations, definitions) =
                 &mut contents[self.scopes.root_of(loaded).map_or(0, |root| positions[root.as_os_str()])];

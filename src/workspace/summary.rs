@@ -1,7 +1,8 @@
 //! What was read, skipped and not understood among the selected files.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::file::{LoadedFile, Status};
 use super::{Outcome, PathSelection, Skipped, Snapshot, reading};
@@ -33,7 +34,7 @@ impl Snapshot {
             let path = slashed(&from_here(path));
             outcome.notes.push(format!("{place}: {path} of `with:` is absent, so nothing was judged against it"));
         }
-        let mut renderings = HashSet::new();
+        let mut renderings = HashSet::default();
         for note in self.notes() {
             match note {
                 Note::Unknown(place, reason)
@@ -125,7 +126,7 @@ impl Snapshot {
 
     /// Set if `--cluster-name` names no cluster that a workload could go to.
     pub(crate) fn unknown_cluster_name(&self, selection: &PathSelection) -> Option<Failure> {
-        let mut asked = HashSet::new();
+        let mut asked = HashSet::default();
         let with_name =
             self.applied().filter(|one| one.facts().settings.cluster_name.is_some() && one.is_selected(selection));
         let with_workloads =

@@ -1,8 +1,7 @@
 //! The findings of what may go to several clusters.
 
-use std::collections::{HashMap, HashSet};
-
 use compact_str::CompactString as Str;
+use foldhash::{HashMap, HashSet};
 
 use crate::clusters::{Certainty, Choice, Cluster, Reason};
 use crate::extract::Workload;
@@ -61,7 +60,7 @@ pub(crate) fn take_shared(
         let object = finding.object.as_ref().filter(|_| finding.cluster.is_some())?;
         object.workloads.iter().chain(&object.components).find(|one| finding.field.as_ref() == Some(&one.list_path()))
     }
-    let (mut kept, mut positions) = (Vec::<(Finding, Vec<Str>)>::new(), HashMap::new());
+    let (mut kept, mut positions) = (Vec::<(Finding, Vec<Str>)>::new(), HashMap::default());
     for (findings, cluster) in in_each.iter_mut().zip(&choice.clusters) {
         for finding in findings.extract_if(.., |finding| workload_of(finding).is_some()) {
             if workload_of(&finding).is_some_and(|workload| could_be_for(&workload.spec, cluster)) {

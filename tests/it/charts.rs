@@ -294,3 +294,60 @@ fn a_loose_values_file_is_known_by_its_keys() {
     assert_eq!(output.places(), [format!("kube-prometheus-stack.yaml:5 {MISSES}")]);
     assert!(output.stdout.contains("These are all the values"), "{output:?}");
 }
+
+/// A template with carriage returns is rendered whole, and any other without its `env:` and the like.
+#[test]
+fn an_abridged_template_says_what_the_whole_one_does() {
+    const CONTAINER: [&str; 14] = [
+        "env:\n  - name: A\n    value: {{ .Values.arch | quote }}",
+        "env:\n- name: A\n{{- if .Values.on }}\n  value: b\n{{- end }}",
+        "env:\n  {{- toYaml .Values.env | nindent 12 }}",
+        "env:\n  {{- with .Values.env }}\n  {{- tpl (toYaml .) $ | nindent 12 }}\n  {{- end }}",
+        "args:\n  - {{ $arch = \"arm\" }}a",
+        "args:\n  - {{ $_ := set .Values \"on\" true }}a",
+        "args:\n  - a\n{{- include \"lost\" . | nindent 6 }}",
+        "ports:\n  {{- range .Values.env }}\n  - name: {{ .name }}\n  {{- end }}",
+        "{{- if .Values.on }}\ncommand:\n  - a\n{{- else }}\ncommand:\n  - b\n{{- end }}",
+        "{{- if lookup \"\" \"\" \"\" \"\" }}\nenvFrom:\n  - a: b\n{{- end }}",
+        "securityContext:\n  {{- toYaml .Values.security | nindent 12 }}",
+        "livenessProbe:\n  httpGet: {port: 1}\n{{- if .Values.on }}\n  period: 1\ntolerations: []\n{{- end }}",
+        "lifecycle:\n  a: b\n{{- toYaml .Values.pod | nindent 6 }}",
+        "resources:\n  limits: {nvidia.com/gpu: 1}",
+    ];
+    const POD: [&str; 4] = [
+        "nodeSelector: {pool: {{ $arch }}}",
+        "{{- if .Values.on }}\ntolerations:\n  - {key: dedicated, operator: Exists}\n{{- end }}",
+        PASSES_ON,
+        "priorityClassName: system-node-critical",
+    ];
+    const VALUES: [&str; 5] = [
+        "",
+        "on: true",
+        "agent: {tolerations: [{key: dedicated, operator: Exists}]}",
+        "security: {tolerations: [{key: a, operator: exists}]}",
+        "pod: {nodeSelector: {pool: gpu}}",
+    ];
+    let (mut rng, mut findings) = (crate::generate::rng(), 0);
+    for _ in 0..40 {
+        let mut some = |parts: &[&str], margin: usize| -> String {
+            let chosen = rng.choose_multiple(parts, 3).into_iter().map(|part| indent(part, margin));
+            chosen.map(|part| format!("{}\n", part.trim_end())).collect()
+        };
+        let (container, pod) = (some(&CONTAINER, 10), some(&POD, 6));
+        let template = format!(
+            "{{{{ $arch := .Values.arch }}}}\napiVersion: apps/v1\nkind: {}\nmetadata:\n  name: a\nspec:\n  template:\n    \
+             spec:\n      containers:\n        - name: a\n{container}          image: b\n{pod}",
+            rng.choice(["DaemonSet", "Deployment"]).unwrap(),
+        );
+        let project = chart("").with("helmfile.yaml", helmfile("prod.yaml"));
+        project.write("chart/values.yaml", "arch: gpu\nagent: {}\nsecurity: {a: b}\npod: {a: b}\nenv: [{name: a}]");
+        project.write("prod.yaml", rng.choice(VALUES).unwrap().replace("on:", "'on':"));
+        let [abridged, whole] = [template.clone(), template.replace('\n', "\r\n")].map(|template| {
+            project.write("chart/templates/agent.yaml", template);
+            (project.check("").places(), project.run("place --format json").json())
+        });
+        assert_eq!(abridged, whole, "{template}");
+        findings += whole.0.len();
+    }
+    assert!(findings > 10, "{findings}");
+}

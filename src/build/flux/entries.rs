@@ -1,10 +1,12 @@
 //! The entry folders of Flux, one for each cluster.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::sources::FluxSources;
 use crate::build::kustomize::{Kustomization, is_yaml, kustomization_in};
@@ -32,7 +34,7 @@ fn find(files: &[&Arc<Facts>], scope: &BuildScope) -> Vec<PathBuf> {
         kustomizations.filter_map(|(_, body)| FluxSources(scope).folder_of(body, facts.source.path())).collect()
     };
     let targets = files.iter().map(|facts| (facts.source.path(), targets_of(facts))).collect();
-    let mut tree = Tree { targets, scope, contents: HashMap::new() };
+    let mut tree = Tree { targets, scope, contents: HashMap::default() };
     let links: Vec<(&Path, PathBuf)> =
         tree.targets.iter().flat_map(|(file, folders)| folders.iter().map(|folder| (*file, folder.clone()))).collect();
 

@@ -1,9 +1,10 @@
 //! Follows the Kustomizations of one entry folder, parents first, since they may change their children.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::budget::Budget;
@@ -80,7 +81,7 @@ fn follow(entry: &Path, budget: &Arc<Budget>, scope: &BuildScope) -> (Vec<Applie
     if waiting.iter().any(|manifest| folder_of(manifest).as_deref() == Some(entry)) {
         waiting.retain(|manifest| folder_of(manifest).as_deref() == Some(entry));
     }
-    let (mut data, mut seen, mut applied) = (DataIndex::of(&first), HashSet::new(), Vec::new());
+    let (mut data, mut seen, mut applied) = (DataIndex::of(&first), HashSet::default(), Vec::new());
     while let Some(declaration) = waiting.pop_front() {
         if applied.len() == MAX_BUILDS {
             scope.note_limit(entry, &format!("{MAX_BUILDS} Flux Kustomizations"));

@@ -1,7 +1,8 @@
 //! The `postBuild` substitution of a Flux Kustomization.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::budget::Budget;
 use crate::build::kustomize::DataIndex;
@@ -22,7 +23,7 @@ pub(crate) struct Variables {
 impl Variables {
     /// Those of a Kustomization. `data` are the ConfigMaps and Secrets that are known.
     pub(crate) fn of(kustomization: &Yaml, data: &DataIndex, budget: &Arc<Budget>) -> Self {
-        let (mut values, mut is_complete) = (HashMap::new(), true);
+        let (mut values, mut is_complete) = (HashMap::default(), true);
         let namespace = kustomization.text_at("metadata.namespace").unwrap_or_default();
         for reference in kustomization.items_at("spec.postBuild.substituteFrom") {
             let Some((manifest, _)) = data.find(reference, namespace, 0) else {

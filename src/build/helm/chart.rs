@@ -1,8 +1,10 @@
 //! One release of a chart, and what it renders.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::command::Template;
 use super::family::{Family, mount_of};

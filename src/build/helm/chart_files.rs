@@ -1,8 +1,9 @@
 //! Reads a chart of the workspace with its subcharts, and tells which of its templates matter.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use super::local_chart::{ChartTemplate, Dependency, LocalChart};
 use super::values::merge_maps;
@@ -34,7 +35,7 @@ impl LocalChart {
         };
         let (definition, own_kinds) =
             (document(folder, "Chart.yaml"), &scope.settings(&folder.join("Chart.yaml")).kinds);
-        let (mut templates, mut definitions) = (Vec::new(), HashMap::new());
+        let (mut templates, mut definitions) = (Vec::new(), HashMap::default());
         let patterns =
             scope.read(&folder.join(".helmignore")).map(|file| Vec::from_iter(file.text().lines().map(String::from)));
         let ignored = patterns.and_then(|patterns| Paths::try_from(patterns).ok()).unwrap_or_default();
@@ -48,7 +49,13 @@ impl LocalChart {
             let is_wanted =
                 !is_partial && definition.text_at("type") != Some("library") && may_matter(source.text(), own_kinds);
             let path = slashed(path.strip_prefix(folder).unwrap_or(path));
-            templates.push(ChartTemplate { path, source, is_wanted, parsed: OnceLock::new() });
+            templates.push(ChartTemplate {
+                path,
+                source,
+                is_wanted,
+                parsed: OnceLock::new(),
+                abridged: OnceLock::new(),
+            });
         }
 
         let mut listed = [&definition, &document(folder, "requirements.yaml")]

@@ -1,8 +1,8 @@
 //! What the templates of a chart in the workspace make of the values of a release, without Helm.
 
-use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
+use foldhash::HashSet;
 use memchr::memmem;
 
 use super::chart_files::rows_of;
@@ -44,6 +44,8 @@ struct Evaluator<'a> {
     reader: Reader<'a>,
     release: &'a Release,
     settings: &'a Settings,
+    /// Nothing in the values, and no patch, needs the whole of a workload.
+    may_abridge: bool,
     pools: Text,
     declarations: Text,
     others: Text,
@@ -91,6 +93,7 @@ pub(super) fn evaluate(chart: &LocalChart, values: &Yaml, release: &Release, sco
         reader: Reader::new(&files),
         release,
         settings: &settings,
+        may_abridge: release.patches.is_empty() && extract::may_omit_unread_keys(values, &settings),
         pools,
         declarations,
         others,
@@ -170,7 +173,8 @@ impl Evaluator<'_> {
             let file = format!("{name}/{}", template.path);
             let about =
                 Yaml::fields([("Name", Yaml::string(&file)), ("BasePath", Yaml::string(&format!("{name}/templates")))]);
-            let text = self.reader.render(template.parsed(), &context.clone().with("Template", Value::of(&about)));
+            let parsed = if self.may_abridge { template.abridged() } else { template.parsed() };
+            let text = self.reader.render(parsed, &context.clone().with("Template", Value::of(&about)));
             rendered.push((file, text, std::mem::take(&mut self.reader.lists_read)));
             self.templates.push(template.source.clone());
         }

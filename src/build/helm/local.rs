@@ -1,10 +1,11 @@
 //! Releases of the scope's own charts that no object declares: the entries of `charts:`, those of an app of apps, and
 //! the charts that nothing installs.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::local_chart::LocalChart;
@@ -19,7 +20,7 @@ use crate::source::Source;
 use crate::syntax::yaml::Yaml;
 
 pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Build>> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let with_charts =
         scope.all.facts.iter().map(|facts| &facts.settings).filter(|settings| !settings.releases.is_empty());
     let mut builds = Vec::new();

@@ -1,8 +1,9 @@
 //! The files of a chart in the workspace, read once for all its releases.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use super::values::{coalesce, merge_maps};
 use crate::kube::Str;
@@ -29,6 +30,7 @@ pub(super) struct ChartTemplate {
     /// It can make a pod, a pool or a release.
     pub is_wanted: bool,
     pub(super) parsed: OnceLock<Arc<Template>>,
+    pub(super) abridged: OnceLock<Option<Arc<Template>>>,
 }
 
 pub(super) struct Dependency {
@@ -43,6 +45,12 @@ pub(super) struct Dependency {
 impl ChartTemplate {
     pub(super) fn parsed(&self) -> &Arc<Template> {
         self.parsed.get_or_init(|| Arc::new(Template::of_file(&self.source)))
+    }
+
+    /// Without the blocks that say nothing of where its workloads run.
+    pub(super) fn abridged(&self) -> &Arc<Template> {
+        let parse = || super::abridge::abridged(&self.source).map(|text| Arc::new(Template::of(text)));
+        self.abridged.get_or_init(parse).as_ref().unwrap_or_else(|| self.parsed())
     }
 }
 

@@ -1,7 +1,8 @@
 //! What Helm has answered already in this run.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+
+use foldhash::HashMap;
 
 use crate::source::lock;
 

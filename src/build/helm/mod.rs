@@ -1,5 +1,6 @@
 //! Helm: releases with their layers of values, what can be predicted of them, and the real `helm template`.
 
+mod abridge;
 mod catalogue;
 mod chart;
 mod chart_files;

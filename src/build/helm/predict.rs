@@ -1,8 +1,9 @@
 //! What a release comes to without Helm: what the templates of its chart make, the workloads of its known charts, and
 //! the components of its other values.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::catalogue::{Mount, mounts, unread};
 use super::chart::makes_pods;
@@ -168,7 +169,7 @@ fn remove_evaluated(values: &mut Yaml, above: &str, evaluation: &Evaluation) {
 
 /// The documents of values in some files. They are judged once they are merged.
 pub(super) fn values_in<'s>(files: impl Iterator<Item = &'s Source>, scope: &BuildScope) -> Vec<Location> {
-    let (mut seen, mut places) = (HashSet::new(), Vec::new());
+    let (mut seen, mut places) = (HashSet::default(), Vec::new());
     for file in files.filter(|file| file.file().is_written() && !is_kustomization(file.file()) && seen.insert(*file)) {
         let objects =
             scope.walked(file.path()).and_then(|walked| walked.facts).into_iter().flat_map(|facts| facts.values());

@@ -1,7 +1,8 @@
 //! Values files that nothing installs, and whose keys show which known chart they are for.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::predict;
 use super::release::{ChartName, Release};
@@ -17,7 +18,7 @@ const KEYS_NEEDED: usize = 3;
 
 /// The top keys that switch or place a workload of only one chart, such as `kubeStateMetrics`, with its name.
 static TELLING_KEYS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    let mut charts = HashMap::<_, HashSet<_>>::new();
+    let mut charts = HashMap::<_, HashSet<_>>::default();
     for row in catalogue::all(&[]) {
         for (key, _) in row.workloads.iter().flat_map(KnownWorkload::paths).filter_map(|path| path.split_once('.')) {
             charts.entry(key).or_default().insert(row.name.as_str());
@@ -61,9 +62,8 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
 }
 
 fn release(facts: &Facts) -> Option<Release> {
-    let values = Yaml::read(&facts.source)?;
-    let mut votes = HashMap::<_, usize>::new();
-    for chart in values.members().iter().filter_map(|member| TELLING_KEYS.get(member.name.as_str())) {
+    let mut votes = HashMap::<_, usize>::default();
+    for chart in facts.values().flat_map(|object| &object.top_keys).filter_map(|key| TELLING_KEYS.get(key.as_str())) {
         *votes.entry(*chart).or_default() += 1;
     }
     let is_in_path =
@@ -71,6 +71,7 @@ fn release(facts: &Facts) -> Option<Release> {
     let mut candidates =
         votes.into_iter().filter(|(chart, count)| *count >= if is_in_path(chart) { 1 } else { KEYS_NEEDED });
     let ((chart, _), None) = (candidates.next()?, candidates.next()) else { return None };
+    let values = Yaml::read(&facts.source)?;
     let name = Yaml::string(chart).placed(values.members().first()?.key.as_ref());
     let mut release =
         Release::of_entry("Values", &name, ChartName::remote(chart, None, None), Environment::of(&facts.source));

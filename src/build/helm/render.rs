@@ -1,10 +1,11 @@
 //! `--render` for charts: puts Helm's output in the place of what was predicted of each release whose chart is at
 //! hand, renders the charts that nothing installs, and follows the releases that an output declares in turn.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::chart::{Chart, LACKS_DEPENDENCIES};
@@ -45,7 +46,13 @@ impl<'a> ChartRenderer<'a> {
         request: &'a RenderRequest<'a>,
         scope_of: &'a (dyn Fn(&Path) -> &'a BuildScope<'a> + Sync),
     ) -> Self {
-        Self { request, scope_of, stores: HashMap::new(), folders: HashMap::new(), installed: HashSet::new() }
+        Self {
+            request,
+            scope_of,
+            stores: HashMap::default(),
+            folders: HashMap::default(),
+            installed: HashSet::default(),
+        }
     }
 
     /// `charts` are those that the run calls for by themselves.

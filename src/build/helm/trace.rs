@@ -1,7 +1,8 @@
 //! The way from a rendered chart back to the line to edit.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::chart::is_helper;
 use super::layer::{Author, Layer, Setting};
@@ -31,7 +32,7 @@ impl Chart {
     /// Notes where the objects of its output and their tolerations were written, for the commands that list workloads.
     /// With a `head`, that stands for each object.
     pub(super) fn note_origins(&self, head: Option<&Location>, outward: impl Fn(Location) -> Location) {
-        let mut places = HashMap::new();
+        let mut places = HashMap::default();
         for object in &self.output.objects {
             let traced = |span: Span, path: &str| {
                 let place = object.source.at(span);
@@ -115,7 +116,7 @@ impl Chart {
 
     /// The lists of the user's values that replace one of an earlier file.
     pub(crate) fn replacements(&self, probes: &[Probe]) -> Vec<ReplacedList> {
-        let (mut latest, mut found) = (HashMap::new(), Vec::new());
+        let (mut latest, mut found) = (HashMap::default(), Vec::new());
         for setting in self.layers.all.iter().flat_map(Layer::settings).filter(|setting| !setting.is_in_list()) {
             let Some((position, list)) = setting.value.list.zip(setting.list()) else { continue };
             let Some((old, old_layer)) = latest.insert(setting.keys(), (list, setting.layer)) else { continue };

@@ -1,6 +1,6 @@
 //! The values of a release, merged as Helm merges them.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::extract::is_list_name;
 use crate::source::{Location, Source};

@@ -3,10 +3,10 @@
 mod release;
 mod state;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use self::state::State;

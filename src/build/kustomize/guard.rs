@@ -1,8 +1,9 @@
 //! What Kustomize must not be let do: fetch something, or read outside the repository. Whatever else may be wrong with
 //! a kustomization is for Kustomize to say.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::file::{FILE_NAMES, Kustomization, is_path};
 use crate::build::Renderer;
@@ -14,7 +15,7 @@ pub(super) const FETCHES_NOTHING: &str = "is remote, and taintlint fetches nothi
 
 /// All the files that Kustomize loads for the overlay in `top`, if it may be run there.
 pub(crate) fn inputs(top: &Path, renderer: Renderer) -> Result<Vec<PathBuf>, Failure> {
-    let (mut inputs, mut waiting, mut seen) = (Vec::new(), vec![top.to_owned()], HashSet::new());
+    let (mut inputs, mut waiting, mut seen) = (Vec::new(), vec![top.to_owned()], HashSet::default());
     while let Some(path) = waiting.pop() {
         if renderer.files.is_file(&path) {
             inputs.push(path);

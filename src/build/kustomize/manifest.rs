@@ -1,8 +1,10 @@
 //! An object on its way through Kustomize, with all that it says.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use crate::build::helm::merge;
 use crate::build::issue::Issue;

@@ -1,7 +1,8 @@
 //! Makes a build of what the engine has accumulated.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::manifest::{Accumulated, Manifest, ManifestRole};
 use crate::build::definition::Tool;
@@ -13,7 +14,7 @@ use crate::syntax::yaml::{self, Type, Yaml};
 impl Accumulated {
     /// Gives `build` an output for each file that its workloads and pools come from.
     pub(crate) fn fill(&self, build: &mut Build, scope: &BuildScope) {
-        let (mut files, mut positions) = (Vec::<Vec<&Manifest>>::new(), HashMap::new());
+        let (mut files, mut positions) = (Vec::<Vec<&Manifest>>::new(), HashMap::default());
         for manifest in self.manifests.iter().filter(|manifest| manifest.role == ManifestRole::Workload) {
             let at = *positions.entry(&manifest.written.source).or_insert(files.len());
             files.resize_with(files.len().max(at + 1), Vec::new);

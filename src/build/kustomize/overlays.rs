@@ -1,8 +1,8 @@
 //! The overlays that are no part of another, and that Flux does not apply.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::file::{Kustomization, is_yaml};

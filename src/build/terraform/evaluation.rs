@@ -1,10 +1,11 @@
 //! The builds of Terraform: one for each instance of each root module of a scope.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::environments;
@@ -63,7 +64,7 @@ pub(crate) fn builds(scope: &BuildScope) -> Vec<Arc<Build>> {
 
 /// The files of `--var-file`.
 fn var_files(files: &[&Facts], scope: &BuildScope) -> Result<Vec<Arc<hcl::File>>, Failure> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let read = |path: &PathBuf| {
         if let Some(known) = scope.walked(path).and_then(|walked| walked.facts?.hcl.clone()) {
             return Ok(known);
@@ -168,7 +169,7 @@ fn evaluate<'a, 's: 'a>(
             [Arc::new(build_of(first, root, code, scope))].into()
         })
     };
-    let (mut builds, mut seen) = (Vec::new(), HashMap::new());
+    let (mut builds, mut seen) = (Vec::new(), HashMap::default());
     for (root, instances) in roots.iter().zip(roots.par_iter().map(of_root).collect::<Vec<_>>()) {
         for build in instances.iter() {
             // A file of values that changes nothing makes no other cluster than the defaults do.

@@ -1,8 +1,10 @@
 //! The modules of a scope, its files of values, and its files of Terragrunt.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
 
 use super::address::{Address, RemoteCall};
 use super::module::{Definition, Module};
@@ -41,7 +43,7 @@ impl<'a> Library<'a> {
             modules: by_folder.into_iter().map(|(folder, files)| (folder, Module::new(folder, &files))).collect(),
             values,
             configurations,
-            remote: HashMap::new(),
+            remote: HashMap::default(),
             templates: Mutex::default(),
         }
     }

@@ -1,8 +1,9 @@
 //! The files of one folder, which make a module.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
 
 use super::value::Stop;
 use crate::kube::Str;
@@ -78,7 +79,7 @@ impl<'a> Definition<'a> {
     pub(super) fn source(self) -> Option<&'a str> {
         let text = self.text();
         let is_key = |at: &usize| text[..*at].ends_with([' ', '\t', '\n', '{']);
-        let values = text.match_indices("source").map(|(at, _)| at).filter(is_key).filter_map(|at| {
+        let values = memchr::memmem::find_iter(text.as_bytes(), "source").filter(is_key).filter_map(|at| {
             text[at + "source".len()..]
                 .trim_start()
                 .strip_prefix('=')?
@@ -159,7 +160,7 @@ impl<'a> Module<'a> {
     /// The block at an [address](Definition::address), and then those that override it. For Terragrunt, all of a kind.
     pub(super) fn find(&self, address: &str) -> &[Definition<'a>] {
         let index = self.by_address.get_or_init(|| {
-            let mut index: HashMap<_, Vec<_>> = HashMap::new();
+            let mut index: HashMap<_, Vec<_>> = HashMap::default();
             for definition in self.files.iter().flat_map(|file| Definition::all_in(file)) {
                 let is_terragrunt = definition.file.source.file().is_terragrunt();
                 let address = if is_terragrunt { definition.item.word(0).into() } else { definition.address() };
@@ -172,7 +173,7 @@ impl<'a> Module<'a> {
 
     /// The block that declares a variable.
     pub(super) fn variable(&self, name: &str) -> Option<Definition<'a>> {
-        self.find(&format!("var.{name}")).first().copied()
+        self.find(&["var.", name].concat()).first().copied()
     }
 
     /// The variables that it uses and does not declare. What runs it adds their blocks, as Terragrunt's `generate` does.

@@ -1,8 +1,10 @@
 //! Who reads a literal. Changing one is safe only if it goes to a single place.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::library::Library;
 use super::module::{Definition, Module};
@@ -26,7 +28,7 @@ struct Modules {
 
 impl ModuleCode {
     pub(super) fn of<'a>(root: &Module<'a>, library: &Library<'a>) -> Self {
-        let (mut by_folder, mut calls, mut waiting) = (BTreeMap::new(), HashMap::new(), vec![(root, None)]);
+        let (mut by_folder, mut calls, mut waiting) = (BTreeMap::new(), HashMap::default(), vec![(root, None)]);
         while let Some((module, call)) = waiting.pop() {
             let sources = module.files.iter().map(|file| file.source.clone()).collect();
             if by_folder.insert(module.folder.to_owned(), sources).is_some() {

@@ -1,9 +1,11 @@
 //! Which modules are evaluated by themselves, and with which files of values.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::eval::{Given, Inputs, References};
 use super::library::Library;
@@ -102,7 +104,7 @@ pub(super) fn find<'a>(
     let (automatic, others): (Vec<_>, Vec<_>) =
         library.values.iter().copied().partition(|file| is_automatic(file, library));
     let root_of = |path: &Path| repositories.holding(path).map(|repository| repository.root.as_os_str());
-    let mut by_repository = HashMap::<_, (Vec<_>, Vec<_>)>::new();
+    let mut by_repository = HashMap::<_, (Vec<_>, Vec<_>)>::default();
     modules.iter().for_each(|&module| by_repository.entry(root_of(module.folder)).or_default().0.push(module));
     others.iter().for_each(|&file| by_repository.entry(root_of(file.source.path())).or_default().1.push(file));
     let owners: Vec<_> =
@@ -111,7 +113,7 @@ pub(super) fn find<'a>(
     for module in modules.into_iter().filter(|module| of_interest.contains(module.folder)) {
         let own = automatic_in(module.folder, &automatic);
         let has_files = !owners.is_empty() || !chosen.is_empty();
-        let undeclared = if has_files { module.undeclared_variables() } else { HashSet::new() };
+        let undeclared = if has_files { module.undeclared_variables() } else { HashSet::default() };
         let is_of_use = |file: &&File| declared_share(file, module) > 0 || count_given(file, &undeclared) > 0;
         let chosen: Vec<_> = chosen.iter().copied().filter(is_of_use).collect();
         let suppliers = suppliers_of(module, &undeclared, &by_repository[&root_of(module.folder)].1);
@@ -225,13 +227,13 @@ fn declared_share(file: &File, module: &Module) -> usize {
 fn owners_of<'a>(file: &File, modules: &[&Module<'a>]) -> Vec<&'a Path> {
     let nearness = |module: &Module| {
         let shared = common_depth(module.folder, file.source.path());
-        (shared, file.source.path().starts_with(module.folder))
+        (shared, shared == common_depth(module.folder, module.folder))
     };
-    let mut modules = modules.to_vec();
-    modules.sort_by_key(|module| std::cmp::Reverse(nearness(module)));
-    let equally_near = modules.chunk_by(|one, other| nearness(one) == nearness(other));
-    let mut owners = equally_near.map(|near| {
-        near.iter().filter(|module| declared_share(file, module) >= 50).map(|module| module.folder).collect()
+    let mut modules: Vec<_> = modules.iter().map(|module| (nearness(module), *module)).collect();
+    modules.sort_by_key(|(nearness, _)| std::cmp::Reverse(*nearness));
+    let mut owners = modules.chunk_by(|one, other| one.0 == other.0).map(|equally_near| {
+        let declaring = equally_near.iter().filter(|(_, module)| declared_share(file, module) >= 50);
+        declaring.map(|(_, module)| module.folder).collect()
     });
     owners.find(|owners: &Vec<_>| !owners.is_empty()).unwrap_or_default()
 }

@@ -1,10 +1,11 @@
 //! Writes what one instance of a root module declares as a stream of YAML, which is then read as any other.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
 use compact_str::CompactString as Str;
+use foldhash::HashSet;
 
 use super::eval::{Evaluator, References};
 use super::library::Library;

@@ -1,8 +1,9 @@
 //! The units of Terragrunt, and the module that each runs.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::address::{self, Address, RemoteCall};
 use super::eval::{Evaluator, Given, Inputs, References};

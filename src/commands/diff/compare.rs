@@ -1,7 +1,9 @@
 //! Loads the two sides, and says what is to be reported.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::errors::drop_old_errors;
 use super::pairing;
@@ -171,7 +173,7 @@ fn unit_of(side: &Side, file: &Source) -> PathBuf {
 
 /// The environments of a release may make the same move in one cluster.
 fn distinct(mut moved: Vec<Moved>) -> Vec<Moved> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     moved.retain(|one| {
         let pools: Vec<_> = one.moves.iter().map(|own| (own.pool.clone(), own.way.to_string())).collect();
         seen.insert((one.head.clone(), one.resource.clone(), one.component.clone(), one.cluster.clone(), pools))

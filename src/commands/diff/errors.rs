@@ -1,8 +1,9 @@
 //! The errors that the new side has, and the old one had not.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::pairing;
 use super::side::Side;
@@ -45,7 +46,7 @@ pub(super) fn drop_old_errors(triaged: &mut Triaged, old: &Side, new: &Side) {
         side.snapshot.all_facts().map(|facts| side.path_of(&facts.source).to_owned()).collect::<HashSet<_>>()
     };
     let in_both = &paths(old) & &paths(new);
-    let mut successors = HashMap::new();
+    let mut successors = HashMap::default();
     let pairs =
         [pairing::pair(&old.objects(), &new.objects()), pairing::pair(&old.written_objects(), &new.written_objects())];
     for (before, after) in pairs.into_iter().flatten() {
@@ -65,7 +66,7 @@ pub(super) fn drop_old_errors(triaged: &mut Triaged, old: &Side, new: &Side) {
         Holder::Object(_) => Identity::within_object(error),
         Holder::File(_) | Holder::Moved => Identity::of(error),
     };
-    let mut had: HashMap<Holder, Tally> = HashMap::new();
+    let mut had: HashMap<Holder, Tally> = HashMap::default();
     let before = old.snapshot.triage(old.errors(&new.setup.settings), &old.selection, None);
     for error in before.findings.iter().chain(&before.accepted) {
         let holder = holder(old, error);

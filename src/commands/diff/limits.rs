@@ -1,7 +1,9 @@
 //! What a comparison cannot see, as notes for the user.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::side::Side;
 use crate::build::terraform::module_versions;

@@ -1,11 +1,12 @@
 //! Which object of one snapshot is which of another.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::extract::Object;
 use crate::kube::Resource;
@@ -58,7 +59,7 @@ struct Namesakes<'a> {
 
 /// Pairs objects by group, kind, namespace and name, and namesakes by where they stand. The old one comes first.
 pub(super) fn pair<'a>(old: &[ObjectAt<'a>], new: &[ObjectAt<'a>]) -> Vec<(ObjectAt<'a>, ObjectAt<'a>)> {
-    let mut by_identity: HashMap<_, Namesakes> = HashMap::new();
+    let mut by_identity: HashMap<_, Namesakes> = HashMap::default();
     for (side, is_old) in [(old, true), (new, false)] {
         for one in side {
             let Some(identity) = one.identity() else { continue };
@@ -101,11 +102,11 @@ impl<'a> Namesakes<'a> {
         key: impl Fn(ObjectAt<'a>) -> K,
         pairs: &mut Vec<(ObjectAt<'a>, ObjectAt<'a>)>,
     ) {
-        let mut waiting: HashMap<K, Vec<ObjectAt>> = HashMap::new();
+        let mut waiting: HashMap<K, Vec<ObjectAt>> = HashMap::default();
         for old in self.old.iter().rev() {
             waiting.entry(key(*old)).or_default().push(*old);
         }
-        let mut taken = HashSet::new();
+        let mut taken = HashSet::default();
         for new in std::mem::take(&mut self.new) {
             match waiting.get_mut(&key(new)).and_then(Vec::pop) {
                 Some(old) => {
@@ -132,7 +133,7 @@ impl<'a> Namesakes<'a> {
             }
         }
         candidates.sort();
-        let (mut old_taken, mut new_taken) = (HashSet::new(), HashSet::new());
+        let (mut old_taken, mut new_taken) = (HashSet::default(), HashSet::default());
         for (_, old_at, new_at) in candidates {
             if !old_taken.contains(&old_at) && new_taken.insert(new_at) {
                 old_taken.insert(old_at);

@@ -1,8 +1,8 @@
 //! Judges each workload that both sides have, in each cluster that it goes to.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::pairing::ObjectAt;
@@ -44,7 +44,7 @@ pub(super) fn judge(old: &Side, new: &Side, pairs: &[(ObjectAt, ObjectAt)]) -> J
         })
         .collect();
     pairs.sort_by_key(|(_, after)| (after.path, after.variant, &after.object.source.file().shown, after.object.span));
-    let mut destinations = HashMap::new();
+    let mut destinations = HashMap::default();
     for (side, one) in pairs.iter().flat_map(|(before, after)| [(old, before), (new, after)]) {
         destinations
             .entry(key(one))

@@ -1,8 +1,8 @@
 //! The rows that taintlint comes with, and which hold for a kind.
 
-use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
+use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
 use super::Row;
@@ -38,7 +38,7 @@ static CUSTOM: LazyLock<Vec<Custom>> = LazyLock::new(|| {
 });
 
 static CUSTOM_BY_DOMAIN: LazyLock<HashMap<Option<&str>, Vec<&Custom>>> = LazyLock::new(|| {
-    let mut index: HashMap<_, Vec<_>> = HashMap::with_capacity(CUSTOM.len());
+    let mut index: HashMap<_, Vec<_>> = HashMap::default();
     for custom in CUSTOM.iter() {
         index.entry(custom.group().map(domain)).or_default().push(custom);
     }

@@ -1,8 +1,9 @@
 //! The literals of a program that say where pods run, or which taints nodes have.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::constructor;
 use super::script::read_manifests;
@@ -23,7 +24,7 @@ const MAX_BYTES: usize = 1 << 20;
 /// handles them, as a controller does, need not be parsed.
 pub(crate) fn may_have_literals(text: &str) -> bool {
     let is_key = |word: &str| {
-        text.match_indices(word).any(|(at, _)| {
+        memchr::memmem::find_iter(text.as_bytes(), word).any(|at| {
             let after = text[at + word.len()..].trim_start_matches(['"', '\'', ' ', '+']);
             after.starts_with([':', '=']) && !after.starts_with("==")
         })
@@ -54,7 +55,7 @@ pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
     let mut documents: Vec<_> = literals.iter().filter_map(|literal| Some((document_of(literal)?, literal))).collect();
     // A constant is read where it is used, since more is known there.
     documents.sort_by_cached_key(|((role, document), _)| (*role, Reverse(placing_parts(document).len())));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for ((role, mut document), literal) in documents {
         if role == Role::List {
             let list = &mut document.members_mut()[0].value;

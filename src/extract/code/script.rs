@@ -1,6 +1,9 @@
 //! The commands and the heredocs of a script, and the scripts in the strings of a workflow or of user data.
 
-use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use memchr::memmem::Finder;
 
 use super::command::{self, COMMANDS};
 use crate::extract::document::Reader;
@@ -16,12 +19,16 @@ const MAX_NESTING: usize = 3;
 
 /// Whether a text installs a chart, or has a command or a flag for taints.
 fn has_command(text: &str) -> bool {
-    let after = |word: &'static str| text.match_indices(word).map(move |(at, _)| &text[at + word.len()..]);
+    static FINDERS: LazyLock<[Finder; 3]> = LazyLock::new(|| ["helm", "HELM", "taint"].map(Finder::new));
+    let [helm, variable, taint] = &*FINDERS;
+    let after = |word: &'static Finder| word.find_iter(text.as_bytes()).map(|at| &text[at + word.needle().len()..]);
     let starts = |rest: &str, words: &[&str]| {
         words.iter().any(|word| rest.trim_start_matches([')', '}', '"', ' ']).starts_with(word))
     };
-    after("helm").chain(after("HELM")).any(|rest| starts(rest, &["install", "upgrade", "--kube", "-n ", "--namespace"]))
-        || ["-taint", " taint "].iter().any(|word| text.contains(word))
+    let is_command_or_flag =
+        |at: usize| text[..at].ends_with('-') || text[..at].ends_with(' ') && text[at..].starts_with("taint ");
+    after(helm).chain(after(variable)).any(|rest| starts(rest, &["install", "upgrade", "--kube", "-n ", "--namespace"]))
+        || taint.find_iter(text.as_bytes()).any(is_command_or_flag)
 }
 
 pub(crate) fn may_have_commands(text: &str) -> bool {
@@ -68,7 +75,7 @@ pub(in crate::extract) fn read_script(script: &Location, is_one_line: bool, dept
     let all = || documents.iter().flatten();
     // A script that only makes clusters for its tests would add many that say nothing.
     let has_taints = mentions_lists(script.text());
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for (at, (command, document)) in commands.iter().zip(&documents).enumerate().rev() {
         let input = command.heredoc.as_ref().map(|heredoc| (heredoc.lines, &heredoc.holes));
         let document = document.as_ref().and_then(|document| match document.text_at("kind")? {

@@ -1,8 +1,9 @@
 //! The tables of the page as data. What a row or a column says stands once, so a cell is one number. `dom.js` has the
 //! same types.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::verdict::{Line, Verdict, Verdicts, line};

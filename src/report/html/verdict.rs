@@ -1,7 +1,6 @@
 //! Whether a workload runs on a pool, as a cell shows it. Many cells share one verdict.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::commands::place::{Fit, Placement};

@@ -1,6 +1,6 @@
 //! What the names of a program stand for, as far as its own file says so beyond doubt.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::parse::{Expr, Form};
 use crate::source::Span;

@@ -1,6 +1,6 @@
 //! The values of a program's literals. What is no literal and no constant is unknown.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Program;
 use super::constants::Constants;

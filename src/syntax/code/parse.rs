@@ -101,6 +101,9 @@ impl Lowering<'_> {
     /// The named children of `node`, without comments and types. In Jsonnet a suffix is a sibling of what it follows.
     fn parts(&self, node: Node, depth: usize) -> Vec<Expr> {
         let (mut parts, mut suffixes) = (Vec::<Expr>::new(), 0);
+        if node.named_child_count() == 0 {
+            return parts;
+        }
         for child in node.named_children(&mut node.walk()).filter(|_| depth < MAX_DEPTH) {
             let form = match child.kind() {
                 "type" | "type_annotation" | "type_arguments" | "visibility" | "decorators" => continue,

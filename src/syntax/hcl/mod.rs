@@ -10,4 +10,6 @@ mod template;
 
 pub(crate) use ast::{Attribute, Block, Body, Expr, For, Form, Literal, Operator, Part, Step};
 pub(crate) use file::{File, Item};
+#[cfg(test)]
+pub(crate) use parse::compare_template_readers;
 pub(crate) use parse::{Error, template as parse_template};

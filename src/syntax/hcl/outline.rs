@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use crate::source::{Span, line_end};
+use crate::syntax::bytes::{byte_table, leading_spaces};
 
 /// What the scan is inside of.
 #[derive(Clone, Copy)]
@@ -13,10 +14,14 @@ enum Context<'t> {
     Heredoc(&'t str),
 }
 
+/// For each byte, whether it is one of a name or a number, or else a blank.
+const IS_OF_WORDS: [bool; 256] = byte_table(b" _-.abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+
 /// Calls `visit` for each byte of code but blanks, with its offset and the number of brackets and strings around it. Of
-/// a string or a heredoc it sees the first byte, and the code in its interpolations.
+/// a run of words and of a string or a heredoc it sees the first byte, and it sees the code in interpolations.
 pub(super) fn for_each_code_byte(text: &str, mut visit: impl FnMut(usize, u8, usize)) {
     let (bytes, mut at, mut open) = (text.as_bytes(), 0, Vec::new());
+    let words_at = |at: usize| bytes[at..].iter().take_while(|byte| IS_OF_WORDS[usize::from(**byte)]).count();
     while let Some(&byte) = bytes.get(at) {
         let (here, next) = (at, bytes.get(at + 1).copied().unwrap_or_default());
         at += 1;
@@ -29,12 +34,12 @@ pub(super) fn for_each_code_byte(text: &str, mut visit: impl FnMut(usize, u8, us
                 }
                 (Context::Quotes, b'"' | b'\n', _) => _ = open.pop(),
                 (Context::Heredoc(word), b'\n', _) if text[at..line_end(text, at)].trim() == word => _ = open.pop(),
-                _ => {}
+                _ => at += words_at(at),
             }
             continue;
         }
         match (byte, next) {
-            (b' ' | b'\t' | b'\r', _) => {}
+            (b' ' | b'\t' | b'\r', _) => at += leading_spaces(&bytes[at..]),
             (b'#', _) | (b'/', b'/') => at = line_end(text, here),
             (b'/', b'*') => {
                 at = memmem::find(&bytes[here + 2..], b"*/").map_or(bytes.len(), |distance| here + distance + 4)
@@ -52,6 +57,7 @@ pub(super) fn for_each_code_byte(text: &str, mut visit: impl FnMut(usize, u8, us
                         at = line_end(text, here);
                         open.push(Context::Heredoc(text[here + 2..at].trim_start_matches('-').trim()));
                     }
+                    _ if IS_OF_WORDS[usize::from(byte)] => at += words_at(at),
                     _ => {}
                 }
             }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use hcl_edit::expr::{Expression, ForExpr, ObjectKey, TraversalOperator, UnaryOperator};
 use hcl_edit::{Span as _, parser, structure, template};
 
@@ -43,7 +43,7 @@ fn body(text: &str, offset: u32, depth: usize) -> Result<Body, Error> {
     /// Stands before a part of an object, to make an attribute of it.
     const OPENING: &str = "a={";
 
-    let (Prepared { text: prepared, large_objects }, members) = (prepare(text), RefCell::new(HashMap::new()));
+    let (Prepared { text: prepared, large_objects }, members) = (prepare(text), RefCell::new(HashMap::default()));
     let lowering = Lowering { large_objects: Some(&members), ..Lowering::new(text, Offset::At(offset)) };
     for parts in large_objects {
         if depth >= MAX_NESTING {
@@ -68,6 +68,17 @@ fn body(text: &str, offset: u32, depth: usize) -> Result<Body, Error> {
 /// A whole text as a template, as for `templatefile`.
 pub(crate) fn template(text: &str) -> Result<Vec<Part>, Error> {
     Lowering::new(text, Offset::At(0)).template()
+}
+
+/// Whether a template can be read by lines. It panics if the parser has something else to say of the whole.
+#[cfg(test)]
+pub(crate) fn compare_template_readers(text: &str) -> bool {
+    let lowering = Lowering::new(text, Offset::At(0));
+    let by_lines = lowering.template_by_lines();
+    by_lines
+        .iter()
+        .for_each(|parts| assert_eq!(format!("{parts:?}"), format!("{:?}", lowering.whole_template().unwrap())));
+    by_lines.is_some()
 }
 
 /// OpenTofu lets the last of two equal keys count, where the parser refuses. So the parser gets a text in which the
@@ -105,6 +116,27 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn template(self) -> Result<Vec<Part>, Error> {
+        self.template_by_lines().map_or_else(|| self.whole_template(), Ok)
+    }
+
+    /// The parser is slow on literal text, which most lines are. `None` if a line is no template by itself, as one that
+    /// opens a directive is not.
+    fn template_by_lines(self) -> Option<Vec<Part>> {
+        let mut tokens = Vec::new();
+        for line in self.text.split_inclusive('\n') {
+            let span = Span::of(line, self.text);
+            if line.contains('{') {
+                let parsed = parser::parse_template(line).ok()?;
+                Self::new(line, self.offset.advanced(span.start)).tokens(&parsed, Layout::Lines, &mut tokens);
+            } else {
+                let literal = Literal { text: line.into(), span: self.offset.locate(span) };
+                tokens.push((Token::Literal(literal), template::Strip::None));
+            }
+        }
+        Some(assemble(tokens, Layout::Lines))
+    }
+
+    fn whole_template(self) -> Result<Vec<Part>, Error> {
         let parsed = parser::parse_template(self.text).map_err(|error| self.error(&error))?;
         Ok(self.parts(&parsed, Layout::Lines))
     }

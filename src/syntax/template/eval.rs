@@ -1,8 +1,8 @@
 //! Goes through a template. Where a condition is unknown it takes each branch, and keeps what they have in common.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use gotmpl::parse::{BranchNode, CommandNode, Expr, ListNode, Node, Number, PipeNode, Pos, SmolStr};
 
 use super::parse::Template;

@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
-use granit_parser::Tag;
+use foldhash::HashSet;
 
 use super::Document;
 use super::tree::{Kind, MERGED, Record, Style, Tree};
@@ -78,7 +77,7 @@ impl<'t> Builder<'t> {
             records: Vec::with_capacity(guess),
             links: Vec::with_capacity(guess),
             decoded: String::new(),
-            aliased: HashSet::new(),
+            aliased: HashSet::default(),
             roots: Vec::new(),
             trails: OnceCell::new(),
             template: None,
@@ -105,11 +104,12 @@ impl<'t> Builder<'t> {
     }
 
     #[expect(clippy::ptr_arg, reason = "a borrowed value is a slice of the text, and is stored as a range of it")]
+    /// `tag` is the kind that its tag gives it.
     pub(super) fn scalar(
         &mut self,
         value: &Cow<str>,
         style: Style,
-        tag: Option<&Tag>,
+        tag: Option<Kind>,
         mut span: Span,
         anchor: usize,
     ) -> Result<(), Cause> {
@@ -120,11 +120,7 @@ impl<'t> Builder<'t> {
         } else if matches!(style, Style::Literal | Style::Folded) {
             span.end = span.start + text.get(span.range()).unwrap_or_default().trim_ascii_end().len() as u32;
         }
-        let kind = match tag.map(Tag::core_suffix) {
-            Some(Some("int" | "float" | "bool" | "null")) => Kind::Untyped,
-            None if style == Style::Plain => Kind::Untyped,
-            _ => Kind::String,
-        };
+        let kind = tag.unwrap_or(if style == Style::Plain { Kind::Untyped } else { Kind::String });
         let (content, is_decoded) = match value {
             _ if omitted => (span, false),
             Cow::Borrowed(part) if text.as_bytes().as_ptr_range().contains(&part.as_ptr()) => {

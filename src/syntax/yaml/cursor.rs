@@ -4,6 +4,7 @@
 
 use super::tree::Style;
 use crate::source::Span;
+use crate::syntax::bytes::{byte_table, leading_spaces};
 
 /// A scalar as it is written.
 #[derive(Clone, Copy)]
@@ -13,13 +14,15 @@ pub(super) struct Scalar {
     pub style: Style,
     /// Its value is its text, between the quotes if it has any.
     pub is_verbatim: bool,
-    /// Where it starts, with the header of a block.
+    /// Where it starts, with the header of a block or the tag of a key.
     pub start: u32,
+    /// It follows a tag that makes a string of it.
+    pub is_tagged: bool,
 }
 
 impl Scalar {
     fn new(start: usize, end: usize, style: Style, is_verbatim: bool) -> Self {
-        Self { span: Span::new(start, end), style, is_verbatim, start: start as u32 }
+        Self { span: Span::new(start, end), style, is_verbatim, start: start as u32, is_tagged: false }
     }
 
     /// The null behind a colon.
@@ -33,20 +36,11 @@ impl Scalar {
     }
 }
 
-/// For each byte, whether it is one of `bytes`.
-const fn table(mut bytes: &[u8]) -> [bool; 256] {
-    let mut table = [false; 256];
-    while let [byte, rest @ ..] = bytes {
-        (table[*byte as usize], bytes) = (true, rest);
-    }
-    table
-}
-
 /// What no plain scalar starts with.
-const INDICATORS: [bool; 256] = table(b"\0\n\t ,[]{}#&*!|>'\"%@`?");
+const INDICATORS: [bool; 256] = byte_table(b"\0\n\t ,[]{}#&*!|>'\"%@`?");
 /// What may end a plain scalar.
-const STOPS_IN_BLOCK: [bool; 256] = table(b"\n\t:#");
-const STOPS_IN_FLOW: [bool; 256] = table(b"\n\t:#,[]{}");
+const STOPS_IN_BLOCK: [bool; 256] = byte_table(b"\n\t:#");
+const STOPS_IN_FLOW: [bool; 256] = byte_table(b"\n\t:#,[]{}");
 
 pub(super) struct Cursor<'t> {
     text: &'t str,
@@ -89,8 +83,8 @@ impl<'t> Cursor<'t> {
     }
 
     /// `None` unless it starts on this line.
-    pub(super) fn column_of(&self, span: Span) -> Option<usize> {
-        (span.start as usize).checked_sub(self.line)
+    pub(super) fn column_of(&self, scalar: Scalar) -> Option<usize> {
+        (scalar.start as usize).checked_sub(self.line)
     }
 
     fn is_blank_at(&self, at: usize) -> bool {
@@ -117,7 +111,7 @@ impl<'t> Cursor<'t> {
     }
 
     pub(super) fn skip_spaces(&mut self) {
-        self.at += self.rest().iter().take_while(|byte| **byte == b' ').count();
+        self.at += leading_spaces(self.rest());
     }
 
     /// To the first byte of the next line that is no space.
@@ -172,6 +166,12 @@ impl<'t> Cursor<'t> {
         let is_stop = |byte: u8| byte == b' ' || stops[usize::from(byte)];
         match *self.rest() {
             [b'"' | b'\'', ..] => self.quoted(outer),
+            // yq writes each merge key so.
+            [b'!', ..] if self.rest().starts_with(b"!!merge <<: ") && self.byte_at(self.at.wrapping_sub(1)) == b' ' => {
+                let start = self.at as u32;
+                self.at += "!!merge <<".len();
+                Some(Scalar { start, is_tagged: true, ..Scalar::new(self.at - 2, self.at, Style::Plain, true) })
+            }
             [] | [b'-' | b':'] | [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] => None,
             [b'-' | b':', next, ..] if is_stop(next) => None,
             [first, ..] if INDICATORS[usize::from(first)] => None,
@@ -241,6 +241,16 @@ impl<'t> Cursor<'t> {
             }
             is_verbatim = false;
         }
+    }
+
+    /// A block that follows `!!binary`, as Python writes bytes.
+    pub(super) fn binary(&mut self, outer: usize) -> Option<Scalar> {
+        self.at += "!!binary ".len();
+        Some(Scalar { is_tagged: true, ..self.block_scalar(outer)? })
+    }
+
+    pub(super) fn is_at_binary(&self) -> bool {
+        self.rest().starts_with(b"!!binary |")
     }
 
     /// The cursor is at its `|` or `>`, and goes to the next content.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
 use super::build::{Builder, Cause};
 use super::cursor::Scalar;
@@ -59,6 +59,10 @@ fn style_of(style: ScalarStyle) -> Style {
     }
 }
 
+fn kind_of(tag: &Tag) -> Kind {
+    if matches!(tag.core_suffix(), Some("int" | "float" | "bool" | "null")) { Kind::Untyped } else { Kind::String }
+}
+
 /// The documents of a text that can be read.
 pub(crate) fn trees(text: &str) -> impl Iterator<Item = Tree<'_>> {
     split(text).into_iter().filter_map(|document| parse(&document).ok())
@@ -105,7 +109,7 @@ fn read_events<'t>(document: &Document<'t>) -> Result<Tree<'t>, Error> {
         let span = span.byte_range().map_or(Span::default(), |range| Span::new(range.start, range.end));
         let taken = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                builder.scalar(&value, style_of(style), tag.as_deref(), span, anchor_id)
+                builder.scalar(&value, style_of(style), tag.as_deref().map(kind_of), span, anchor_id)
             }
             Event::SequenceStart { style, anchor_id, .. } => builder.open(Kind::List, layout(style), anchor_id, span),
             Event::MappingStart { style, anchor_id, .. } => builder.open(Kind::Map, layout(style), anchor_id, span),
@@ -154,7 +158,7 @@ impl Sink for Builder<'_> {
     fn value(&mut self, value: Scalar, anchor: usize) -> Option<()> {
         let text =
             value.verbatim(self.text).map(Cow::Borrowed).or_else(|| decoded(value, self.text).map(Cow::Owned))?;
-        self.scalar(&text, value.style, None, value.span, anchor).ok()
+        self.scalar(&text, value.style, value.is_tagged.then_some(Kind::String), value.span, anchor).ok()
     }
 
     fn alias(&mut self, anchor: usize, span: Span) -> Option<()> {

@@ -1,8 +1,8 @@
 //! What can be told for sure of a document without parsing it.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 

@@ -56,7 +56,7 @@ impl Sink for Pruner<'_> {
         self.depth += 1;
         let key = std::mem::take(&mut self.key);
         if self.cut.is_some() {
-            return (anchor == 0).then_some(());
+            return Some(());
         } else if self.object.is_some() && anchor == 0 && (self.pruning.is_unread)(key) {
             self.cut = Some(self.depth);
         }
@@ -93,7 +93,7 @@ impl Sink for Pruner<'_> {
         let (key, text) = (std::mem::take(&mut self.key), self.builder.text);
         if self.cut.is_some() {
             self.builder.pass_over(value.span);
-            return (anchor == 0 && !(self.pruning.is_wanted_value)(&text[value.span.range()])).then_some(());
+            return (!(self.pruning.is_wanted_value)(&text[value.span.range()])).then_some(());
         }
         let is_of_object = self.depth == 1 || self.depth == ITEM_DEPTH && self.is_in_items;
         if key == "kind" && is_of_object && value.verbatim(text).is_some_and(self.pruning.is_for_kind) {

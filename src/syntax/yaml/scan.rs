@@ -75,8 +75,8 @@ impl<S: Sink> Scanner<'_, '_, S> {
 
     /// The cursor is at the end of its first `key`.
     fn map(&mut self, mut key: Scalar, anchor: usize) -> Option<()> {
-        let column = self.cursor.column_of(key.span)?;
-        self.open(Kind::Map, Style::Block, anchor, Span { end: key.span.start, ..key.span })?;
+        let column = self.cursor.column_of(key)?;
+        self.open(Kind::Map, Style::Block, anchor, Span { start: key.start, end: key.start })?;
         loop {
             self.key(key)?;
             self.value(Lead::Key, column)?;
@@ -127,6 +127,10 @@ impl<S: Sink> Scanner<'_, '_, S> {
             b'-' if self.cursor.is_at_dash() => return may_be_block.then(|| self.list(anchor, false))?,
             b'|' | b'>' if !has_own_line => {
                 let block = self.cursor.block_scalar(outer)?;
+                return self.sink.value(block, anchor);
+            }
+            b'!' if !has_own_line && self.cursor.is_at_binary() => {
+                let block = self.cursor.binary(outer)?;
                 return self.sink.value(block, anchor);
             }
             b'[' | b'{' => self.flow_collection(anchor, outer)?,

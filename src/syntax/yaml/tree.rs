@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Document, Type, split};
 use crate::source::{Span, line_start};
@@ -250,7 +251,7 @@ impl<'t> Node<'t> {
             pairs[..at].iter().any(|earlier| length(earlier) == length(pair) && earlier.name() == pair.name())
         };
         if pairs.len() > FEW || pairs.iter().enumerate().any(is_repeated) {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             pairs.reverse();
             pairs.retain(|pair| seen.insert(pair.name()));
             pairs.reverse();
@@ -260,7 +261,7 @@ impl<'t> Node<'t> {
 
     /// For each key that is written more than once, where it stands.
     pub(crate) fn repeated_keys(self) -> HashMap<&'t str, Vec<Span>> {
-        let mut keys: HashMap<_, Vec<_>> = HashMap::new();
+        let mut keys: HashMap<_, Vec<_>> = HashMap::default();
         for pair in self.written_pairs().filter(|pair| !pair.is_merged) {
             keys.entry(pair.name()).or_default().push(pair.key.span());
         }

@@ -1,8 +1,8 @@
 //! The workloads that a row of the catalogue says a chart makes of some values.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::unread;
@@ -39,7 +39,7 @@ pub(crate) struct Pods<'a> {
 impl Known<'_> {
     pub(crate) fn pods(&self) -> Vec<Pods<'_>> {
         // Either of two switches may bring the same one.
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut installed: Vec<_> = self.row.workloads.iter().filter(|workload| self.is_installed(workload)).collect();
         installed.retain(|workload| seen.insert((&workload.kind, &workload.name)));
         if self.is_approximate {

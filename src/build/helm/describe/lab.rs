@@ -1,8 +1,9 @@
 //! Renders one chart again and again, and tells which pods come of it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use crate::build::helm::Chart;

@@ -1,6 +1,8 @@
 //! Resources and module calls: their instances, their arguments and what they export.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::state::{Instance, Object};
 use super::{Evaluator, Inputs};
@@ -99,7 +101,7 @@ impl<'a> Evaluator<'a> {
         if let Err(stop) = self.spend(20) {
             return stop.into();
         }
-        self.objects.push(Object { definitions, scope, callee: None, arguments: HashMap::new(), inputs: None });
+        self.objects.push(Object { definitions, scope, callee: None, arguments: HashMap::default(), inputs: None });
         Value::from(Kind::Object(self.objects.len() - 1)).at(definitions.first().map(|first| first.head()))
     }
 
@@ -188,7 +190,7 @@ impl<'a> Evaluator<'a> {
         if self.instances.len() >= MAX_INSTANCES {
             return Err(too_many());
         }
-        self.instances.push(Instance { module, inputs: Inputs::Call(object), memo: HashMap::new() });
+        self.instances.push(Instance { module, inputs: Inputs::Call(object), memo: HashMap::default() });
         Ok(*self.objects[object].callee.insert(self.instances.len() - 1))
     }
 

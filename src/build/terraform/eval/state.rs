@@ -1,8 +1,10 @@
 //! What has been evaluated so far, and how much more may be.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use crate::build::terraform::library::Library;
 use crate::build::terraform::module::{Definition, Module};
@@ -113,7 +115,7 @@ impl<'a> Evaluator<'a> {
         module: &'a Module<'a>,
         inputs: Inputs<'a>,
     ) -> Self {
-        let instances = vec![Instance { module, inputs, memo: HashMap::new() }];
+        let instances = vec![Instance { module, inputs, memo: HashMap::default() }];
         Self {
             library,
             files,
