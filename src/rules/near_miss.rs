@@ -30,7 +30,7 @@ pub(super) fn is_slip(written: &str, meant: &str) -> bool {
 /// must be right, and the shorter the other is, the less it may differ.
 pub(super) fn near(key: &str) -> Option<&'static WellKnown> {
     fn parts(key: &str) -> (&str, &str) {
-        key.split_once(['/']).unwrap_or(("", key))
+        key.bytes().position(|byte| byte == b'/').map_or(("", key), |at| (&key[..at], &key[at + 1..]))
     }
     if well_known::find(key).is_some() {
         return None;

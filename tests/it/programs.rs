@@ -205,3 +205,38 @@ fn a_program_that_cannot_be_read_is_listed_and_is_no_error() {
     let deep = format!("f({{tolerations: {}{}}})", "[".repeat(20_000), "]".repeat(20_000));
     assert!(Project::new().with("a.ts", deep).run("check").code < 2);
 }
+
+/// A module with carriage returns is parsed whole, and any other without the functions that say nothing.
+#[test]
+fn a_module_says_the_same_without_its_other_functions() {
+    const STATEMENTS: [&str; 14] = [
+        "ENTRIES = [{'key': 'other', 'operator': 'Exists'}]",
+        "ENTRIES: list = [\n{'key': 'other', 'operator': 'exists'},\n]",
+        "EFFECT = 'NoSchedul'",
+        "log = logging.getLogger()",
+        "def a():\n    ENTRIES.append(more())",
+        "def b():\n    global EFFECT\n    EFFECT += 'e'",
+        "def c(x):\n    log.info(x)\n\n# end",
+        "def d():\n    return '''\ndef e():\nlast'''",
+        "@decorated\nasync def f():\n    pass",
+        "def g():\n    run(node_selector={'pool': 'gpu'}, tolerations=ENTRIES)",
+        "def h():\n    V1Toleration(key='a', effect=EFFECT)",
+        "def i():\n    V1DaemonSet(spec={'template': {'spec': {'containers': []}}})",
+        "def j():\n    return \"\"\"\nkind: Pod\ndef k():\ntolerations: [{effect: a}]\n\"\"\"",
+        "class L:\n    def m(self):\n        pass",
+    ];
+    let (mut rng, mut found) = (crate::generate::rng(), 0);
+    let project = Project::new().with("pool.yaml", gpu_pool());
+    for _ in 0..60 {
+        let mut statements = rng.choose_multiple(STATEMENTS, 8);
+        rng.shuffle(&mut statements);
+        let module = statements.join("\n") + "\n";
+        let [shortened, whole] = [module.clone(), module.replace('\n', "\r\n")].map(|module| {
+            project.write("a.py", module);
+            project.check("").places()
+        });
+        assert_eq!(shortened, whole, "{module}");
+        found += whole.len();
+    }
+    assert!(found > 20, "{found}");
+}

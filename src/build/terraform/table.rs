@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
+
 use super::address::Address;
 use super::module::Definition;
 use crate::source::{self, Arrival, Source};
@@ -11,6 +13,15 @@ use crate::syntax::hcl::{Attribute, Body, File, Item};
 static TABLE: LazyLock<File> = LazyLock::new(|| {
     let file = source::File::new(Path::new("terraform.hcl"), Arrival::Named);
     File::new(&Source::new(file, include_str!("../../../rules/data/terraform.hcl").into()))
+});
+
+/// For each kind of block, each label with its row, in their order.
+static LABELS: LazyLock<HashMap<&str, Vec<(&str, TableRow)>>> = LazyLock::new(|| {
+    let mut labels = HashMap::<_, Vec<_>>::default();
+    for item in &TABLE.items {
+        labels.entry(item.word(0)).or_default().extend((1..item.words.len()).map(|at| (item.word(at), TableRow(item))));
+    }
+    labels
 });
 
 /// A block of the table.
@@ -35,11 +46,7 @@ impl TableRow {
     /// A label that ends in `*` is for all that start as it does.
     pub(super) fn find(kind: &str, name: &str) -> Option<Self> {
         let is_for = |label: &str| label.strip_suffix('*').map_or(label == name, |start| name.starts_with(start));
-        TABLE
-            .items
-            .iter()
-            .find(|item| item.word(0) == kind && item.words[1..].iter().any(|label| is_for(label)))
-            .map(Self)
+        LABELS.get(kind)?.iter().find(|(label, _)| is_for(label)).map(|(_, row)| *row)
     }
 
     pub(super) fn body(self) -> &'static Body {

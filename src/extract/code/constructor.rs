@@ -24,6 +24,15 @@ struct Constructor {
 static ALL: LazyLock<Vec<Constructor>> =
     LazyLock::new(|| serde_json::from_str(embedded!("constructors")).expect("a test reads the constructors"));
 
+/// Whether `code` may call any of them.
+pub(super) fn is_called_in(code: &str) -> bool {
+    let is_known = |callee: &str| ALL.iter().flat_map(|row| &row.names).any(|name| name == callee);
+    let is_of_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut callees =
+        code.split('(').filter_map(|before| before.trim_end().rsplit(|letter| !is_of_name(letter)).next());
+    callees.any(|callee| is_known(callee) || callee.contains('_') && is_known(&camel_case(callee)))
+}
+
 /// What `callee` makes of `arguments`, if a row knows it. `id` is what the program calls that.
 pub(super) fn object(callee: &str, id: Option<&Yaml>, arguments: &Yaml) -> Option<Yaml> {
     let is_called = |name: &String| match name.contains(['/', ':']) {

@@ -33,6 +33,15 @@ pub(crate) fn may_have_literals(text: &str) -> bool {
         && ["ffect", "aints", "olerations", "OLERATIONS", "AINTS", "Toleration"].into_iter().any(is_key)
 }
 
+/// Whether a literal in a part of a program may be a list, a selector, an object or a pool.
+fn may_say_something(code: &str) -> bool {
+    let lower = code.to_ascii_lowercase();
+    ["tolerat", "taint", "selector", "affinity", "daemonset", "apiversion", "api_version"]
+        .iter()
+        .any(|word| lower.contains(word))
+        || constructor::is_called_in(code)
+}
+
 pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
     let source = facts.source.clone();
     let mut skip = |span, why: &str| {
@@ -42,7 +51,7 @@ pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
     if source.text().len() > MAX_BYTES {
         return skip(Span::default(), "it is past the limit of 1 MiB for a program");
     }
-    let program = match code::parse(source.text(), grammar) {
+    let program = match code::parse(source.text(), grammar, may_say_something) {
         Ok(program) => program,
         Err(span) => return skip(span, &format!("it does not parse at line {}", source.at(span).region().start.line)),
     };

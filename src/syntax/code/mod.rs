@@ -2,6 +2,7 @@
 //! only user of tree-sitter.
 
 mod constants;
+mod functions;
 mod literals;
 mod parse;
 

@@ -1,6 +1,8 @@
 //! The trees of four grammars to one small tree of expressions.
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Point, Range};
+
+use super::functions::unwanted_functions;
 
 use crate::source::{Grammar, Span};
 
@@ -51,8 +53,15 @@ pub(super) enum Form {
     Other,
 }
 
-/// `Err` holds the first place that does not parse.
-pub(crate) fn parse(text: &str, grammar: Grammar) -> Result<Program, Span> {
+/// `Err` holds the first place that does not parse. A function may be left out unless `is_wanted` holds for its text.
+pub(crate) fn parse(text: &str, grammar: Grammar, is_wanted: impl Fn(&str) -> bool) -> Result<Program, Span> {
+    let unwanted = if grammar == Grammar::Python { unwanted_functions(text, is_wanted) } else { Vec::new() };
+    let shortened = (!unwanted.is_empty()).then(|| parse_without(&unwanted, text, grammar).ok()).flatten();
+    shortened.map_or_else(|| parse_without(&[], text, grammar), Ok)
+}
+
+/// Each of `gaps` is whole lines.
+fn parse_without(gaps: &[Span], text: &str, grammar: Grammar) -> Result<Program, Span> {
     let language = match grammar {
         Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         Grammar::Python => tree_sitter_python::LANGUAGE,
@@ -61,6 +70,15 @@ pub(crate) fn parse(text: &str, grammar: Grammar) -> Result<Program, Span> {
     };
     let mut parser = Parser::new();
     parser.set_language(&language.into()).expect("the grammars are made for this version");
+    let starts = [0].into_iter().chain(gaps.iter().map(|gap| gap.end as usize));
+    let ends = gaps.iter().map(|gap| gap.start as usize).chain([text.len()]);
+    // Only offsets are read from the tree, so a row need only grow with its offset.
+    let range = |(start_byte, end_byte)| {
+        let [start_point, end_point] = [start_byte, end_byte].map(|row| Point { row, column: 0 });
+        Range { start_byte, end_byte, start_point, end_point }
+    };
+    let ranges: Vec<_> = starts.zip(ends).map(range).collect();
+    parser.set_included_ranges(&ranges).expect("the gaps are in order");
     let tree = parser.parse(text, None).ok_or_else(Span::default)?;
     let mut node = tree.root_node();
     if node.has_error() {

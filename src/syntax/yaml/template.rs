@@ -16,7 +16,7 @@ pub(crate) fn has_placeholder(text: &str) -> bool {
         |rest: &str| rest.bytes().take_while(|byte| byte.is_ascii_uppercase() || *byte == b'_').count() > 1;
     is_encrypted(text)
         || tokens(text).next().is_some()
-        || text.contains(['{', '<', '$'])
+        || memchr::memchr3(b'{', b'<', b'$', text.as_bytes()).is_some()
             && (BRACKETS.iter().any(|(opener, _)| text.contains(opener))
                 || text.split('$').skip(1).any(|rest| rest.starts_with('(') || is_variable(rest)))
 }

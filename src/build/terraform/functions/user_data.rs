@@ -50,7 +50,8 @@ impl Found {
     fn read(&mut self, text: &Text) {
         let marks = ["bootstrap.sh", "Start-EKSBootstrap", "node.eks.aws", "--register-with-taints", "--node-labels"];
         self.joins |= is_bottlerocket(text.raw()) || marks.iter().any(|mark| text.raw().contains(mark));
-        for line in text.raw().lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        let may_say_something = |line: &&str| !line.starts_with('#') && (!line.is_ascii() || line.contains("--"));
+        for line in text.raw().lines().map(str::trim).filter(may_say_something) {
             // A hole may be more flags, unless it is the value of one.
             let is_loose =
                 |word: &&str| text::is_only_hole(word) && (line.to_lowercase().contains("kubelet") || *word == line);
