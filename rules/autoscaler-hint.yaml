@@ -6,6 +6,8 @@ explanation: |
   `node-template` tags (eksctl, kOps) or `capacity` annotations (Cluster API, OpenShift). It skips in
   silence one that it cannot parse, and believes one that is wrong. The pool then scales up for pods
   that cannot run there, or not for those that can.
+
+  With Cluster API, a taint in the annotation must also be one that the bootstrap template registers.
 bad: |
   apiVersion: eksctl.io/v1alpha5
   kind: ClusterConfig

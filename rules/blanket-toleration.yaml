@@ -7,7 +7,8 @@ explanation: |
   `tolerationSeconds`, it stays on a dead node for ever.
 
   DaemonSets and pods bound to one node are exempt. Tolerating those taints by name shows intent,
-  and is `info`.
+  and is `info`. So is a `system-` priority pod on the host's network, which has to start on a node
+  in any state.
 bad: |
   apiVersion: apps/v1
   kind: Deployment

@@ -7,6 +7,9 @@ explanation: |
   The DaemonSet selects the pool but does not tolerate its taint, so those nodes go without its
   logs, metrics or storage. Pools with the same taints share one finding. Cordons, pressure and
   start-up taints do not count, nor do virtual and Windows nodes.
+
+  The agents that the operators of Datadog, Dynatrace, NVIDIA and Rook start count as DaemonSets. A
+  device plugin is wanted only on the pools with its device, and JupyterHub's image puller on none.
 bad: |
   apiVersion: v1
   kind: Node

@@ -10,7 +10,8 @@ explanation: |
     nothing.
 
   - Node-essential (`system-node-critical`, or it mounts `cni/net.d` or `plugins_registry`): every
-    `NoSchedule` and every `NoExecute` taint.
+    `NoSchedule` and every `NoExecute` taint. A priority class that a chart or an operator sets by
+    default does not count.
 
   - Any other: the `critical-taints` setting, by default
     `node-role.kubernetes.io/control-plane:NoSchedule`, unless its affinity rules those nodes out.

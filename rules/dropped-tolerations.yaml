@@ -3,7 +3,7 @@ needs: probe
 summary: A chart's tolerations value does not reach its pods
 explanation: |
   The chart offers a tolerations value, but no template puts it on a pod, so setting it does
-  nothing. `--probe` finds this by rendering the chart with a marker in the value. A component that
+  nothing. `--probe` finds this by rendering the chart with a marker in the value. A workload that
   is switched off is no fault. A list that loses fields on the way, or one under `global` that skips
   a workload, is reported too.
 

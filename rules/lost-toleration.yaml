@@ -6,9 +6,9 @@ explanation: |
   After the change, its pods cannot be placed on nodes with that taint, and a `NoExecute` taint
   evicts them. With known nodes, the finding names those that it loses.
 
-  It is no loss if the taint leaves the known pools with the same change, or if a whole cluster has
-  no such taint. Where only a part of the cluster is known and lacks it, or the workload has
-  moved to other pools, the finding is an `info`.
+  It is no loss if the taint leaves the known pools with the same change, or if all the cluster's
+  pools are known and none has it. If the cluster may have other pools, or the workload has moved to
+  others, the finding is an `info`.
 before: |
   apiVersion: apps/v1
   kind: Deployment

@@ -8,8 +8,10 @@ explanation: |
   and a lenient client drops them. The usual cause is a wrong `nindent` in a chart. The same goes
   for the taints of a Node.
 
-  In a custom resource whose paths the kind table knows, it is a warning: the list is refused or
-  silently dropped, unless a later version of the operator has added that path.
+  In a custom resource it is a warning: the list is refused or silently dropped, unless a later version
+  of the operator has added that path. The right paths come from taintlint's table of kinds, or from
+  the CustomResourceDefinition if the repository has it. In any resource and in Helm values, a list
+  inside a container, under a doubled `spec` or beside a HelmRelease's `values` is reported too.
 bad: |
   apiVersion: v1
   kind: Pod

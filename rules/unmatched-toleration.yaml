@@ -8,9 +8,9 @@ explanation: |
   it has another effect. Kubernetes accepts it, and the pods never reach those nodes.
 
   A toleration that is near no taint, or whose list tolerates that taint anyway, may be for a pool that
-  is declared elsewhere. It is `info` in a whole cluster, unless its key is well known, and is left alone
-  in any other. A key is also held against the other keys of its repository and the well-known
-  ones, which takes no pool.
+  is declared elsewhere. If all the cluster's pools are known it is `info`, unless its key is well known;
+  otherwise it is left alone. A key is also compared with the other keys of its repository and the
+  well-known ones, which needs no pool.
 bad: |
   apiVersion: karpenter.sh/v1
   kind: NodePool

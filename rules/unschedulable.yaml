@@ -3,8 +3,9 @@ needs: cluster
 precedence: 9
 summary: A workload fits on no node of the cluster
 explanation: |
-  Its selector matches no node, or every node has a taint that it does not tolerate. This needs the
-  whole cluster, from `--cluster` or `cluster:`. Resources and pod affinity are not modelled.
+  Its selector matches no node, or every node has a taint that it does not tolerate. The rule
+  applies only where all the cluster's pools are known: from `--cluster`, `cluster:`, Terraform,
+  eksctl or kOps. Resources and pod affinity are not modelled.
 config: |
   cluster:
     - name: gpu

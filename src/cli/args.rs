@@ -349,7 +349,7 @@ pub(super) struct Surroundings {
     /// Read this clone, or folder of generated files, too; report only what bears on the paths. May be repeated
     #[arg(long, value_name = "PATH", value_parser = existing, conflicts_with = "isolated")]
     pub with: Vec<PathBuf>,
-    /// The whole cluster: nodes, NodePools or eksctl files, RuntimeClasses and Namespaces. May be repeated
+    /// All the cluster's nodes: a list of Nodes, NodePools or eksctl files, RuntimeClasses and Namespaces. May be repeated
     #[arg(long, value_name = "PATH")]
     pub cluster: Vec<PathBuf>,
     /// Judge only by this cluster, and leave out what goes to others

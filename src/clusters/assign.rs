@@ -1,6 +1,6 @@
 //! Which clusters the output of a build goes to.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -64,16 +64,18 @@ impl Assigner {
         let witnesses =
             self.witnesses.get(if is_in_scope(facts, &environment) { self.roots.scope_of(home) } else { home });
         let region = Arc::new(self.roots.region_of(facts.source.path()));
+        let control_plane = facts.control_plane.or_else(|| {
+            is_in_scope(facts, &environment).then(|| self.signs.nearest(environment.paths.first()?, &self.roots))?
+        });
+        let registry_of = |given: &Arc<Given>| {
+            self.registry.clone().unwrap_or_else(|| registered(&given.registry, build.admission_objects().iter()))
+        };
+        let (general_registry, witnesses) = (registry_of(&givens.general), witnesses.cloned().unwrap_or_default());
         for cluster in destination.iter_mut().flat_map(|choice| &mut choice.clusters) {
-            let given = cluster.name.as_ref().and_then(|name| givens.listed.get(name)).unwrap_or(&givens.general);
-            let registry =
-                self.registry.clone().unwrap_or_else(|| registered(&given.registry, build.admission_objects().iter()));
-            *cluster = cluster.with_registry(&registry);
-            (cluster.witnesses, cluster.region) = (witnesses.cloned().unwrap_or_default(), region.clone());
-            let nearest = || {
-                is_in_scope(facts, &environment).then(|| self.signs.nearest(environment.paths.first()?, &self.roots))?
-            };
-            cluster.control_plane = facts.control_plane.or_else(nearest).unwrap_or_default();
+            let listed = cluster.name.as_ref().and_then(|name| givens.listed.get(name)).map(registry_of);
+            *cluster = cluster.with_registry(listed.as_ref().unwrap_or(&general_registry));
+            (cluster.witnesses, cluster.region) = (witnesses.clone(), region.clone());
+            cluster.control_plane = control_plane.unwrap_or_default();
         }
         destination
     }
@@ -92,9 +94,14 @@ impl Assigner {
 
     /// The clusters that the user may mean by `name`.
     pub(crate) fn called(&self, name: &str, givens: &Givens) -> Vec<Cluster> {
+        self.called_from(None, name, givens)
+    }
+
+    /// The same among those that `file` may see.
+    fn called_from(&self, file: Option<&Path>, name: &str, givens: &Givens) -> Vec<Cluster> {
         match givens.listed.get(name) {
             Some(own) => own.clusters.clusters().map(|cluster| cluster.renamed(name)).collect(),
-            None => self.clusters(givens).map(|clusters| clusters.called(name)).unwrap_or_default(),
+            None => self.clusters(givens).map(|clusters| clusters.called(name, file)).unwrap_or_default(),
         }
     }
 
@@ -105,7 +112,7 @@ impl Assigner {
             entries.extend(settings.clusters.iter().filter(|entry| environment.cluster.as_ref() == Some(&entry.name)));
         }
         for entry in entries {
-            let mut clusters = self.called(&entry.name, givens);
+            let mut clusters = self.called_from(Some(environment.home.path()), &entry.name, givens);
             // A given cluster without a name may be any of those that are listed.
             if clusters.is_empty() && givens.general.clusters.is_empty() {
                 clusters.push(Cluster::default().renamed(&entry.name));

@@ -262,8 +262,9 @@ impl Clusters {
         self.regions.is_empty()
     }
 
-    /// The clusters that the user may mean by `name`: those that are called so, or else whose name holds it.
-    pub(super) fn called(&self, name: &str) -> Vec<Cluster> {
+    /// The clusters that the user may mean by `name`: those that are called so, or else whose name holds it. With
+    /// a `file`, only those of its scope count.
+    pub(super) fn called(&self, name: &str, file: Option<&Path>) -> Vec<Cluster> {
         let plain = Words::of(name).plain();
         let likeness = |located: &LocatedCluster| match located.cluster.name.as_deref() {
             Some(own) if own == name => Some(2),
@@ -272,7 +273,10 @@ impl Clusters {
             }
             own => (located.group.known_name().is_none() && Words::of(own?).spell(&plain)).then_some(0),
         };
-        best(self.regions.values().flatten().filter(|located| !located.group.is_left_out), likeness)
+        let scope = file.map(|file| self.roots.scope_of(file));
+        let regions =
+            self.regions.iter().filter(|(region, _)| scope.is_none_or(|scope| self.roots.scope_of(region) == scope));
+        best(regions.flat_map(|(_, all)| all).filter(|located| !located.group.is_left_out), likeness)
             .into_iter()
             .map(|located| located.cluster.clone())
             .collect()
@@ -288,7 +292,7 @@ impl Clusters {
 fn extent_of(group: &PoolGroup) -> Extent {
     let declarations: Vec<_> = group.declarations().collect();
     let doubt = if group.pools().any(|pool| pool.is_autoprovisioned) {
-        "it has an autoprovisioner"
+        "Karpenter or the like adds nodes on demand"
     } else if declarations.is_empty() {
         return Extent::default();
     } else if let Some(doubt) = declarations.iter().find_map(|cluster| cluster.doubt.as_deref()).or(group.doubt) {

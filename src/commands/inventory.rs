@@ -222,7 +222,7 @@ fn idle_entries<'o>(settings: &Settings, objects: impl Iterator<Item = &'o Arc<O
         let is_marked = |component: &Workload| component.spec.is_daemon() && component.path.contains(&agent.values);
         let mut chosen = objects.clone().filter(|object| agent.matches(object.trial(settings)));
         if !chosen.any(|object| object.components.iter().any(is_marked)) {
-            notes.push(format!("entry {number} of `agents:` matches no component"));
+            notes.push(format!("entry {number} of `agents:` matches no block of values"));
         }
     }
     notes

@@ -173,9 +173,9 @@ fn releases<'a>(inventory: &Inventory<'a>) -> Vec<Release<'a>> {
 
 fn release_row(release: &Release) -> [String; 3] {
     let seen = match release.seen {
-        Fidelity::Values => "by its values alone",
-        Fidelity::Evaluated => "by its templates",
-        Fidelity::Catalogue => "by the catalogue",
+        Fidelity::Values => "of which only the values are known",
+        Fidelity::Evaluated => "read from its templates",
+        Fidelity::Catalogue => "known from the catalogue",
         Fidelity::Rendered => "rendered",
     };
     let facts = [format!("chart {}, {seen}", release.chart)].into_iter().chain(release.unknown.iter().cloned());
@@ -267,7 +267,9 @@ pub(crate) fn text(inventory: &Inventory, outcome: &Outcome, screen: Screen, out
         writeln!(out)
     };
     for cluster in inventory.clusters.iter().map(cluster_entry) {
-        let extent = cluster.doubt.map_or("whole".into(), |doubt| format!("may have more nodes, since {doubt}"));
+        let extent = cluster
+            .doubt
+            .map_or("all its pools are known".into(), |doubt| format!("may have more nodes, since {doubt}"));
         let heading = format!("Cluster {}: {extent}", cluster.name.unwrap_or_default());
         section(heading, cluster.pools.iter().map(pool_row).collect())?;
     }
@@ -336,14 +338,21 @@ fn whither(file: &BuildWorkloads) -> String {
             Reason::Name => format!("{place}, by the name in their path"),
             Reason::Nearness if choice.clusters.len() > 1 => format!("shared by {names}, as far as can be told"),
             Reason::Beside => format!("{place}, or in another beside them"),
-            Reason::Unclaimed => format!("probably {place}, the one of their platform that no sibling is called after"),
+            Reason::Unclaimed => {
+                format!("probably {place}, the only one on their platform that nothing beside them is named after")
+            }
             Reason::Tolerations => format!("probably {place}, which has the taints that they tolerate"),
             Reason::OnlyKnown => format!("probably {place}, the only one near them whose nodes are known"),
             Reason::TestData => "in no cluster, since they are test data".into(),
-            Reason::OtherDestination => "elsewhere, since their destination is no known cluster".into(),
-            Reason::Sibling => "elsewhere, since their siblings are called after clusters and they are not".into(),
-            Reason::OtherEnvironment => "elsewhere, since another environment of the Terraform is chosen".into(),
-            Reason::OtherPlatform => "elsewhere, since they select nodes of another platform".into(),
+            Reason::OtherDestination => "in no known cluster, since their destination names another".into(),
+            Reason::Sibling => {
+                "in no known cluster, since the files or folders beside them are named after clusters and they are not"
+                    .into()
+            }
+            Reason::OtherEnvironment => {
+                "in no known cluster, since another environment of the Terraform is chosen".into()
+            }
+            Reason::OtherPlatform => "in no known cluster, since they select nodes of another platform".into(),
             Reason::Nearness => format!("{place}, whose pools are in the nearest folder"),
             Reason::NoPools => "in no known cluster".into(),
         }

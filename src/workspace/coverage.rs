@@ -21,8 +21,7 @@ const NO_POOL: Gap = (
     "it is on no pool that is known to exist",
     "give its variables with --var-file or --var, or the nodes with --cluster",
 );
-const NO_POD: Gap =
-    ("no build puts it on a known pod", "render its chart with --render, or add its kind under `kinds:`");
+const NO_POD: Gap = ("it reaches no known pod", "render its chart with --render, or add its kind under `kinds:`");
 const NOT_EVALUATED: Gap = (
     "it names a taint or an effect in a form that is not evaluated",
     "check what it generates, or give the nodes with --cluster",

@@ -101,7 +101,7 @@ impl Snapshot {
             let is_filled_in = || self.is_filled_in(&facts.source.at(Span::new(0, facts.source.text().len())));
             outcome.unread.extend(reading::unread(facts, is_named).filter(|_| !is_filled_in()));
             if facts.objects.iter().any(|object| object.has_too_many_components) {
-                let limit = format!("it is past the limit of {MAX_COMPONENTS} components in a document");
+                let limit = format!("it is past the limit of {MAX_COMPONENTS} blocks that place pods in a document");
                 outcome.notes.push(format!("{}: not placed, since {limit}", file.name()));
             }
         }

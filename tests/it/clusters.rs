@@ -124,3 +124,15 @@ fn a_folder_for_each_pool_is_one_cluster_and_non_prod_is_not_prod() {
     assert_eq!(output.places(), ["prod/a.yaml:10 selects-untolerated"]);
     assert!(output.stdout.contains("(in cluster prod)"));
 }
+
+#[test]
+fn a_listed_cluster_is_none_of_the_same_name_outside_a_root_folder() {
+    let project = Project::new()
+        .with("other/cluster.yaml", eksctl("shop", "{key: dedicated, value: gpu, effect: NoSchedule}"))
+        .with("own/cluster.yaml", eksctl("shop", ""))
+        .with("own/apps/a.yaml", stranded())
+        .with("own/.taintlint.yaml", "root: true\nclusters: [{name: shop, paths: [apps/]}]");
+    assert_eq!(project.check("").rules(), NONE);
+    project.write("own/cluster.yaml", project.read("other/cluster.yaml"));
+    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+}

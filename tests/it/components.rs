@@ -52,7 +52,7 @@ fn agents_are_held_to_the_rules_of_daemonsets() {
     project.write(".taintlint.yaml", "agents: [{paths: [a.yaml], values: collector}]");
     assert_eq!(project.check("").places(), ["a.yaml:1 daemonset-misses-node"]);
     project.write("a.yaml", "web: {image: b}");
-    assert!(project.check("").stderr.contains("entry 1 of `agents:` matches no component"));
+    assert!(project.check("").stderr.contains("entry 1 of `agents:` matches no block of values"));
     project.write("a.yaml", format!("collector: {{{TOLERATES_GPU}}}"));
     assert_eq!(project.check("").rules(), NONE);
 }

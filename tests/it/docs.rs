@@ -29,6 +29,25 @@ fn generated_files_are_current() {
     }
 }
 
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| -> String {
+        let kept = heading.chars().filter(|letter| letter.is_alphanumeric() || " -".contains(*letter));
+        kept.collect::<String>().trim().to_lowercase().replace(' ', "-")
+    };
+    let pages = files_in("docs").into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "md"));
+    for page in pages.chain([repo("README.md"), repo("CHANGELOG.md")]) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (name, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+            let has_heading = || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", page.display());
+        }
+    }
+}
+
 /// Runs the `$` lines of the `console` blocks from the repository's root, and compares all that they print.
 fn run_examples(need_helm: bool) {
     let blocks: Vec<_> = pages().flat_map(|page| blocks(&page, "console")).collect();

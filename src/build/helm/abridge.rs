@@ -1,11 +1,10 @@
 //! Shortens the template of a workload by the blocks that say nothing of where it runs, such as `env:` and the probes.
 //! They are most of what a template prints.
 
-use super::chart_files::at_margin;
 use crate::extract;
 use crate::source::Source;
 use crate::syntax::text::Text;
-use crate::syntax::yaml::template::{self, Control};
+use crate::syntax::yaml::template::{self, Control, at_margin};
 
 /// An action with one of these may bear on what the rest of its template prints.
 const SIDE_EFFECTS: [&str; 9] = ["=", "set ", "erge", "include", "template", "define", "block", "break", "continue"];

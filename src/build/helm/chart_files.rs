@@ -11,6 +11,7 @@ use crate::build::scope::BuildScope;
 use crate::config::kinds;
 use crate::source::{FileKind, Paths, absolute, slashed};
 use crate::syntax::yaml::Yaml;
+use crate::syntax::yaml::template::at_margin;
 
 /// Subcharts are followed no deeper than this, which also ends a ring of `file://` dependencies.
 const MAX_NESTING: usize = 4;
@@ -109,13 +110,6 @@ impl LocalChart {
 fn defined_names(text: &str) -> impl Iterator<Item = &str> {
     let named = |rest: &'_ str| rest.trim_start().starts_with('"');
     text.split("define").skip(1).filter(move |rest| named(rest)).filter_map(|rest| rest.split('"').nth(1))
-}
-
-/// The value of `key` on each line of `text` that has it at the margin.
-pub(super) fn at_margin<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
-    text.lines().filter_map(move |line| {
-        Some(line.strip_prefix(key)?.strip_prefix(':')?.split(" #").next()?.trim().trim_matches(['"', '\'']))
-    })
 }
 
 /// The rows of the kind table for the first object in `text`.

@@ -16,6 +16,7 @@ use crate::extract::{self, Facts, Object};
 use crate::source::{Arrival, File, Location, Source, absolute};
 use crate::syntax::template::{ListRead, Printed, Reader, Surroundings, Template, Value};
 use crate::syntax::text::{self, Text};
+use crate::syntax::yaml::template::at_margin;
 use crate::syntax::yaml::{Member, Yaml};
 
 /// What a chart is told without `kube-version:`.
@@ -232,7 +233,7 @@ impl Evaluator<'_> {
         for (at, document) in documents.iter().enumerate() {
             let own = lists_read.extract_if(.., |list| list.document <= at || at + 1 == documents.len()).collect();
             let rows = rows_of(document, &self.settings.kinds);
-            let kind = super::chart_files::at_margin(document, "kind").next();
+            let kind = at_margin(document, "kind").next();
             self.has_unknown_object |= kind.map_or_else(|| text::has_hole(document), text::has_hole);
             let out = if !document.contains("kind") {
                 continue;

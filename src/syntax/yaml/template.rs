@@ -102,6 +102,13 @@ fn actions(text: &str) -> Vec<Action> {
     found
 }
 
+/// The value of `key` on each line of `text` that has it at the margin.
+pub(crate) fn at_margin<'t>(text: &'t str, key: &'t str) -> impl Iterator<Item = &'t str> {
+    text.lines().filter_map(move |line| {
+        Some(line.strip_prefix(key)?.strip_prefix(':')?.split(" #").next()?.trim().trim_matches(['"', '\'']))
+    })
+}
+
 /// Where the actions of a text stand.
 pub(crate) fn action_spans(text: &str) -> Vec<Span> {
     actions(text).iter().map(|action| action.span).collect()
