@@ -127,6 +127,15 @@ impl Lines<'_> {
     }
 }
 
+/// Where the line of `offset` starts; or the first of the lines that go on to it with a backslash, as those of a command do.
+pub(crate) fn command_start(text: &str, offset: usize) -> usize {
+    let mut start = line_start(text, offset);
+    while text[..start].trim_end_matches(['\r', '\n']).ends_with(['\\', '`']) {
+        start = line_start(text, text[..start].trim_end_matches(['\r', '\n']).len());
+    }
+    start
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,13 +157,4 @@ mod tests {
             }
         }
     }
-}
-
-/// Where the line of `offset` starts; or the first of the lines that go on to it with a backslash, as those of a command do.
-pub(crate) fn command_start(text: &str, offset: usize) -> usize {
-    let mut start = line_start(text, offset);
-    while text[..start].trim_end_matches(['\r', '\n']).ends_with(['\\', '`']) {
-        start = line_start(text, text[..start].trim_end_matches(['\r', '\n']).len());
-    }
-    start
 }

@@ -2,13 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::{Source, Span};
+use super::Span;
 
+/// `T` stands for a text that a piece comes from.
+///
 /// Texts are cut and joined all the time, and most have one piece. So the first piece needs no allocation, and a piece
 /// has only the number of its source.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Origins {
-    sources: SmallVec<[Source; 2]>,
+#[derive(Clone, Debug)]
+pub(crate) struct Origins<T> {
+    sources: SmallVec<[T; 2]>,
     pieces: SmallVec<[Piece; 1]>,
 }
 
@@ -32,9 +34,15 @@ impl Piece {
     }
 }
 
-impl Origins {
+impl<T> Default for Origins<T> {
+    fn default() -> Self {
+        Self { sources: SmallVec::new(), pieces: SmallVec::new() }
+    }
+}
+
+impl<T: Clone + PartialEq> Origins<T> {
     /// Pieces are added in their order.
-    pub(crate) fn push(&mut self, own: Span, source: &Source, there: Span) {
+    pub(crate) fn push(&mut self, own: Span, source: &T, there: Span) {
         if own.start < own.end {
             let source = self.number_of(source);
             self.pieces.push(Piece { own, source, there });
@@ -46,7 +54,7 @@ impl Origins {
     }
 
     /// Only the latest are searched, so that a text from thousands of files costs no more. An older one is listed again.
-    fn number_of(&mut self, source: &Source) -> u32 {
+    fn number_of(&mut self, source: &T) -> u32 {
         let age = self.sources.iter().rev().take(8).position(|known| known == source);
         if age.is_none() {
             self.sources.push(source.clone());
@@ -70,7 +78,7 @@ impl Origins {
         }
     }
 
-    fn source_of(&self, piece: &Piece) -> &Source {
+    fn source_of(&self, piece: &Piece) -> &T {
         &self.sources[piece.source as usize]
     }
 
@@ -80,7 +88,7 @@ impl Origins {
     }
 
     /// Where the first piece in `span` was written; and as far as its last, if that follows closely there.
-    pub(crate) fn locate(&self, span: Span) -> Option<(&Source, Span)> {
+    pub(crate) fn locate(&self, span: Span) -> Option<(&T, Span)> {
         const CLOSE: u32 = 200;
         let (pieces, limit) = (self.from(span.start), span.end.max(span.start + 1));
         let starts_within = |piece: &Piece| piece.own.start < limit;
@@ -93,12 +101,12 @@ impl Origins {
     }
 
     /// Each piece, and the place that it comes from.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Span, &Source, Span)> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Span, &T, Span)> {
         self.pieces.iter().map(|piece| (piece.own, self.source_of(piece), piece.there))
     }
 
     /// The texts that the pieces come from. One may be there several times.
-    pub(crate) fn sources(&self) -> &[Source] {
+    pub(crate) fn sources(&self) -> &[T] {
         &self.sources
     }
 }

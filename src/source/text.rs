@@ -22,7 +22,7 @@ struct Content {
     stored: Stored,
     lines: OnceLock<LineTable>,
     /// Empty unless it was computed from other texts.
-    origins: Origins,
+    origins: Origins<Source>,
     /// Where some places in it were written, if Helm or Kustomize made it.
     traced: OnceLock<HashMap<Span, Location>>,
 }
@@ -46,11 +46,11 @@ impl Source {
         Self::of_parts(file, text, stored, Origins::default())
     }
 
-    pub(crate) fn computed(file: File, text: String, origins: Origins) -> Self {
+    pub(crate) fn computed(file: File, text: String, origins: Origins<Source>) -> Self {
         Self::of_parts(file, text, Stored::Utf8, origins)
     }
 
-    fn of_parts(file: File, text: String, stored: Stored, origins: Origins) -> Self {
+    fn of_parts(file: File, text: String, stored: Stored, origins: Origins<Source>) -> Self {
         Self(Arc::new(Content { file, text, stored, lines: OnceLock::new(), origins, traced: OnceLock::new() }))
     }
 
@@ -64,7 +64,7 @@ impl Source {
         self.0.origins.sources().iter()
     }
 
-    pub(crate) fn pieces(&self) -> &Origins {
+    pub(crate) fn pieces(&self) -> &Origins<Source> {
         &self.0.origins
     }
 

@@ -20,7 +20,7 @@ const MAYBE: char = '\u{F0001}';
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Text {
     string: String,
-    origins: Origins,
+    origins: Origins<Source>,
     /// It says all that matters here, but the true string may differ.
     pub is_approximate: bool,
 }
@@ -210,7 +210,7 @@ impl Text {
         Self { origins, ..self.clone() }
     }
 
-    pub(crate) fn into_parts(self) -> (String, Origins) {
+    pub(crate) fn into_parts(self) -> (String, Origins<Source>) {
         (self.string, self.origins)
     }
 }

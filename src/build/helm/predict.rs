@@ -80,7 +80,7 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
         );
         build.chart_fields = all.flat_map(|facts| fields_read_by_chart(facts, || Some(folder), &scope.files)).collect();
         // The defaults of a subchart are for its own templates.
-        for folder in LocalChart::at(folder, scope).subcharts().into_iter().map(|chart| chart.folder.as_path()) {
+        for folder in LocalChart::at(folder, scope).subcharts().map(|chart| chart.folder.as_path()) {
             let defaults = scope.walked(&folder.join("values.yaml")).and_then(|walked| walked.facts);
             build.chart_fields.extend(
                 defaults.into_iter().flat_map(|facts| fields_read_by_chart(facts, || Some(folder), &scope.files)),

@@ -24,7 +24,7 @@ pub(crate) fn print_for<'y>(documents: impl IntoIterator<Item = &'y Yaml>, home:
 #[derive(Default)]
 struct Printer {
     text: String,
-    origins: Origins,
+    origins: Origins<Source>,
 }
 
 impl Printer {
