@@ -1,6 +1,7 @@
 //! Clusters: which pools make up each (`group.rs`), and which builds go to it (`assign.rs`).
 
 mod assign;
+mod assumed;
 mod cluster;
 mod destination;
 mod evidence;
@@ -19,6 +20,7 @@ mod witnesses;
 mod workload_ref;
 
 pub(crate) use assign::Assigner;
+pub(crate) use assumed::assumed_tolerations;
 pub(crate) use cluster::{Cluster, Extent};
 pub(crate) use destination::{Certainty, Choice, Destination, Reason};
 pub(crate) use given::{Given, Givens};

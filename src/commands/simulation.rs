@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::inventory::Inventory;
 use crate::build::Output;
-use crate::clusters::{Certainty, Cluster, WorkloadRef};
+use crate::clusters::{Certainty, Cluster, WorkloadRef, assumed_tolerations};
 use crate::config::Settings;
 use crate::extract::{Datum, Shape};
 use crate::kube::Resource;
@@ -78,15 +78,28 @@ impl<'s> ClusterWorkloads<'s> {
     pub(crate) fn admitted(&self) -> Vec<AdmittedWorkload<'s>> {
         let admit = |&assigned: &AssignedWorkload<'s>| {
             let AssignedWorkload { workload_ref, settings, .. } = assigned;
-            let pod = &workload_ref.workload.spec;
-            let admitted = admission::admit(pod, Operation::Create, &settings.features, &self.cluster.registry);
             // A fault in one component of values says nothing about the others.
             let is_refused = || rules::is_refused(Subject { object: workload_ref.object, settings });
             let is_invalid = (workload_ref.workload.shape != Shape::Values || workload_ref.workload.widest.is_some())
                 && is_refused();
-            AdmittedWorkload { assigned, candidate: Candidate::new(pod, admitted), is_invalid }
+            AdmittedWorkload { assigned, candidate: self.candidate(workload_ref, settings), is_invalid }
         };
         self.workloads.iter().map(admit).collect()
+    }
+
+    /// A pod gets an assumed toleration only if it needs one to run anywhere. So a notebook that selects the GPU pool
+    /// runs there, as `check` takes it to, and one that selects nothing does not.
+    fn candidate(&self, workload_ref: WorkloadRef<'s>, settings: &Settings) -> Candidate<'s> {
+        let (pod, nodes) = (&workload_ref.workload.spec, self.cluster.nodes());
+        let admit = || admission::admit(pod, Operation::Create, &settings.features, &self.cluster.registry);
+        let runs = |pod: &Candidate| nodes.groups(pod).iter().any(|group| pod.fits(nodes.sample(group)).is_ok());
+        let (as_written, assumed) = (Candidate::new(pod, admit()), assumed_tolerations(workload_ref, &self.cluster));
+        if assumed.is_empty() || runs(&as_written) {
+            return as_written;
+        }
+        let mut admitted = admit();
+        assumed.into_iter().for_each(|(toleration, by)| admitted.tolerations.push(toleration, by));
+        Some(Candidate::new(pod, admitted)).filter(runs).unwrap_or(as_written)
     }
 
     /// The nodes that `name` stands for: a node, or the pools of that name.

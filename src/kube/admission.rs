@@ -64,7 +64,7 @@ pub(crate) struct Tolerations {
 }
 
 impl Tolerations {
-    fn push(&mut self, toleration: Toleration, by: &'static str) {
+    pub(crate) fn push(&mut self, toleration: Toleration, by: &'static str) {
         self.list.push(toleration);
         self.origins.push(Origin::Added(by));
     }

@@ -38,7 +38,7 @@ pub(super) fn status(status: PlacementStatus, cluster: &Cluster) -> &'static str
     match status {
         PlacementStatus::Stranded if cluster.is_whole() => "Can run nowhere",
         PlacementStatus::Stranded => "Can run on no known pool",
-        PlacementStatus::Gap => "Agent with gaps",
+        PlacementStatus::Gap => "Misses a pool",
         PlacementStatus::Elsewhere if cluster.has_nodes() => "Selects no known pool",
         PlacementStatus::Elsewhere => "No pool is known",
         PlacementStatus::Placed => "Runs",

@@ -7,14 +7,13 @@ use foldhash::HashSet;
 
 use super::finding::IGNORE_IT;
 use super::{Finding, Fix, Subject, near_miss, wording};
-use crate::clusters::{Cluster, WorkloadRef};
+use crate::clusters::{Cluster, WorkloadRef, assumed_tolerations};
 use crate::config::{Rule, Settings};
 use crate::extract::{Entry, List, Shape, Slot, Workload};
 use crate::kube::admission::{self, Admitted, Operation, Origin};
 use crate::kube::node_set::Pool;
 use crate::kube::placement::Candidate;
-use crate::kube::well_known::{self, Nature};
-use crate::kube::{Answer, Controller, Effect, Node, PodSpec, Str, Taint, Toleration};
+use crate::kube::{Answer, Controller, Node, PodSpec, Str, Taint, Toleration};
 use crate::source::{Location, Span};
 use crate::syntax::spelling::clip;
 use crate::syntax::yaml::edit::{self, Change};
@@ -48,37 +47,8 @@ impl<'a> WorkloadContext<'a> {
         cluster: &'a Cluster,
     ) -> Self {
         let mut widest = workload.widest_spec();
-        // A platform lets a pod tolerate the devices that it requests, and that is up to a chart or an operator.
-        if workload.shape != Shape::Pod && !workload.spec.is_daemon() && cluster.is_managed() {
-            let is_device = |taint: &&Taint| well_known::nature(&taint.key) == Nature::Device;
-            for taint in cluster.taints().iter().filter(is_device) {
-                widest.to_mut().tolerations.push(Toleration::exists(&taint.key, Effect::NoSchedule));
-            }
-        }
-        // Admission is taken to add what a policy or the pod's Namespace names.
-        let of_namespace =
-            cluster.witnesses.namespace_defaults.get(workload.spec.namespace.as_deref().unwrap_or("default"));
-        for granted in cluster
-            .witnesses
-            .granted
-            .iter()
-            .chain(of_namespace.into_iter().flatten())
-            .filter(|_| !workload.spec.is_daemon())
-        {
-            widest.to_mut().tolerations.push(granted.clone());
-        }
-        if object.resource.as_ref().is_some_and(|resource| resource.kind.contains("Workflow")) {
-            cluster
-                .witnesses
-                .workflow_defaults
-                .iter()
-                .for_each(|default| widest.to_mut().tolerations.push(default.clone()));
-        }
-        // Somebody else's manifest cannot know the taints of this workspace, but may know the well-known ones.
-        if workload.has_unknown_defaults {
-            for taint in cluster.taints().iter().filter(|taint| well_known::find(&taint.key).is_some()) {
-                widest.to_mut().tolerations.push(Toleration::exists(&taint.key, taint.effect));
-            }
+        for (toleration, _) in assumed_tolerations(WorkloadRef { object, workload }, cluster) {
+            widest.to_mut().tolerations.push(toleration);
         }
         Self { subject: Subject { object, settings }, workload, cluster, widest, reach: OnceCell::new() }
     }

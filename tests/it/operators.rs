@@ -207,3 +207,16 @@ spec:
     );
     assert_eq!(rules("preKubeadmCommands: ['echo --register-with-taints=$T >>/etc/default/kubelet']"), NONE);
 }
+
+#[test]
+fn place_assumes_the_device_of_a_pool_only_for_a_pod_that_needs_it() {
+    let cluster = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: {name: a}\nmanagedNodeGroups:\n\
+        - {name: general, labels: {users: 'yes'}}\n\
+        - {name: gpu, labels: {users: 'yes', pool: gpu}, taints: [{key: nvidia.com/gpu, effect: NoSchedule}]}";
+    let project = Project::new().with("cluster.yaml", cluster);
+    for (selector, pool) in [("pool: gpu", "gpu"), ("users: 'yes'", "general")] {
+        project.write("values.yaml", format!("singleuser: {{nodeSelector: {{{selector}}}}}"));
+        assert_eq!(project.check("").rules(), NONE);
+        assert_eq!(project.run("place --format json").json()["workloads"][0]["nodes"], serde_json::json!([pool]));
+    }
+}
