@@ -35,6 +35,8 @@ const COMMON_LABELS: [&str; 17] = [
     "terraform",
 ];
 
+const STAGES: [&str; 7] = ["prod", "production", "staging", "stg", "dev", "qa", "uat"];
+
 /// Whether a [plain](Words::plain) name tells one cluster from another.
 pub(super) fn is_telling(name: &str) -> bool {
     !COMMON_LABELS.contains(&name)
@@ -91,11 +93,20 @@ impl PoolGroup {
             .map(|alias| Words::of(alias).plain());
         let own = name.iter().filter(|name| !has_placeholder(name)).map(|name| Words::of(name).plain());
         // The files for `acme-prod` are often in a folder that is just called `prod`.
-        let words = Words::of(name.as_deref().unwrap_or_default());
-        let stages =
-            ["prod", "production", "staging", "stg", "dev", "qa", "uat"].into_iter().filter(|stage| words.spell(stage));
+        let stages_in = |name: &str| {
+            let words = Words::of(name);
+            STAGES.into_iter().filter(move |stage| words.spell(stage)).map(String::from)
+        };
+        // A folder of plain pools names their cluster if it is one like `acme-prod`, and not like `gpu`.
+        let plain_folders = streams.iter().filter(|stream| name.is_none() && !is_of_folder(stream));
+        let staged: Vec<_> = plain_folders
+            .filter_map(|stream| stream.path().parent()?.file_name()?.to_str())
+            .filter(|folder| stages_in(folder).next().is_some())
+            .collect();
+        let stages = name.as_deref().into_iter().chain(staged.iter().copied()).flat_map(stages_in);
         let plain_names = own
-            .chain(stages.map(String::from))
+            .chain(staged.iter().map(|folder| Words::of(folder).plain()))
+            .chain(stages)
             .chain(aliases.filter(|alias| is_telling(alias)))
             .filter(|name| !name.is_empty())
             .collect();

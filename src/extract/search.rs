@@ -160,9 +160,11 @@ impl<'t> Search<'t, '_> {
     }
 }
 
-/// Whether a chart may give `component` the tolerations of `list`: one above it, below it or under `global`.
+/// Whether a chart may give `component` the tolerations of `list`: one above it, below it or under `global`, also
+/// that of its subchart.
 fn may_stand_in(list: &List, component: &Workload, global: &str) -> bool {
     let (own, its) = (component.path.as_str(), list.parent());
-    let pairs = [(own, its), (its, own), (its, global), (own, global)];
+    let pairs =
+        [(own, its), (its, own), (its, global), (own, global), (own, its.strip_suffix(".global").unwrap_or(its))];
     pairs.iter().any(|(inner, outer)| path::is_within(inner, outer))
 }

@@ -54,7 +54,8 @@ pub(crate) fn reason_of(text: &str) -> Option<Doubt> {
         return None;
     }
     let run = text.chars().skip_while(|own| !in_hole(*own)).take_while(|own| in_hole(*own));
-    let reason: String = run.filter_map(|own| char::from_u32(u32::from(own) - HOLES.start)).collect();
+    let reason: String =
+        run.filter(|own| *own != MAYBE).filter_map(|own| char::from_u32(u32::from(own) - HOLES.start)).collect();
     (!reason.is_empty()).then(|| reason.into())
 }
 

@@ -161,7 +161,9 @@ impl Configurations {
             None => FolderSetup { setup: self.load(self.flags.config.as_deref()), root: None, boundary: None },
             Some(folder) => {
                 let (outer, file) = (self.of_folder(folder.parent()), folder.join(config::FILE_NAME));
-                let setup = if self.flags.config.is_none() && self.files.is_file(&file) {
+                // A vendored project may bring a configuration of its own.
+                let is_excluded = || outer.setup.as_ref().is_ok_and(|outer| outer.settings.excludes(folder, true));
+                let setup = if self.flags.config.is_none() && self.files.is_file(&file) && !is_excluded() {
                     self.load(Some(&file))
                 } else {
                     outer.setup

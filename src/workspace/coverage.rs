@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::outcome::Coverage;
 use super::{BuildOutput, PathSelection, Snapshot};
+use crate::build::Tool;
 use crate::clusters::{Cluster, Reason};
 use crate::extract::{List, Object, Role};
 use crate::rules::UnjudgedList;
@@ -57,7 +58,12 @@ impl Snapshot {
                         Role::Tolerations if !one.output.is_applied => Some(NO_POD),
                         Role::Tolerations => (!clusters().any(Cluster::has_nodes))
                             .then(|| destination.first().map_or(NO_POOLS, |choice| elsewhere(choice.reason))),
-                        _ if object.is_in_code && pools.peek().is_none() => Some((NO_POOL.0, GIVE_NODES)),
+                        _ if one.build.tool != Tool::Terraform
+                            && !object.source.file().is_terraform()
+                            && pools.peek().is_none() =>
+                        {
+                            Some((NO_POOL.0, GIVE_NODES))
+                        }
                         _ if !one.output.is_applied || pools.peek().is_none() => Some(NO_POOL),
                         _ if pools.any(|pool| used_taints.contains(&pool.place))
                             || one.workloads().next().is_some() =>

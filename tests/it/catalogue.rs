@@ -146,3 +146,18 @@ fn describe_chart_asks_helm_and_its_row_is_used() {
     assert_eq!(user.workloads(""), ["pool.yaml/logs-agent fixed a"]);
     project.run("describe-chart nowhere").assert_failed("nowhere");
 }
+
+#[test]
+fn a_bare_node_affinity_selects_and_the_global_list_of_its_chart_tolerates() {
+    let affinity = "admissionController: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
+        {nodeSelectorTerms: [{matchExpressions: [{key: pool, operator: In, values: [gpu]}]}]}}}";
+    let global = "global: {tolerations: [{key: dedicated, operator: Exists}]}";
+    let rules = |chart: &str, values: String| {
+        let helmfile = format!("releases: [{{name: a, chart: {chart}, values: [{{{values}}}]}}]");
+        Project::new().with("pool.yaml", crate::support::gpu_pool()).with("helmfile.yaml", helmfile).check("").rules()
+    };
+    assert_eq!(rules("kyverno/kyverno", affinity.into()), ["selects-untolerated"]);
+    assert_eq!(rules("kyverno/kyverno", format!("{affinity}, {global}")), NONE);
+    assert_eq!(rules("acme/wrapper", format!("inner: {{{affinity}}}")), ["selects-untolerated"]);
+    assert_eq!(rules("acme/wrapper", format!("inner: {{{affinity}, {global}}}")), NONE);
+}

@@ -136,3 +136,13 @@ fn a_listed_cluster_is_none_of_the_same_name_outside_a_root_folder() {
     project.write("own/cluster.yaml", project.read("other/cluster.yaml"));
     assert_eq!(project.check("").rules(), ["selects-untolerated"]);
 }
+
+#[test]
+fn a_folder_of_pools_that_is_named_after_a_stage_takes_the_workloads_of_that_stage() {
+    let project = Project::new()
+        .with("nodes/acme-prod/gpu.yaml", gpu_pool())
+        .with("nodes/acme-dev/gpu.yaml", pool("gpu", None))
+        .with("apps/prod/a.yaml", stranded())
+        .with("apps/acme-dev/a.yaml", stranded());
+    assert_eq!(project.check("").places(), ["apps/prod/a.yaml:10 selects-untolerated"]);
+}

@@ -103,3 +103,15 @@ fn a_configuration_past_the_limits_is_refused() {
     let deep = format!("cluster: {}", "[".repeat(100_000));
     Project::new().with(".taintlint.yaml", deep).run("check").assert_failed("nested more than 250 levels");
 }
+
+#[test]
+fn an_excluded_folder_stays_excluded_whatever_configurations_it_holds() {
+    let project = Project::new()
+        .with("vendor/a/bad.yaml", crate::support::workload("Deployment", "a", "tolerations: [{effect: a}]"))
+        .with("vendor/a/.taintlint.yaml", "root: true")
+        .with("vendor/b/.taintlint.yaml", "no such key: 1")
+        .with(".taintlint.yaml", "exclude: [vendor/]");
+    assert_eq!([project.check("").code, project.check("vendor/a/bad.yaml").code], [0, 0]);
+    project.write(".taintlint.yaml", "exclude: [vendor/b/]");
+    assert_eq!(project.check("").code, 1);
+}

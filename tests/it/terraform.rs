@@ -375,3 +375,24 @@ fn a_comment_in_a_head_or_an_empty_heredoc_hides_nothing() {
         assert_eq!(Project::new().with("main.tf", text).check("").places(), [format!("main.tf:{line} invalid-effect")]);
     }
 }
+
+#[test]
+fn encoded_values_with_an_item_that_may_be_absent_are_still_judged() {
+    let application = r#"
+variable "secret" {}
+resource "kubernetes_manifest" "a" {
+  manifest = {
+    apiVersion = "argoproj.io/v1alpha1"
+    kind       = "Application"
+    metadata   = { name = "a" }
+    spec = { source = { chart = "a", helm = { values = yamlencode({
+      server = {
+        env          = [for name, value in { a = var.secret } : { name = name } if value != null]
+        nodeSelector = { pool = "gpu" }
+      }
+    }) } } }
+  }
+}"#;
+    let project = Project::new().with("pool.yaml", crate::support::gpu_pool()).with("main.tf", application);
+    assert_eq!(project.check("").rules(), ["selects-untolerated"]);
+}

@@ -206,6 +206,10 @@ fn build_of(
     let read = |text: Text| {
         let facts = (!text.raw().is_empty())
             .then(|| extract::read(&source_of(text, root), &scope.settings(first_file.path())))?;
+        for unread in &facts.unread {
+            let reason = "a manifest could not be read once it was evaluated".into();
+            scope.note(Note::Unknown(facts.source.at(unread.span).origin(), reason));
+        }
         Some(Output::new(facts, Fidelity::Evaluated))
     };
     let (mut active, mut dormant) = (read(active), read(dormant));

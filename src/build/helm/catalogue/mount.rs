@@ -173,7 +173,7 @@ impl Mount<'_> {
                     || above.ends_with("scheduling.userPods.")
                     || map.get("yamlTemplate").is_some();
                 if !is_for_program && is_spoken_for(&format!("{above}tolerations")) {
-                    map.members_mut().retain(|member| !is_placing(&member.name));
+                    map.members_mut().retain(|member| !is_placing(&member.name) && member.name != "nodeAffinity");
                 }
                 for member in map.members_mut() {
                     remove(&mut member.value, &format!("{above}{}.", member.name), is_spoken_for);

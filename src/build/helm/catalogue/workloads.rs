@@ -12,7 +12,7 @@ use crate::config::kinds;
 use crate::source::Location;
 use crate::syntax::yaml::{Member, Type, Yaml};
 
-const REQUIRED_AFFINITY: &str = "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
+const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 /// A known chart with the values that it sees.
 pub(crate) struct Known<'a> {
@@ -107,9 +107,17 @@ impl Known<'_> {
             spec.at_mut("nodeSelector").members_mut().retain(|label| label.value.ty() != Type::Null);
         }
         for (_, Member { value, .. }) in self.given(&row.affinity) {
-            if value.ty() != Type::Map || value.at(REQUIRED_AFFINITY).is_some() || value.any(&Yaml::is_open) {
+            let is_required = value.get("nodeAffinity").is_some_and(|of_nodes| of_nodes.get(REQUIRED).is_some());
+            if value.ty() != Type::Map || is_required || value.any(&Yaml::is_open) {
                 *spec.at_mut("affinity") = value.clone();
             }
+        }
+
+        // Some charts take it without `affinity` around it, beside their tolerations.
+        let beside =
+            |list: &ValuePath| self.values.at(&format!("{}nodeAffinity", list.path.strip_suffix("tolerations")?));
+        if let Some(bare) = row.tolerations.iter().find_map(beside).filter(|bare| bare.get(REQUIRED).is_some()) {
+            *spec.at_mut("affinity.nodeAffinity") = bare.clone();
         }
 
         let (given, defaults) = (self.given(&row.tolerations), spec.items_at("tolerations").to_vec());
