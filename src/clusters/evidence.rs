@@ -15,7 +15,7 @@ use super::{Cluster, Clusters, WorkloadRef};
 use crate::build::Environment;
 use crate::extract::{DeclaredNode, Facts};
 use crate::kube::{ANY_LABEL, Platform, Str, Toleration, well_known};
-use crate::source::{Source, slashed};
+use crate::source::{Source, below, slashed};
 
 type Step = fn(&Evidence) -> Option<Destination>;
 
@@ -207,8 +207,10 @@ fn beside_clusters(evidence: &Evidence) -> Option<Destination> {
     let (root, rest) = evidence.clusters.roots.split(path);
     let common = path
         .ancestors()
-        .take_while(|above| above.starts_with(root))
-        .find(|above| nearest.first().is_some_and(|one| one.group.folders.iter().any(|own| own.starts_with(above))))
+        .take_while(|above| above.as_os_str().len() >= root.as_os_str().len())
+        .find(|above| {
+            nearest.first().is_some_and(|one| one.group.folders.iter().any(|own| below(own, above).is_some()))
+        })
         .unwrap_or(root);
     let child_of = |path: &Path| Some(path.strip_prefix(common).ok()?.iter().next()?.to_owned());
     let theirs: HashSet<_> =

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
 use super::Roots;
 use super::naming::Words;
+use crate::source::below;
 
 /// Folders that hold one entry for each cluster.
 const PARENTS: [&str; 7] = ["clusters", "environments", "envs", "env", "overlays", "sites", "stages"];
@@ -21,7 +22,12 @@ pub(super) fn is_for_all(name: &str) -> bool {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Siblings(HashMap<OsString, BTreeMap<OsString, Child>>);
+pub(super) struct Siblings {
+    /// By the folder that holds them.
+    children: HashMap<OsString, BTreeMap<OsString, Child>>,
+    /// The folders with a child that is called after a cluster. Most have none.
+    with_named_child: Vec<PathBuf>,
+}
 
 #[derive(Debug)]
 struct Child {
@@ -51,22 +57,24 @@ impl Siblings {
                 );
             }
         }
-        Self(children)
+        let with_named_child = children.iter().filter(|(_, all)| all.values().any(|child| child.is_named));
+        Self { with_named_child: with_named_child.map(|(folder, _)| folder.into()).collect(), children }
     }
 
     pub(super) fn of(&self, path: &Path) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-        let all = path.parent().and_then(|parent| self.0.get(parent.as_os_str()));
+        let all = path.parent().and_then(|parent| self.children.get(parent.as_os_str()));
         all.into_iter().flat_map(BTreeMap::keys).map(|name| name.to_string_lossy())
     }
 
     /// Whether `path`, or a folder above it, stands where others are called after clusters, and is like them.
     pub(super) fn is_for_another_cluster(&self, path: &Path) -> bool {
-        path.ancestors().any(|above| self.is_like_the_named(above).unwrap_or(false))
+        let child_of = |folder: &PathBuf| Some(folder.join(below(path, folder)?.iter().next()?));
+        self.with_named_child.iter().filter_map(child_of).any(|above| self.is_like_the_named(&above).unwrap_or(false))
     }
 
     fn is_like_the_named(&self, path: &Path) -> Option<bool> {
         let (parent, name) = path.parent().zip(path.file_name())?;
-        let all = self.0.get(parent.as_os_str())?;
+        let all = self.children.get(parent.as_os_str())?;
         let own = all.get(name).filter(|own| !own.is_named)?;
         let stem = Words::of(path.file_prefix()?.to_str()?).plain().replace("values", "");
         let named = all.iter().filter(|(_, other)| other.is_named && other.is_folder == own.is_folder);
@@ -77,10 +85,10 @@ impl Siblings {
         {
             return Some(named.take(1).count() > 0);
         }
-        let inside = self.0.get(path.as_os_str())?;
+        let inside = self.children.get(path.as_os_str())?;
         let is_telling = |inner: &OsStr| !inner.to_string_lossy().starts_with("kustomization.");
         let has_same_entry = |(other, _): &(&OsString, _)| {
-            self.0
+            self.children
                 .get(parent.join(other).as_os_str())
                 .is_some_and(|its| inside.keys().any(|inner| is_telling(inner) && its.contains_key(inner)))
         };

@@ -34,6 +34,8 @@ pub(crate) struct KeyUse {
     pub example: Option<Location>,
     /// Where each list that tolerates it starts.
     lists: HashSet<Location>,
+    /// Those lists are not all in one file.
+    is_in_several_files: bool,
 }
 
 /// What makes workloads comparable.
@@ -133,6 +135,10 @@ impl Witnesses {
     }
 
     pub(crate) fn finished(mut self) -> Self {
+        for known in self.keys.values_mut() {
+            let mut files = known.lists.iter().map(|list| list.source.path().as_os_str());
+            known.is_in_several_files = files.next().is_some_and(|first| files.any(|other| other != first));
+        }
         let in_use = self.keys.iter().filter(|(_, known)| known.is_taint || known.lists.len() > 1);
         self.vocabulary = in_use.map(|(key, _)| key.clone()).collect();
         self
@@ -154,9 +160,7 @@ impl Witnesses {
 
     /// Whether a taint has it, or lists in several files tolerate it.
     pub(crate) fn is_established(&self, key: &str) -> bool {
-        let Some(known) = self.keys.get(key) else { return false };
-        let mut files = known.lists.iter().map(|list| list.source.path());
-        known.is_taint || files.next().is_some_and(|first| files.any(|other| other != first))
+        self.keys.get(key).is_some_and(|known| known.is_taint || known.is_in_several_files)
     }
 
     /// Whether two like keys are both meant: each is that of a taint, or some list tolerates both.

@@ -5,6 +5,9 @@
 //! of the kind table leads along a path, whose last name must then stand in the text, or into a string, which is read
 //! only if it mentions tolerations, taints or a selector. And a row makes a workload or a pool of its kind.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use super::metadata::group_of;
 use super::names::{is_of_interest, is_selecting, may_hold_list, mentions_lists, mentions_selector};
 use super::path;
@@ -20,14 +23,11 @@ pub(super) fn can_skip(document: &Document, settings: &Settings) -> bool {
     if let Some(keys) = document.json_schema_keys() {
         return !keys.iter().any(|key| key == "kind" || rows(None, "").iter().any(|row| row.starts_with(key)));
     }
-    let may_find = |row: &&Row| {
-        // A name such as `tolerations` is searched for in any case.
-        let mut names = row
-            .list_paths()
-            .chain(row.when.keys().map(String::as_str))
-            .map(path::telling_name)
-            .filter(|name| !mentions_lists(name));
-        !row.ignore && (row.counts_by_kind() || names.any(|name| text.contains(name)))
+    let may_find =
+        |row: &&Row| !row.ignore && (row.counts_by_kind() || telling_names(row).any(|name| text.contains(name)));
+    let may_be_kindless_row = || match settings.kinds.is_empty() {
+        true => KINDLESS_NAMES.iter().any(|name| text.contains(name)),
+        false => rows(None, "").iter().any(may_find),
     };
     let is_wanted_object = |version: &str, kind: &str| {
         let kinds = [Some(kind), kind.strip_suffix("List")].into_iter().flatten();
@@ -37,8 +37,19 @@ pub(super) fn can_skip(document: &Document, settings: &Settings) -> bool {
     yaml::is_valid_and_unwanted(text, is_wanted_key, is_wanted_object)
         && !mentions_lists(text)
         && !mentions_selector(text)
-        && !rows(None, "").iter().any(may_find)
+        && !may_be_kindless_row()
 }
+
+/// A document must hold one of these for `row` to find anything. A name such as `tolerations` is left out, since it is
+/// searched for in any case.
+fn telling_names(row: &Row) -> impl Iterator<Item = &str> {
+    let paths = row.list_paths().chain(row.when.keys().map(String::as_str));
+    paths.map(path::telling_name).filter(|name| !mentions_lists(name))
+}
+
+/// Those of our own rows for documents without a kind, which every document is tried against.
+static KINDLESS_NAMES: LazyLock<BTreeSet<&str>> =
+    LazyLock::new(|| kinds::rows(&[], None, "").0.into_iter().flat_map(telling_names).collect());
 
 /// Whether the sweep or the search for components goes by it.
 fn is_wanted_key(key: &str) -> bool {
@@ -116,6 +127,11 @@ mod tests {
             let all = format!("{row:?}");
             assert!(row.deploys.is_none() && all.split(['"', '.', '[']).all(|step| !UNREAD.contains(&step)), "{all}");
         }
+    }
+
+    #[test]
+    fn each_row_for_documents_without_a_kind_needs_a_name_to_find_anything() {
+        assert!(kinds::rows(&[], None, "").0.iter().all(|row| !row.counts_by_kind()));
     }
 
     #[test]

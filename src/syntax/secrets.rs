@@ -32,8 +32,13 @@ pub(crate) fn may_hold_secrets(source: &Source) -> bool {
         || text.match_indices("Secret").any(|(at, _)| is_kind(at))
 }
 
-/// Whether a line of any other file looks as if it held one.
+/// Whether a line of any other file looks as if it held one. A very long one, as of minified JSON, is not searched for
+/// each of its findings, and may hold anything.
 pub(crate) fn looks_secret(line: &str) -> bool {
+    const MAX_SEARCHED: usize = 16 << 10;
+    if line.len() > MAX_SEARCHED {
+        return true;
+    }
     const WORDS: [&str; 9] =
         ["passw", "secret", "token", "credential", "apikey", "api_key", "access_key", "accesskey", "private"];
     let lower = line.to_lowercase();
