@@ -3,7 +3,8 @@
 # A block is for the resource types, or the module sources, that are its labels; a final `*` stands for any ending. The
 # first that fits counts. In its expressions `self` is the resource or the module call, and `label` its name.
 #
-# - `yields` gives lists. `manifests` are Kubernetes objects; terraform-kinds.yaml describes the items of the others.
+# - `yields` gives lists. `manifests` are Kubernetes objects, or texts of YAML with some; terraform-kinds.yaml describes
+#   the items of the others.
 # - `locals` are names for `yields`. Each sees those before it.
 # - `exports` are the attributes that other expressions get from it.
 # - With `only_if_mentioned`, it is evaluated only if its text has that word, or for `true` speaks of taints, tolerations
@@ -827,9 +828,9 @@ resource "kubernetes_manifest" {
 
 resource "kubectl_manifest" {
   yields {
-    manifests = [
+    manifests = self.override_namespace == null ? [self.yaml_body] : [
       for document in documents(self.yaml_body) :
-      self.override_namespace == null ? document : merge(document, { metadata = merge(document.metadata, { namespace = self.override_namespace }) })
+      merge(document, { metadata = merge(document.metadata, { namespace = self.override_namespace }) })
     ]
   }
 }

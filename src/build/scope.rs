@@ -18,7 +18,7 @@ use crate::config::kinds::Deploys;
 use crate::extract::{self, Facts};
 use crate::kube::Str;
 use crate::source::{Bounds, Cache, FileKind, Files, Repositories, RepositoryName, Source, absolute, lock};
-use crate::syntax::yaml::{self, Yaml};
+use crate::syntax::yaml::Yaml;
 
 /// What loading has found in a file.
 #[derive(Clone, Copy)]
@@ -190,11 +190,7 @@ impl<'a> BuildScope<'a> {
 
     /// The same as YAML.
     pub(super) fn documents(&self, file: &Path) -> Option<Vec<Yaml>> {
-        let source = self.read(&absolute(file))?;
-        if source.is_binary() {
-            return Some(vec![Yaml::unknown("its file is binary")]);
-        }
-        Some(yaml::split(source.text()).iter().filter_map(|document| Yaml::of_document(document, &source)).collect())
+        self.read(&absolute(file)).as_ref().map(Yaml::all_in)
     }
 
     /// The names in a folder.

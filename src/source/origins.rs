@@ -8,13 +8,13 @@ use super::Span;
 ///
 /// Texts are cut and joined all the time, and most have one piece. So the first piece needs no allocation, and a piece
 /// has only the number of its source.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Origins<T> {
     sources: SmallVec<[T; 2]>,
     pieces: SmallVec<[Piece; 1]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Piece {
     own: Span,
     /// A position in `sources`.

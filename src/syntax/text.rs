@@ -17,7 +17,7 @@ const HOLES: Range<u32> = 0xF0000..0xF0080;
 
 const MAYBE: char = '\u{F0001}';
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Text {
     string: String,
     origins: Origins<Source>,

@@ -396,3 +396,15 @@ resource "kubernetes_manifest" "a" {
     let project = Project::new().with("pool.yaml", crate::support::gpu_pool()).with("main.tf", application);
     assert_eq!(project.check("").rules(), ["selects-untolerated"]);
 }
+
+#[test]
+fn instances_with_the_same_manifest_are_each_blamed_at_their_own_value() {
+    let main = "variable \"effect\" {}\nresource \"kubectl_manifest\" \"a\" {\n  \
+        yaml_body = templatefile(\"a.tftpl\", { effect = var.effect })\n}";
+    let manifest = crate::support::workload("Deployment", "a", "tolerations:\n  - key: a\n    effect: ${effect}");
+    let project = Project::new().with("main.tf", main).with("a.tftpl", manifest);
+    for (name, effect) in [("a", "NoSchedul"), ("b", "NoSchedule"), ("c", "NoSchedul")] {
+        project.write(&format!("{name}.tfvars"), format!("effect = \"{effect}\""));
+    }
+    assert_eq!(project.check("").places(), ["a.tfvars:1 invalid-effect", "c.tfvars:1 invalid-effect"]);
+}

@@ -98,7 +98,8 @@ impl LocalChart {
         Self {
             folder: folder.to_owned(),
             definition,
-            defaults: document(folder, "values.yaml"),
+            values_file: scope.read(&absolute(&folder.join("values.yaml"))),
+            defaults: OnceLock::new(),
             templates,
             definitions,
             dependencies,

@@ -14,7 +14,9 @@ use crate::syntax::yaml::{Type, Yaml};
 pub(crate) struct LocalChart {
     pub(super) folder: PathBuf,
     pub(super) definition: Yaml,
-    pub(super) defaults: Yaml,
+    /// Its `values.yaml`, which is parsed only if a release needs it.
+    pub(super) values_file: Option<Source>,
+    pub(super) defaults: OnceLock<Yaml>,
     pub(super) templates: Vec<ChartTemplate>,
     /// The position of the file that defines each name.
     pub(super) definitions: HashMap<Str, usize>,
@@ -61,13 +63,21 @@ impl LocalChart {
         own.or_else(|| self.subcharts().find_map(|chart| chart.defining(name)))
     }
 
+    pub(super) fn defaults(&self) -> &Yaml {
+        self.defaults.get_or_init(|| {
+            let mut all = Yaml::fields([]);
+            merge_maps(&mut all, &self.values_file.iter().flat_map(Yaml::all_in).collect::<Vec<_>>());
+            all
+        })
+    }
+
     pub(super) fn subcharts(&self) -> impl Iterator<Item = &Self> {
         self.dependencies.iter().filter_map(|dependency| dependency.chart.as_deref())
     }
 
     /// What its templates see of the values that it is `given`. Each subchart has its own under its key.
     pub(super) fn values(&self, given: &Yaml, has_defaults: bool) -> Yaml {
-        let mut values = if has_defaults { coalesce(&self.defaults, given) } else { given.clone() };
+        let mut values = if has_defaults { coalesce(self.defaults(), given) } else { given.clone() };
         for Dependency { key, chart, .. } in &self.dependencies {
             let mut own = values.get(key).cloned().unwrap_or_else(|| Yaml::fields([]));
             if let Some(chart) = chart.as_ref().filter(|_| own.ty() == Type::Map) {

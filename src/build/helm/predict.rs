@@ -32,7 +32,7 @@ pub(crate) fn build(mut release: Release, scope: &BuildScope) -> Build {
     if let Some(chart) = &local {
         evaluation = evaluate(chart, &chart.values(&values, !release.replaces_defaults), &release, scope);
         let given = std::mem::replace(&mut values, Yaml::fields([]));
-        merge_maps(&mut values, (!release.replaces_defaults).then_some(&chart.defaults).into_iter().chain([&given]));
+        merge_maps(&mut values, (!release.replaces_defaults).then(|| chart.defaults()).into_iter().chain([&given]));
     }
     if release.is_plain && !release.values.gaps.is_empty() {
         values.open();

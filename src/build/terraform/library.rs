@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use super::address::{Address, RemoteCall};
+use super::manifests::ManifestCache;
 use super::module::{Definition, Module};
 use super::table::TableRow;
 use crate::extract::Facts;
@@ -22,6 +23,7 @@ pub(crate) struct Library<'a> {
     /// The folder of each remote module that is at hand, by the file and the label of its call.
     remote: HashMap<(&'a Path, &'a str), PathBuf>,
     templates: Mutex<HashMap<Source, Option<Arc<[Part]>>>>,
+    pub(super) manifests: ManifestCache,
 }
 
 impl<'a> Library<'a> {
@@ -45,6 +47,7 @@ impl<'a> Library<'a> {
             configurations,
             remote: HashMap::default(),
             templates: Mutex::default(),
+            manifests: ManifestCache::default(),
         }
     }
 

@@ -11,6 +11,7 @@ mod eval;
 mod evaluation;
 mod functions;
 mod library;
+mod manifests;
 mod module;
 mod readers;
 mod release;

@@ -266,6 +266,10 @@ impl<'a> Writer<'a, '_> {
                 self.has_doubtful_pool |= is_of_pools(output) && item.doubt.is_some() && !circumstances.is_dormant;
                 let document = match output.name.as_str() {
                     "manifests" if item.members().is_ok() => item,
+                    "manifests" if matches!(item.kind, Kind::Text(_)) => {
+                        done = done.and(self.manifests_in(&item, &head, circumstances));
+                        continue;
+                    }
                     group
                         if is_of_pools(output)
                             && let (Some(name), Ok(members)) = (self.evaluator.given.assumed, item.members()) =>
@@ -294,6 +298,16 @@ impl<'a> Writer<'a, '_> {
             }
         }
         done
+    }
+
+    fn manifests_in(&mut self, text: &Value, head: &Location, circumstances: Circumstances) -> Result<(), Stop> {
+        let converted = self.evaluator.library.manifests.converted(&*text.text()?, head, text.doubt.as_ref());
+        let converted = converted
+            .inspect_err(|stop| self.evaluator.note_broken_yaml(&Err(stop.clone()), std::slice::from_ref(text)))?;
+        self.evaluator.spend(10 * converted.size)?;
+        let out = if circumstances.is_dormant { &mut self.written.dormant } else { &mut self.written.active };
+        out.append(&converted.stream);
+        Ok(())
     }
 }
 

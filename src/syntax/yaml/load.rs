@@ -3,7 +3,7 @@
 use super::owned::Yaml;
 use super::parse::parse;
 use super::scalar::Type;
-use super::split::Document;
+use super::split::{Document, split};
 use crate::source::{Location, Source};
 
 impl Yaml {
@@ -26,6 +26,14 @@ impl Yaml {
     /// The last document of a file that is meant to have one.
     pub(crate) fn read(source: &Source) -> Option<Self> {
         Self::of_file(source).documents().pop()
+    }
+
+    /// The documents of a file. One that cannot be read is unknown.
+    pub(crate) fn all_in(source: &Source) -> Vec<Self> {
+        if source.is_binary() {
+            return vec![Self::unknown("its file is binary")];
+        }
+        split(source.text()).iter().filter_map(|document| Self::of_document(document, source)).collect()
     }
 
     /// `None` if it is empty.

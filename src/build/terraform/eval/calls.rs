@@ -87,7 +87,7 @@ impl Evaluator<'_> {
     }
 
     /// If `result` says that one of `arguments` is no YAML, finds out where.
-    fn note_broken_yaml(&mut self, result: &Attempt, arguments: &[Value]) {
+    pub(crate) fn note_broken_yaml(&mut self, result: &Attempt, arguments: &[Value]) {
         let reason = match result {
             Ok(values) => values.members().ok().and_then(|members| text::reason_of(members.keys().next_back()?)),
             Err(stop) => Some(stop.clone().reason()),
