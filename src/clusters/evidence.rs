@@ -9,7 +9,7 @@ use super::destination::{Choice, Destination, Reason};
 use super::known::LocatedCluster;
 use super::naming::Words;
 use super::pool_group::{best, is_telling};
-use super::region::is_test_data;
+use super::region::test_data_around;
 use super::siblings::is_for_all;
 use super::{Cluster, Clusters, WorkloadRef};
 use crate::build::Environment;
@@ -97,8 +97,7 @@ fn required_platform(facts: &Facts) -> Option<Platform> {
 /// Test data goes only to the pools that lie with it.
 fn test_data(evidence: &Evidence) -> Option<Destination> {
     let (root, rest) = evidence.clusters.roots.split(evidence.environment.home.path());
-    let folder =
-        root.join(rest.ancestors().find(|above| is_test_data(above)).filter(|_| !root.as_os_str().is_empty())?);
+    let folder = root.join(test_data_around(rest).filter(|_| !root.as_os_str().is_empty())?);
     let lies_with_it = |located: &&LocatedCluster| located.group.folders.iter().any(|own| own.starts_with(&folder));
     (!evidence.in_sight.iter().any(lies_with_it)).then(|| elsewhere(Reason::TestData, None))
 }

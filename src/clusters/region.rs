@@ -9,9 +9,13 @@ use crate::source::{below, shown};
 /// Folders whose subfolders each stand by themselves.
 const SAMPLES: [&str; 8] = ["examples", "example", "samples", "testdata", "tests", "e2e", "fixtures", "docs"];
 
-/// Whether the subfolders of `folder` are inputs of tests, which no cluster gets.
-pub(super) fn is_test_data(folder: &Path) -> bool {
-    folder.ends_with("testdata") || folder.ends_with("fixtures")
+/// The innermost folder around `path` whose subfolders are inputs of tests, which no cluster gets.
+pub(super) fn test_data_around(path: &Path) -> Option<&Path> {
+    let text = path.to_string_lossy();
+    let names = ["testdata", "fixtures"].into_iter().filter(|name| text.contains(name));
+    names
+        .filter_map(|name| path.ancestors().find(|above| above.ends_with(name)))
+        .max_by_key(|above| above.as_os_str().len())
 }
 
 /// The root of each repository, with the first root of its scope. With none, all is one region.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::region::{Roots, is_test_data};
+use super::region::{Roots, test_data_around};
 use crate::kube::ControlPlane;
 
 /// For each folder, the strongest sign in it or below it. Those in a sample stay within that.
@@ -33,7 +33,8 @@ impl PlatformSigns {
     pub(super) fn nearest(&self, file: &Path, roots: &Roots) -> Option<ControlPlane> {
         let (root, sign_of) = (roots.split(file).0, |folder: &Path| self.0.get(folder.as_os_str()).copied());
         let mut around = file.ancestors().take_while(|above| above.as_os_str().len() >= root.as_os_str().len());
-        match around.find(|above| sign_of(above).is_some() || is_test_data(above)) {
+        let test_data = test_data_around(file).map(Path::as_os_str);
+        match around.find(|above| sign_of(above).is_some() || Some(above.as_os_str()) == test_data) {
             Some(nearest) => sign_of(nearest),
             None => roots
                 .0

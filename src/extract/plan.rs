@@ -21,11 +21,12 @@ impl Plan {
     /// By its text alone, since it may be a template.
     pub(crate) fn of(file: &File, text: &str) -> Option<Self> {
         static RELEASES: LazyLock<Finder> = LazyLock::new(|| Finder::new("releases"));
+        let name = file.path.file_name().unwrap_or_default();
         if !file.is_written() {
             None
-        } else if file.path.ends_with("Chart.yaml") {
+        } else if name == "Chart.yaml" {
             Some(Self::Chart)
-        } else if file.path.ends_with("fleet.yaml") && text.contains("helm") && !text.contains("apiVersion") {
+        } else if name == "fleet.yaml" && text.contains("helm") && !text.contains("apiVersion") {
             Some(Self::Fleet)
         } else {
             let has_key = |key: &str| text.match_indices(key).any(|(at, _)| is_key(text, at + key.len()));

@@ -210,5 +210,9 @@ fn has_inner_ending(path: &Path, endings: &[&str]) -> bool {
 }
 
 pub(super) fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    // Most paths have another, and taking one apart is slow.
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let is_at_end =
+        |ending: &&&str| bytes[bytes.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes());
+    endings.iter().filter(is_at_end).any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
 }
