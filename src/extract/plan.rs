@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
+use memchr::memmem::{self, Finder};
 
 use crate::source::{File, line_start};
 use crate::syntax::yaml::{self, Tree};
@@ -29,7 +29,7 @@ impl Plan {
         } else if name == "fleet.yaml" && text.contains("helm") && !text.contains("apiVersion") {
             Some(Self::Fleet)
         } else {
-            let has_key = |key: &str| text.match_indices(key).any(|(at, _)| is_key(text, at + key.len()));
+            let has_key = |key: &str| memmem::find_iter(text.as_bytes(), key).any(|at| is_key(text, at + key.len()));
             let starts: Vec<_> =
                 RELEASES.find_iter(text.as_bytes()).filter(|at| is_key(text, at + "releases".len())).collect();
             if text.contains("helmfiles:") && text.lines().any(|line| line.trim_end() == "helmfiles:") {

@@ -164,7 +164,7 @@ fn value_of(node: Node, (text, dialect): (&Text, Dialect), budget: &mut usize, d
             Value::from(members).doubted(own_doubt.as_ref())
         }
         Type::String | Type::Template => {
-            match text::reason_of(node.text()).filter(|_| text::is_only_hole(node.text().trim())) {
+            match Some(node.text().trim()).filter(|own| text::is_only_hole(own)).and_then(text::reason_of) {
                 Some(reason) => Stop::Unknown(reason).into(),
                 None => string_of(node, text).into(),
             }

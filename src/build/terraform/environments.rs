@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use memchr::memmem;
+
 use super::eval::{Given, Inputs};
 use super::library::Library;
 use super::roots::Root;
@@ -28,7 +30,9 @@ impl Root<'_> {
     /// The same instance where the name of its file is that of its environment, if a pool depends on that.
     pub(super) fn assuming_environment(&self, written: &Written) -> Option<Self> {
         let value = self.file_name().filter(|_| self.given.unit.is_none())?;
-        let is_missed = |name: &&str| written.active.raw().contains(&format!("${{var.{name}: it has no value}}"));
+        let stream = written.active.raw().as_bytes();
+        let is_missed =
+            |name: &&str| memmem::find(stream, format!("${{var.{name}: it has no value}}").as_bytes()).is_some();
         let name = ENVIRONMENT_VARIABLES.into_iter().find(is_missed)?;
         let vars = self.given.vars.iter().cloned().chain([(name.into(), value.into())]).collect();
         Some(Self { given: Given { vars, assumed: Some(name), ..self.given.clone() }, ..self.clone() })

@@ -196,7 +196,11 @@ fn build_of(
     code: ModuleCode,
     scope: &BuildScope,
 ) -> Build {
-    let reasons = unknown.iter().map(|(_, reason)| reason.as_str()).chain([active.raw()]);
+    let reasons = unknown
+        .iter()
+        .map(|(_, reason)| reason.as_str())
+        .chain([active.raw()])
+        .filter(|text| text.contains(PAST_LIMIT));
     let limits =
         reasons.flat_map(|text| text.split(PAST_LIMIT).skip(1)).filter_map(|rest| rest.split(['}', '\n']).next());
     BTreeSet::from_iter(limits).into_iter().for_each(|limit| scope.note_limit(root.module.folder, limit));

@@ -74,8 +74,12 @@ fn unindented_lines(text: &str) -> impl Iterator<Item = usize> {
     let starts_line = move |(before, byte): (&u8, &u8)| is_break(*before) & !is_break(*byte) & (*byte != b' ');
     let bytes = text.as_bytes();
     let blocks = bytes.chunks(BLOCK).zip(bytes.get(1..).unwrap_or_default().chunks(BLOCK)).enumerate();
-    let likely = blocks
-        .filter(move |(_, (before, own))| before.iter().zip(*own).fold(false, |any, pair| any | starts_line(pair)));
+    let likely = blocks.filter(move |(_, (before, own))| {
+        let Some((before, own)) = before.first_chunk::<BLOCK>().zip(own.first_chunk::<BLOCK>()) else { return true };
+        // This takes in a blank line too, and is quicker for that.
+        let pairs = before.iter().zip(own);
+        pairs.fold(0, |any, (before, byte)| any | u8::from((*before <= b'\r') & (*byte != b' '))) != 0
+    });
     let later = likely.flat_map(move |(block, (before, own))| {
         before
             .iter()

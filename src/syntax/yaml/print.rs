@@ -111,11 +111,14 @@ pub(crate) fn is_odd(character: char) -> bool {
 pub(crate) fn escaped<'t>(text: &'t str, more: &[char]) -> Cow<'t, str> {
     let stands_for_itself =
         |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\' && !more.contains(&byte.into());
-    if text.bytes().all(stands_for_itself) {
+    let plain_length = |text: &str| text.bytes().position(|byte| !stands_for_itself(byte)).unwrap_or(text.len());
+    let (plain, mut rest) = text.split_at(plain_length(text));
+    if rest.is_empty() {
         return text.into();
     }
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
+    let mut escaped = String::with_capacity(text.len() + text.len() / 8);
+    escaped += plain;
+    while let Some(character) = rest.chars().next() {
         match character {
             '"' | '\\' => escaped.extend(['\\', character]),
             '\n' => escaped += "\\n",
@@ -126,6 +129,9 @@ pub(crate) fn escaped<'t>(text: &'t str, more: &[char]) -> Cow<'t, str> {
             }
             _ => escaped.push(character),
         }
+        let (plain, after) = rest[character.len_utf8()..].split_at(plain_length(&rest[character.len_utf8()..]));
+        escaped += plain;
+        rest = after;
     }
     escaped.into()
 }
