@@ -38,11 +38,13 @@ def run(*command: str, text: str | None = None, folder: str | None = None) -> st
 
 
 def amended(row: str, source: Source) -> str:
-    """With the `version` that a release gives the chart, and a condition that holds `while` the row is right."""
+    """With the `version` that releases give it, a condition that holds `while` it is right, and what was `removed`."""
     if "version" in source:
         row = re.sub(r"(?m)^  version: .*$", f'  version: "{source["version"]}"', row, count=1)
     if "while" in source:
         row = row.replace("      while: {", f"      while: {{{source['while']}, ")
+    if "removed" in source:
+        row += f"  removed: {{{source['removed']}}}\n"
     return row
 
 

@@ -1718,6 +1718,7 @@
       node-selector: [{path: reports-server.apiServicesManagement.nodeSelector}, {path: reports-server.nodeSelector, fallback: true}]
   other-lists: [admissionController.sigstoreVolume.tolerations, backgroundController.extraArgs.tolerations, backgroundController.featuresOverride.tolerations, cleanupController.extraArgs.tolerations, cleanupController.featuresOverride.tolerations, config.webhooks.tolerations, imagePullSecrets.tolerations, metricsConfig.metricsExposure.tolerations, metricsConfig.namespaces.tolerations, reports-server.postgresql.backup.cronjob.tolerations, reports-server.postgresql.backup.tolerations, reports-server.postgresql.readReplicas.tolerations, reportsController.extraArgs.tolerations, reportsController.featuresOverride.tolerations, reportsController.sigstoreVolume.tolerations, test.tolerations]
   open: [mode]
+  removed: {cleanupJobs: '<3.3', policyReportsCleanup: '<3.5.1'}
 - name: loki
   version: "18.11.0"
   from: [grafana]
@@ -1950,6 +1951,7 @@
       node-selector: [{path: global.cattle.windowsCluster.nodeSelector}, {path: longhornManager.nodeSelector}, {path: global.nodeSelector, fallback: true}]
   other-lists: [persistence.shareManagerTolerations, persistence.shareManagerTolerations.tolerations]
   open: [nameOverride]
+  removed: {longhornAdmissionWebhook: '<1.6', longhornConversionWebhook: '<1.6', longhornRecoveryBackend: '<1.6'}
 - name: metallb
   version: "0.16.1"
   from: [metallb]
@@ -2389,6 +2391,7 @@
       node-selector: [{path: nodeSelector}]
   other-lists: [discover.tolerations]
   open: [operatorMetricsBindAddress, ceph-csi-operator]
+  removed: {csi: '<1.20'}
 - name: rook-ceph-cluster
   version: "1.20.6"
   from: [rook]

@@ -1,7 +1,7 @@
 //! The clusters that the workloads of a file go to.
 
 use super::Cluster;
-use crate::kube::{Answer, PodSpec, Toleration, well_known};
+use crate::kube::{Answer, Node, PodSpec, Taint, Toleration, well_known};
 
 /// They go to each of these. There is none if they go elsewhere than to the cluster that the user has picked.
 pub(crate) type Destination = Vec<Choice>;
@@ -85,11 +85,20 @@ impl Choice {
             let needs_label = pod.selector.always(|label| label.needs_label());
             !needs_label || cluster.nodes().nodes.iter().any(|node| pod.selector.matches(node, &[]) == Answer::Yes)
         };
-        if tied.is_empty() {
-            self.clusters.iter().filter(has_its_nodes).collect()
-        } else {
-            tied.into_iter().filter(has_its_nodes).collect()
+        let all = if tied.is_empty() { self.clusters.iter().collect() } else { tied };
+        let mut candidates: Vec<_> = all.into_iter().filter(has_its_nodes).collect();
+        // A cluster that is all reserved is not meant, if it is an exception among many.
+        let is_reserved = |cluster: &&Cluster| {
+            let lets_in = |taint: &Taint| {
+                !taint.effect.blocks_scheduling() || pod.tolerations.iter().any(|own| own.tolerates(taint))
+            };
+            let takes_it = |node: &Node| node.taints.iter().all(lets_in);
+            !pod.is_aimed() && cluster.is_whole() && !cluster.nodes().nodes.iter().any(takes_it)
+        };
+        if candidates.iter().copied().filter(is_reserved).count() * 4 <= candidates.len() {
+            candidates.retain(|cluster| !is_reserved(cluster));
         }
+        candidates
     }
 
     pub(super) fn of(cluster: Cluster, reason: Reason) -> Self {

@@ -9,10 +9,12 @@ use crate::source::{below, shown};
 /// Folders whose subfolders each stand by themselves.
 const SAMPLES: [&str; 8] = ["examples", "example", "samples", "testdata", "tests", "e2e", "fixtures", "docs"];
 
+const TEST_DATA: [&str; 6] = ["testdata", "test_data", "test-data", "tests/data", "fixtures", "__fixtures__"];
+
 /// The innermost folder around `path` whose subfolders are inputs of tests, which no cluster gets.
 pub(super) fn test_data_around(path: &Path) -> Option<&Path> {
     let text = path.to_string_lossy();
-    let names = ["testdata", "fixtures"].into_iter().filter(|name| text.contains(name));
+    let names = TEST_DATA.into_iter().filter(|name| name.rsplit('/').next().is_some_and(|last| text.contains(last)));
     names
         .filter_map(|name| path.ancestors().find(|above| above.ends_with(name)))
         .max_by_key(|above| above.as_os_str().len())

@@ -39,6 +39,9 @@ pub(crate) struct KnownChart {
     /// The paths below which it may read tolerations under any name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub open: Vec<String>,
+    /// The paths below which only earlier versions read tolerations, each with the range of those versions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub removed: BTreeMap<String, String>,
 }
 
 /// A workload of a known chart.

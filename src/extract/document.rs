@@ -110,8 +110,9 @@ impl<'a> Reader<'a> {
     }
 
     fn note_broken(&mut self, document: &Document, error: &yaml::Error) {
-        // What Helm has rendered is final: nothing will fill it in.
-        let could_be_template = self.template.is_none() && matches!(error.cause, Cause::Syntax(_));
+        // What Helm has just rendered is final. People make templates of a copy on disk.
+        let is_on_disk = matches!(self.facts.source.file().arrival, Arrival::Walked | Arrival::Named);
+        let could_be_template = (self.template.is_none() || is_on_disk) && matches!(error.cause, Cause::Syntax(_));
         if could_be_template && let Some(action) = template::blame(document, error) {
             self.note_unread(document, action, Obstacle::Template);
             if self.target.is_none() && mentions_lists(document.text) {

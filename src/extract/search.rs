@@ -150,7 +150,10 @@ impl<'t> Search<'t, '_> {
         }
         let switches = node.written_pairs().filter(|pair| pair.value.text() == "false");
         let switched_off: HashSet<_> = switches.filter_map(|pair| pair.name().strip_suffix("Enabled")).collect();
-        let may_hold_more = |name: &str| !is_selecting(name) && !is_list_name(name) && name != "openAPIV3Schema";
+        // By convention, `x-defaults` only holds an anchor.
+        let may_hold_more = |name: &str| {
+            !is_selecting(name) && !is_list_name(name) && name != "openAPIV3Schema" && !name.starts_with("x-")
+        };
         for pair in node.pairs().into_iter().filter(|pair| may_hold_more(pair.name())) {
             let may_have_some = pair.value.is_on_trail() || !self.agents.is_empty();
             if (pair.value.is_map() || pair.value.is_list()) && may_have_some && !switched_off.contains(pair.name()) {

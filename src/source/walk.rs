@@ -192,6 +192,10 @@ impl Walker<'_> {
                 return self.found.push(Found::Unreadable(folder.path.clone(), failure));
             }
         };
+        let is_of_go_modules = folder.path.ends_with("vendor") && listing.has("modules.txt");
+        if is_of_go_modules && outer.is_some() && !self.walk.no_ignore {
+            return;
+        }
         let ignores = match outer {
             _ if self.walk.no_ignore || self.walk.generated.iter().any(|top| folder.path.starts_with(top)) => {
                 Ignores::default()

@@ -79,7 +79,9 @@ pub(crate) fn take_shared(
                     }
                     None => kept.push((finding, Vec::new())),
                 }
-                kept[at].1.extend(name);
+                // An alias makes several workloads of one place.
+                let names = &mut kept[at].1;
+                names.extend(name.filter(|name| names.last() != Some(name)));
             }
         }
     }

@@ -161,3 +161,13 @@ fn a_bare_node_affinity_selects_and_the_global_list_of_its_chart_tolerates() {
     assert_eq!(rules("acme/wrapper", format!("inner: {{{affinity}}}")), ["selects-untolerated"]);
     assert_eq!(rules("acme/wrapper", format!("inner: {{{affinity}, {global}}}")), NONE);
 }
+
+#[test]
+fn a_list_that_a_chart_has_dropped_is_lost_only_from_that_version_on() {
+    let rules = |version: &str| {
+        let values = format!("values: {{csi: {{pluginTolerations: {}}}}}", list("a"));
+        Project::new().with("a.yaml", helm_release(&format!("rook-ceph{version}"), &values)).check("").rules()
+    };
+    assert_eq!([rules(", version: v1.19.4"), rules("")], [NONE, NONE]);
+    assert_eq!(rules(", version: v1.20.0"), ["dropped-tolerations"]);
+}

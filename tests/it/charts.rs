@@ -351,3 +351,27 @@ fn an_abridged_template_says_what_the_whole_one_does() {
     }
     assert!(findings > 10, "{findings}");
 }
+
+#[test]
+fn a_values_file_in_a_chart_is_judged_on_top_of_its_defaults() {
+    let spec = "nodeSelector: {{- toYaml .Values.nodeSelector | nindent 8 }}\ntolerations: {{- toYaml .Values.tolerations | nindent 8 }}";
+    // The chart is installed with other files, or it has a layer whose use is not known.
+    for (path, text) in [("helmfile.yaml", helmfile("")), ("chart/values-common.yaml", "replicas: 2".into())] {
+        let project = chart("")
+            .with("chart/templates/agent.yaml", workload("Deployment", "train", spec))
+            .with("chart/values.yaml", format!("tolerations: {}", list("dedicated")))
+            .with("chart/values-ml.yaml", SELECTS_GPU)
+            .with(path, text);
+        assert_eq!(project.check("").rules(), NONE, "{path}");
+        project.write("chart/values-ml.yaml", format!("{SELECTS_GPU}\ntolerations: {}", list("other")));
+        assert!(project.check("").rules().contains(&"selects-untolerated".into()), "{path}");
+    }
+}
+
+#[test]
+fn a_map_that_only_holds_an_anchor_is_no_workload() {
+    let values =
+        |key: &str| format!("{key}: &gpu {{{SELECTS_GPU}}}\ntrain: {{<<: *gpu, tolerations: {}}}", list("dedicated"));
+    let rules = |key| Project::new().with("pool.yaml", gpu_pool()).with("values.yaml", values(key)).check("").rules();
+    assert_eq!([rules("x-gpu"), rules("serve")], [&NONE[..], &["selects-untolerated"]]);
+}

@@ -315,3 +315,22 @@ fn a_broken_document_that_is_walked_is_an_error_only_if_it_could_bear_on_placeme
     assert_eq!(project.check("").json()["summary"]["skipped"], 1);
     assert_eq!(project.inventory("")["unread"][0]["path"], "a.yaml");
 }
+
+#[test]
+fn a_saved_rendering_may_have_been_made_a_template_but_a_piped_one_is_final() {
+    let text = format!("---\n# Source: a/templates/a.yaml\n{}  {{{{end}}}}\n", pod("- {key: a, operator: Exists}"));
+    let project = Project::new().with("a.yaml", &text);
+    assert_eq!(project.check("").rules(), ["unresolved-placeholder"]);
+    assert_eq!(project.pipe("check --format json -", text).rules(), ["invalid-yaml"]);
+}
+
+#[test]
+fn the_vendor_folder_of_go_is_passed_over_unless_it_is_asked_for() {
+    let project = Project::new().with("vendor/a/pod.yaml", faulty()).with("b.yaml", "a: b");
+    assert_eq!(project.check("").rules(), ["invalid-effect"]);
+    project.write("vendor/modules.txt", "");
+    assert!(project.check("").rules().is_empty());
+    for arguments in ["vendor", "vendor/a/pod.yaml", "--no-ignore"] {
+        assert_eq!(project.check(arguments).rules(), ["invalid-effect"], "{arguments}");
+    }
+}

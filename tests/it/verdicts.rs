@@ -36,6 +36,7 @@ fn the_first_step_that_has_an_answer_says_where_a_workload_goes() {
     let table = [
         (vec![("apps/a.yaml", plain.clone()), (".taintlint.yaml", listing)], "certain listed west"),
         (vec![("east/testdata/a.yaml", plain.clone())], "elsewhere test-data"),
+        (vec![("east/tests/data/a.yaml", plain.clone())], "elsewhere test-data"),
         (vec![("apps/east/a.yaml", plain.clone()), ("app.yaml", sent("apps/east", "west"))], "certain reference west"),
         (
             vec![
@@ -310,4 +311,15 @@ fn a_toleration_lacks_the_value_of_the_only_taint_with_its_key_though_no_pool_is
     assert_eq!(project.check("").places(), ["web.yaml:10 unmatched-toleration"]);
     project.write("main.tf", call("\"team=a:NoSchedule\", \"team:NoSchedule\""));
     assert_eq!(project.check("").rules(), NONE);
+}
+
+#[test]
+fn a_guess_leaves_out_a_reserved_cluster_only_if_it_is_the_exception() {
+    let reserved = eksctl("arm", "{key: arm, effect: NoSchedule}").replace("{name: a}, ", "");
+    let aliased = "a: &pod {affinity: {podAntiAffinity: {a: b}}}\nb: *pod\nc: *pod\n";
+    let project = two_clusters().with("infra/three/eks.yaml", reserved).with("apps/values.yaml", aliased);
+    let report = project.check("").json();
+    assert_eq!(items(&report["findings"]).len(), 1, "{report}");
+    assert_eq!(report["findings"][0]["assumes"][1], "It goes to cluster arm.", "{report}");
+    assert_eq!(project.with("infra/four/eks.yaml", eksctl("north", "")).check("").rules(), NONE);
 }

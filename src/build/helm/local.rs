@@ -19,6 +19,8 @@ use crate::extract::{Object, Plan, may_hold_placement};
 use crate::source::Source;
 use crate::syntax::yaml::Yaml;
 
+const UNKNOWN_LAYERS: &str = "it is not known with which of the other values files it is installed";
+
 pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Build>> {
     let mut seen = HashSet::default();
     let with_charts =
@@ -134,24 +136,9 @@ fn uninstalled(
             *map.at_mut(key) = Yaml::unknown("another values file may set it");
         }
     }
-    let is_values = |name: &String| {
-        let is_secret = name.contains("secret")
-            && !scope.read(&chart.folder.join(name)).is_some_and(|file| may_hold_placement(file.text()));
-        name != "values.yaml"
-            && name.contains("values")
-            && !name.ends_with(".json")
-            && !name.contains("schema")
-            && !is_secret
-    };
-    let names: Vec<_> = scope.names_in(&chart.folder).into_iter().filter(is_values).collect();
-    let is_environment = |name: &String| {
-        let is_layer = ["common", "base", "default", "global", "shared", "secret", "override"]
-            .iter()
-            .any(|word| name.contains(word));
-        (name.ends_with(".yaml") || name.ends_with(".yml")) && !is_layer
-    };
-    if !names.iter().all(is_environment) {
-        release.values.add_gap("it is not known with which of the other values files it is installed".into());
+    let names = other_values_files(&chart.folder, scope);
+    if !names.iter().all(|name| is_of_environment(name)) {
+        release.values.add_gap(UNKNOWN_LAYERS.into());
         return vec![release];
     }
     let with_file = |name: &String| {
@@ -160,4 +147,37 @@ fn uninstalled(
         release
     };
     if names.is_empty() { vec![release] } else { names.iter().map(with_file).collect() }
+}
+
+/// The release of the chart in `folder` with one of its other values files.
+pub(super) fn with_values_file(folder: &Path, file: &Path, scope: &BuildScope) -> Option<Release> {
+    let names = other_values_files(folder, scope);
+    names.iter().find(|name| file.ends_with(name))?;
+    let mut release = plain(&scope.read(&folder.join("Chart.yaml"))?, folder, None)?;
+    release.is_hypothetical = true;
+    if !names.iter().all(|name| is_of_environment(name)) {
+        release.values.add_gap(UNKNOWN_LAYERS.into());
+    }
+    add_file(file, &mut release, scope);
+    Some(release)
+}
+
+/// The names of those beside `values.yaml`.
+fn other_values_files(folder: &Path, scope: &BuildScope) -> Vec<String> {
+    let is_values = |name: &String| {
+        let is_secret = name.contains("secret")
+            && !scope.read(&folder.join(name)).is_some_and(|file| may_hold_placement(file.text()));
+        name != "values.yaml"
+            && name.contains("values")
+            && !name.ends_with(".json")
+            && !name.contains("schema")
+            && !is_secret
+    };
+    scope.names_in(folder).into_iter().filter(is_values).collect()
+}
+
+/// Whether a values file is used alone, by its name, and not as one layer of several.
+fn is_of_environment(name: &str) -> bool {
+    let layers = ["common", "base", "default", "global", "shared", "secret", "override"];
+    (name.ends_with(".yaml") || name.ends_with(".yml")) && !layers.iter().any(|word| name.contains(word))
 }

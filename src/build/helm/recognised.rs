@@ -1,11 +1,11 @@
-//! Values files that nothing installs, and whose keys show which known chart they are for.
+//! Values files that nothing installs, and whose folder or keys show which chart they are for.
 
 use std::sync::{Arc, LazyLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::predict;
 use super::release::{ChartName, Release};
+use super::{local, predict};
 use crate::build::definition::Build;
 use crate::build::environment::Environment;
 use crate::build::scope::BuildScope;
@@ -33,12 +33,7 @@ static TELLING_KEYS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 
 pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Build>> {
     let is_loose = |facts: &&Arc<Facts>| {
-        let is_in_chart =
-            || facts.source.path().parent().is_some_and(|folder| scope.walked(&folder.join("Chart.yaml")).is_some());
-        facts.plan.is_none()
-            && facts.documents == 1
-            && facts.values().any(|object| !object.components.is_empty())
-            && !is_in_chart()
+        facts.plan.is_none() && facts.documents == 1 && facts.values().any(|object| !object.components.is_empty())
     };
     let mut files: Vec<_> = scope.all.facts.iter().copied().filter(is_loose).collect();
     let consumed =
@@ -47,7 +42,12 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
     files.retain(|facts| !consumed.contains(&facts.source));
     let of_file = |facts: &Arc<Facts>| {
         let build = |scope: &BuildScope| {
-            release(facts).map(|release| Arc::new(predict::build(release, scope))).into_iter().collect()
+            let file = facts.source.path();
+            let release = match file.parent().filter(|folder| scope.walked(&folder.join("Chart.yaml")).is_some()) {
+                Some(folder) => local::with_values_file(folder, file, scope),
+                None => of_known_chart(facts),
+            };
+            release.map(|release| Arc::new(predict::build(release, scope))).into_iter().collect()
         };
         scope
             .cached(
@@ -61,7 +61,7 @@ pub(crate) fn builds(scope: &BuildScope, earlier: &[Arc<Build>]) -> Vec<Arc<Buil
     files.into_iter().flat_map(of_file).collect()
 }
 
-fn release(facts: &Facts) -> Option<Release> {
+fn of_known_chart(facts: &Facts) -> Option<Release> {
     let mut votes = HashMap::<_, usize>::default();
     for chart in facts.values().flat_map(|object| &object.top_keys).filter_map(|key| TELLING_KEYS.get(key.as_str())) {
         *votes.entry(*chart).or_default() += 1;

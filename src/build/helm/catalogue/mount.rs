@@ -40,12 +40,16 @@ pub(crate) fn mounts<'a>(
         let row =
             catalogue::all(&settings.known_charts).find(|row| row.is(&chart.name, chart.repository.as_deref()))?;
         let is_approximate = release.is_recognised || !holds_for(row, chart);
-        let row = match &row.each {
+        let mut row = match &row.each {
             Some(path) => {
                 Cow::Owned(row.for_keys(values.at(path)?.members().iter().map(|member| member.name.as_str())))
             }
             None => Cow::Borrowed(row),
         };
+        let still_read = row.removed.iter().filter(|(_, range)| may_be_in(range, chart)).map(|(path, _)| path.clone());
+        for path in Vec::from_iter(still_read) {
+            row.to_mut().open.push(path);
+        }
         Some(Known { row, is_approximate, values, has_gaps: !release.values.gaps.is_empty() })
     };
     let Some(folder) = &release.chart.folder else {
@@ -82,11 +86,12 @@ pub(crate) fn mounts<'a>(
 
 /// Whether `row` holds for a version that the release may have.
 fn holds_for(row: &KnownChart, chart: &ChartName) -> bool {
+    row.versions.as_ref().map_or_else(|| !chart.rules_out(&row.version), |range| may_be_in(range, chart))
+}
+
+fn may_be_in(range: &str, chart: &ChartName) -> bool {
     let wanted = chart.version.as_deref().and_then(VersionRange::parse);
-    match row.versions.as_deref().and_then(VersionRange::parse) {
-        Some(range) => wanted.is_none_or(|wanted| wanted.overlaps(&range)),
-        None => !chart.rules_out(&row.version),
-    }
+    wanted.zip(VersionRange::parse(range)).is_none_or(|(wanted, range)| wanted.overlaps(&range))
 }
 
 impl Mount<'_> {
