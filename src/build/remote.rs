@@ -1,11 +1,12 @@
-//! The pods that a program starts in another cluster than its own, as Jenkins does in a cloud with a `serverUrl`.
+//! The pods that a program starts in another cluster than its own, as Jenkins does in a cloud with a `serverUrl`,
+//! and Prow for a job with a `cluster`.
 
 use std::sync::Arc;
 
 use super::{Build, Output};
 use crate::extract::{Object, Workload, path};
 
-/// Gives each of them an output of its own, so that it gets a destination of its own.
+/// Gives them outputs of their own, so that they get destinations of their own.
 pub(crate) fn set_apart(build: &mut Arc<Build>) {
     let has_some = |output: &Output| {
         output.facts.objects.iter().flat_map(|object| &object.components).any(|pod| pod.server.is_some())
@@ -21,8 +22,11 @@ pub(crate) fn set_apart(build: &mut Arc<Build>) {
             let (remote, local): (Vec<_>, Vec<_>) =
                 object.components.iter().cloned().partition(|pod| pod.server.is_some());
             rest.push(part_of(object, local, |list| !remote.iter().any(|pod| is_of(pod, list))));
-            for pod in &remote {
-                let own = part_of(object, vec![pod.clone()], |list| is_of(pod, list));
+            let go_together = |one: &Workload, other: &Workload| {
+                one.server == other.server && one.spec.tolerations == other.spec.tolerations
+            };
+            for pods in remote.chunk_by(go_together) {
+                let own = part_of(object, pods.to_vec(), |list| pods.iter().any(|pod| is_of(pod, list)));
                 let mut own_output = output.clone();
                 own_output.facts = Arc::new(output.facts.with_objects(vec![own]));
                 apart.push(own_output);

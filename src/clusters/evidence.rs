@@ -102,8 +102,8 @@ fn test_data(evidence: &Evidence) -> Option<Destination> {
     (!evidence.in_sight.iter().any(lies_with_it)).then(|| elsewhere(Reason::TestData, None))
 }
 
-/// A Jenkins agent whose cloud has another server is not in the cluster of its controller. The address may hold
-/// the name of its own, or else what it tolerates tells.
+/// A Jenkins agent or a job of Prow that has another server is not in the cluster of its controller. The address may
+/// hold the name of its own, or else what it tolerates tells.
 fn started_elsewhere(Evidence { facts, in_sight, clusters, environment, .. }: &Evidence) -> Option<Destination> {
     let workload = WorkloadRef::all_in(facts).next()?.workload;
     let (server, pod) = (workload.server.as_ref()?, &workload.spec);

@@ -59,7 +59,7 @@ pub(super) fn components(values: Node, holder: Holder, settings: &Settings, obje
         return;
     }
     let mut taken = HashSet::default();
-    for (Found { map, path, is_open }, row) in named {
+    for (Found { map, path, is_open, .. }, row) in named {
         let pods = Pods { root: map, path: &path, row, shape: holder.shape };
         let first = object.components.len();
         taken.extend(operated::read(pods, settings, object));
@@ -78,10 +78,11 @@ pub(super) fn components(values: Node, holder: Holder, settings: &Settings, obje
         ["extraTolerations", "additionalTolerations"].iter().any(|name| list.path.ends_with(name))
             && !list.entries.is_empty()
     });
-    for Found { map, path, is_open } in maps {
+    for Found { map, path, is_open, cluster } in maps {
         let is_agent = agents.contains(&path) || map.get(AGENT_MARK).is_some();
         let controller = if is_agent { Controller::DaemonSet } else { Controller::Unknown };
         let mut component = of_map(map, path, (holder.shape, "tolerations"), controller, object);
+        component.server = cluster.map(Into::into);
         let own = object.list_of(&component);
         let has_own = own.is_some_and(|list| !list.entries.is_empty());
         for list in object.pod_lists().filter(|list| own.is_none_or(|own| own.path != list.path)) {
@@ -117,6 +118,8 @@ struct Found<'t> {
     path: String,
     /// Something unknown above it may give it tolerations.
     is_open: bool,
+    /// The name beside it, as in a job of Prow: `{cluster: build, spec: {…}}`.
+    cluster: Option<&'t str>,
 }
 
 struct Search<'t, 'a> {
@@ -138,7 +141,7 @@ impl<'t> Search<'t, '_> {
             return;
         }
         let is_open = is_under_open || is_open(node);
-        let found = || Found { map: node, path: path.clone(), is_open };
+        let found = || Found { map: node, path: path.clone(), is_open, cluster: None };
         if is_component(node) || node.is_map() && self.agents.contains(&path) {
             self.maps.push(found());
         }
@@ -157,7 +160,12 @@ impl<'t> Search<'t, '_> {
         for pair in node.pairs().into_iter().filter(|pair| may_hold_more(pair.name())) {
             let may_have_some = pair.value.is_on_trail() || !self.agents.is_empty();
             if (pair.value.is_map() || pair.value.is_list()) && may_have_some && !switched_off.contains(pair.name()) {
+                let first = self.maps.len();
                 self.find(pair.value, path::join(&path, pair.name()), is_open);
+                if pair.name() == "spec" && pair.value.get("containers").is_some() {
+                    let cluster = node.text_at("cluster").filter(|name| !name.is_empty());
+                    self.maps[first..].iter_mut().for_each(|found| found.cluster = cluster);
+                }
             }
         }
     }

@@ -56,7 +56,7 @@ pub(crate) struct Workload {
     pub title: Option<Str>,
     /// The key of its list, if that is not `tolerations`.
     pub list_name: Option<Str>,
-    /// The address of its cluster, if that is another than the one in which what makes it runs.
+    /// The address or the name of its cluster, if that is another than the one in which what makes it runs.
     pub server: Option<Str>,
     /// Its tolerations, in its object's lists.
     pub list: Option<usize>,

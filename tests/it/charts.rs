@@ -375,3 +375,12 @@ fn a_map_that_only_holds_an_anchor_is_no_workload() {
     let rules = |key| Project::new().with("pool.yaml", gpu_pool()).with("values.yaml", values(key)).check("").rules();
     assert_eq!([rules("x-gpu"), rules("serve")], [&NONE[..], &["selects-untolerated"]]);
 }
+
+#[test]
+fn a_recursion_over_what_is_not_known_ends_before_the_limit() {
+    let walk = "{{- define \"walk\" }}{{ range . }}{{ include \"walk\" . }}{{ include \"walk\" . }}{{ end }}{{- end }}";
+    let project = chart("hostname: a{{ include \"walk\" (lookup \"v1\" \"Pod\" \"a\" \"b\") }}")
+        .with("chart/templates/_helpers.tpl", walk);
+    let output = project.check("");
+    assert_eq!((output.rules(), output.stderr.as_str()), (vec![MISSES.to_owned()], ""));
+}

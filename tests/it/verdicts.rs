@@ -323,3 +323,13 @@ fn a_guess_leaves_out_a_reserved_cluster_only_if_it_is_the_exception() {
     assert_eq!(report["findings"][0]["assumes"][1], "It goes to cluster arm.", "{report}");
     assert_eq!(project.with("infra/four/eks.yaml", eksctl("north", "")).check("").rules(), NONE);
 }
+
+#[test]
+fn a_job_goes_to_the_cluster_that_stands_beside_its_spec() {
+    let job = |cluster: &str| format!("- cluster: {cluster}\n  spec: {{containers: [{{image: a}}], {SELECTS_GPU}}}\n");
+    let jobs = format!("periodics:\n{}", ["west", "east", "east", "north"].map(job).concat());
+    assert_eq!(
+        two_clusters().with("west/jobs.yaml", jobs).check("").places(),
+        ["west/jobs.yaml:5 selects-untolerated", "west/jobs.yaml:7 selects-untolerated"]
+    );
+}

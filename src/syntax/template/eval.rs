@@ -56,6 +56,8 @@ pub(crate) struct Reader<'a> {
     pub lists_read: Vec<ListRead>,
     /// Those of the templates that it has been handed itself.
     definitions: HashMap<SmolStr, Arc<Template>>,
+    /// The names of the templates that it is within.
+    included: Vec<SmolStr>,
     variables: Vec<(SmolStr, Value)>,
     /// Set within a branch that may not be taken, with the number of variables that are older than that.
     doubt: Option<(Doubt, usize)>,
@@ -80,13 +82,14 @@ enum Flow {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(surroundings: &'a dyn Surroundings) -> Self {
-        let (lists_read, definitions, variables) = Default::default();
+        let (lists_read, definitions, included, variables) = Default::default();
         Self {
             surroundings,
             is_strict: false,
             assumes_objects: false,
             lists_read,
             definitions,
+            included,
             variables,
             doubt: None,
             documents: 0,
@@ -132,7 +135,14 @@ impl<'a> Reader<'a> {
         let template = self.surroundings.template(name).or_else(|| self.definitions.get(name).cloned());
         let template = template.ok_or_else(|| format!("the template {name} is not at hand"))?;
         let definition = template.definitions.iter().rfind(|definition| definition.name == name);
-        Ok(self.run(&template, definition.map_or(&template.root, |definition| &definition.body), data).into())
+        // Where conditions are unknown, nothing ends a recursion.
+        if let Some((reason, _)) = self.doubt.as_ref().filter(|_| self.included.iter().any(|own| own == name)) {
+            return Err(reason.clone());
+        }
+        self.included.push(name.into());
+        let text = self.run(&template, definition.map_or(&template.root, |definition| &definition.body), data);
+        self.included.pop();
+        Ok(text.into())
     }
 
     fn nodes(&mut self, list: &ListNode, frame: Frame, out: &mut Text) -> Flow {
