@@ -1081,6 +1081,19 @@
 - group: work.karmada.io
   kinds: [ResourceBinding, ClusterResourceBinding]
   ignore: true
+- group: kyverno.io
+  kinds: [ClusterPolicy, Policy]
+  ignore: true
+  tolerations:
+    - spec.rules[].mutate.patchStrategicMerge.spec.tolerations
+    - spec.rules[].mutate.patchStrategicMerge.spec.+(tolerations)
+    - spec.rules[].mutate.patchStrategicMerge.spec.template.spec.tolerations
+    - spec.rules[].mutate.patchStrategicMerge.spec.template.spec.+(tolerations)
+- group: mutations.gatekeeper.sh
+  kinds: [Assign]
+  when: {spec.location: spec.tolerations}
+  ignore: true
+  tolerations: [spec.parameters.assign.value]
 - group: "*.kyverno.io"
   ignore: true
 - group: "*.gatekeeper.sh"

@@ -70,6 +70,7 @@
   effects: upper
 
 - {group: module_taints.terraform, values-maps: [spec.values]}
+- {group: module_tolerations.terraform, ignore: true, tolerations: [tolerations]}
 
 - group: releases.terraform
   deploys: terraform

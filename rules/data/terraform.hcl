@@ -27,7 +27,7 @@
 #   kubelet(a, …)            the labels, taint_strings and kubelet_taints in user data, and whether it `joins` a cluster
 #   ignores_changes(self, name) whether the block's `ignore_changes` covers that argument
 #   mentioning_placement(self)  the arguments whose text speaks of taints, tolerations or selecting nodes
-#   named_taints(a)          { taints = LIST } for each list in it whose name ends in `taints`
+#   named_lists(a, ending)   { ENDING = LIST } for each list in it whose name has that ending
 
 function "taints" {
   parameters = ["written"]
@@ -1002,6 +1002,16 @@ module "*" {
   yields {
     releases = add_ons({})
     # Like those of Helm values, they may have any spelling.
-    module_taints = [for list in named_taints(mentioning_placement(self)) : { spec = { values = list } }]
+    module_taints = [for list in named_lists(mentioning_placement(self), "taints") : { spec = { values = list } }]
+    # The module may convert their types, and nothing is known of the pods that get them.
+    module_tolerations = [
+      for list in named_lists(mentioning_placement(self), "tolerations") : {
+        tolerations = [
+          for entry in list.tolerations :
+          { key = string(entry.key), operator = string(entry.operator), value = string(entry.value), effect = string(entry.effect) }
+          if try(entry.effect != null, false)
+        ]
+      }
+    ]
   }
 }

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::naming::Words;
 use super::region::Roots;
+use super::siblings::holds_one_for_each_cluster;
 use crate::build::is_kustomization;
 use crate::extract::{Declared, DeclaredCluster, DeclaredNode};
 use crate::kube::Str;
@@ -80,11 +81,14 @@ impl PoolGroup {
         let environments =
             streams.iter().filter_map(|stream| stream.file().environment.as_deref()).flat_map(|names| names.split('/'));
         let aliases = members.iter().filter_map(|member| member.cluster()?.alias.as_deref());
-        // Where the name is left open, the folder of a root module or an overlay is often that of the environment.
+        // The folder of a root module or an overlay is often that of the environment: where the name is left open, and
+        // in `environments/`.
         let is_unnamed = name.as_ref().is_none_or(|name| has_placeholder(name));
         let is_of_folder =
             |stream: &&Source| stream.file().arrival == Arrival::Evaluated || is_kustomization(stream.file());
-        let modules = streams.iter().filter(|_| is_unnamed).filter(is_of_folder);
+        let is_of_environment =
+            |stream: &&Source| stream.path().ancestors().nth(2).is_some_and(holds_one_for_each_cluster);
+        let modules = streams.iter().filter(|stream| is_unnamed || is_of_environment(stream)).filter(is_of_folder);
         let modules = modules.filter_map(|stream| stream.path().parent()?.file_name()?.to_str());
         let aliases = aliases
             .chain(modules)

@@ -11,9 +11,11 @@ use super::Roots;
 use super::naming::Words;
 use crate::source::below;
 
-/// Folders that hold one entry for each cluster.
-const PARENTS: [&str; 7] = ["clusters", "environments", "envs", "env", "overlays", "sites", "stages"];
 const ENVIRONMENTS: &str = "demo dev development kind local minikube nonprod preprod prod production qa sandbox stage staging stg test testing uat";
+
+pub(super) fn holds_one_for_each_cluster(folder: &Path) -> bool {
+    ["clusters", "environments", "envs", "env", "overlays", "sites", "stages"].iter().any(|name| folder.ends_with(name))
+}
 
 /// Whether what has this name is for all its siblings.
 pub(super) fn is_for_all(name: &str) -> bool {
@@ -80,9 +82,7 @@ impl Siblings {
         let named = all.iter().filter(|(_, other)| other.is_named && other.is_folder == own.is_folder);
         if stem.is_empty() || is_for_all(&stem) {
             return None;
-        } else if ENVIRONMENTS.split(' ').any(|word| word == stem)
-            || PARENTS.iter().any(|holder| parent.ends_with(holder))
-        {
+        } else if ENVIRONMENTS.split(' ').any(|word| word == stem) || holds_one_for_each_cluster(parent) {
             return Some(named.take(1).count() > 0);
         }
         let inside = self.children.get(path.as_os_str())?;

@@ -195,6 +195,10 @@ impl<'a> Reader<'a> {
         }
         if rows.iter().any(|row| row.ignore) {
             object.grants = super::mentions::granted(root, object.source.text());
+            rows.iter().for_each(|row| self.read_lists(root, row, &mut object));
+            // A field such as `(key)` makes an entry a condition.
+            object.lists.retain(|list| !object.source.text()[list.whole.span.range()].contains("):"));
+            object.lists.iter_mut().for_each(|list| list.is_excerpt = true);
             return self.keep(object);
         }
         let mut taken = HashSet::default();

@@ -55,7 +55,7 @@ pub(crate) use facts::{Facts, Obstacle, Unread};
 pub(crate) use file::{OBJECTS_PER_TASK, read, read_comments, refuse};
 pub(crate) use hint::{Claim, Hint};
 pub(crate) use interest::{has_unread_keys, is_unread_key, may_omit_unread_keys};
-pub(crate) use list::{List, Write};
+pub(crate) use list::{List, Repeat, Write};
 pub(crate) use mentions::loose_taints;
 pub(crate) use metadata::group_of;
 pub(crate) use names::{is_list_name, is_selecting, may_hold_placement, mentions_lists};

@@ -2,9 +2,16 @@
 
 use super::{Finding, Subject, quote};
 use crate::config::Rule;
+use crate::extract::Repeat;
+use crate::syntax::yaml::template;
 
 pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
-    if let Some(repeat) = &subject.object.swallowed {
+    // The actions of a template may stand in comments, to keep it YAML.
+    let is_in_one_branch = |repeat: &&Repeat| {
+        let between = subject.object.source.text().get(repeat.lost.end as usize..repeat.kept.start as usize);
+        !between.is_some_and(template::has_else)
+    };
+    if let Some(repeat) = subject.object.swallowed.iter().map(|repeat| &**repeat).find(is_in_one_branch) {
         let fault = "follows another object with no `---` between them, so the first is lost";
         out.push(
             subject
@@ -15,7 +22,7 @@ pub(super) fn check(subject: Subject, out: &mut Vec<Finding>) {
         );
     }
     for list in &subject.object.lists {
-        for repeat in &list.repeats {
+        for repeat in list.repeats.iter().filter(is_in_one_branch) {
             let fault = format!("has the key {} twice, so the first is lost", quote(&repeat.name));
             out.push(
                 subject

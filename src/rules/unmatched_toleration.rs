@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use super::finding::Safety;
 use super::{Finding, Fix, Subject, near_miss, quote};
 use crate::clusters::Cluster;
-use crate::config::{Rule, Severity};
+use crate::config::{Judges, Rule, Severity};
 use crate::extract::{Entry, List, Slot, Write};
 use crate::kube::{Taint, Toleration, TolerationSet, well_known};
 use crate::source::Location;
@@ -110,7 +110,9 @@ pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Ve
                 format!("has a toleration that matches no known taint: {} is one slip from {meant}", quote(key));
             let finding =
                 subject.on_field(Rule::UnmatchedToleration, (list, entry), field, &fault).label("matches nothing");
-            let finding = finding
+            // It may stand in a branch of a template that no release takes.
+            let judges = if list.is_excerpt { Judges::Writing } else { finding.judges };
+            let finding = Finding { judges, ..finding }
                 .rename(&field.value, meant, Some(Safety::Unsafe))
                 .remedy(&list.path, vec![Toleration::of_key(meant)]);
             out.push(

@@ -384,3 +384,13 @@ fn a_recursion_over_what_is_not_known_ends_before_the_limit() {
     let output = project.check("");
     assert_eq!((output.rules(), output.stderr.as_str()), (vec![MISSES.to_owned()], ""));
 }
+
+#[test]
+fn a_misspelt_key_is_found_once_in_whichever_branch() {
+    for condition in ["true", "false"] {
+        let spec =
+            format!("{{{{- if {condition} }}}}\ntolerations:\n  - {{key: dedicatd, operator: Exists}}\n{{{{- end }}}}");
+        let project = chart("").with("chart/templates/agent.yaml", workload("Deployment", "a", &spec));
+        assert_eq!(project.check("").places(), ["chart/templates/agent.yaml:12 unmatched-toleration"], "{condition}");
+    }
+}

@@ -78,6 +78,9 @@ fn a_fault_at_any_path_is_found_with_and_without_skimming() {
                 document["apiVersion"] = format!("{}/v1", group.replace('*', "a")).trim_start_matches('/').into();
                 document["kind"] = listed(row, "kinds").next().unwrap_or("Any").into();
             }
+            if let Some(location) = row["when"].get("spec.location") {
+                document["spec"]["location"] = location.clone();
+            }
             let yaml = serde_yaml::to_string(&document).unwrap();
             project.write(&format!("{folder}/{count}-plain.yaml"), &yaml);
             project.write(&format!("{folder}/{count}-parsed.yaml"), yaml + UNSKIMMABLE);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{NONE, Project, files_in, items, read, repo, text};
+use crate::support::{NONE, Project, files_in, items, lint, list, read, repo, text};
 
 pub fn page(rule: &str) -> Value {
     serde_yaml::from_str(&read(repo(&format!("rules/{rule}.yaml")))).unwrap()
@@ -46,4 +46,11 @@ fn each_field_case_gives_one_finding_at_its_mark() {
         seen.extend(findings.iter().map(|it| format!("{name}\n  {} {}: {}\n", it.severity, it.rule, it.message)));
     }
     insta::assert_snapshot!(seen);
+}
+
+#[test]
+fn a_key_in_each_branch_of_a_template_is_not_repeated() {
+    let values = |between: &str| format!("# %{{ if a }}\ntolerations: {0}\n{between}\ntolerations: {0}\n", list("a"));
+    assert_eq!(lint(&values("# %{ else }")), NONE);
+    assert_eq!(lint(&values("# {{ if b }}{{ else }}{{ end }}")), ["4 repeated-key"]);
 }

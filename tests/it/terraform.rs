@@ -408,3 +408,22 @@ fn instances_with_the_same_manifest_are_each_blamed_at_their_own_value() {
     }
     assert_eq!(project.check("").places(), ["a.tfvars:1 invalid-effect", "c.tfvars:1 invalid-effect"]);
 }
+
+#[test]
+fn the_tolerations_that_an_unknown_module_is_given_are_validated() {
+    let check = |entry: &str| {
+        let call =
+            format!("module \"a\" {{\n  source = \"example/a/aws\"\n  agent = {{ pod_tolerations = [{entry}] }}\n}}\n");
+        Project::new().with("pool.tf", node_group("\"NO_SCHEDULE\"")).with("main.tf", call).check("").places()
+    };
+    assert_eq!(check("{ key = \"a\", effect = \"NoSchedul\" }"), ["main.tf:3 invalid-effect"]);
+    assert_eq!(
+        check("{ key = \"dedicatd\", value = \"gpu\", effect = \"NoSchedule\" }"),
+        ["main.tf:3 unmatched-toleration"]
+    );
+    for entry in
+        ["{ key = \"a\", value = true, effect = \"NoExecute\", toleration_seconds = 1 }", "\"a\"", "var.absent"]
+    {
+        assert_eq!(check(entry), NONE, "{entry}");
+    }
+}

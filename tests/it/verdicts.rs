@@ -333,3 +333,13 @@ fn a_job_goes_to_the_cluster_that_stands_beside_its_spec() {
         ["west/jobs.yaml:5 selects-untolerated", "west/jobs.yaml:7 selects-untolerated"]
     );
 }
+
+#[test]
+fn a_named_cluster_answers_to_its_folder_among_the_environments() {
+    let project = Project::new()
+        .with("deploy/infra/environments/blue/main.tf", node_group("\"NO_SCHEDULE\""))
+        .with("deploy/infra/environments/green/main.tf", node_group("\"PREFER_NO_SCHEDULE\""))
+        .with("deploy/k8s/blue/a.yaml", stranded())
+        .with("deploy/k8s/green/a.yaml", stranded());
+    assert_eq!(project.check("").places(), ["deploy/k8s/blue/a.yaml:10 selects-untolerated"]);
+}

@@ -20,7 +20,7 @@ pub(crate) struct Row {
     pub kinds: Vec<String>,
     /// If there are any, the row holds only for a document that meets one of them.
     pub when: Conditions,
-    /// Say nothing about these kinds: they only look as if they held pod tolerations.
+    /// Say nothing about these kinds, but for the entries under `tolerations`: they only look as if they held pods.
     pub ignore: bool,
     /// The path of a whole pod spec. It makes the kind a workload, which every rule and command judges.
     pub pod: Option<String>,

@@ -114,6 +114,15 @@ pub(crate) fn action_spans(text: &str) -> Vec<Span> {
     actions(text).iter().map(|action| action.span).collect()
 }
 
+/// Whether `text` goes from one branch of a template into another.
+pub(crate) fn has_else(text: &str) -> bool {
+    let mut depth = 0;
+    action_spans(text).into_iter().filter_map(|span| control(&text[span.range()])).any(|control| {
+        depth += i32::from(control == Control::Open) - i32::from(control == Control::End);
+        control == Control::Else && depth <= 0
+    })
+}
+
 /// What an action does that prints nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Control {

@@ -37,7 +37,9 @@ pub(crate) fn call(name: &str, arguments: &[Value]) -> Option<Attempt> {
         ("helm_values", [layers, settings]) => {
             Ok(helm::values(&all(std::slice::from_ref(layers)), &all(std::slice::from_ref(settings))))
         }
-        ("named_taints", [arguments]) => Ok(named_taints(arguments).into_iter().collect()),
+        ("named_lists", [arguments, ending]) => {
+            ending.string().map(|ending| named_lists(arguments, &ending).into_iter().collect())
+        }
         ("kubelet", _) => Ok(user_data::kubelet(arguments)),
         (_, [first, ..]) if !matches!(name, "merge" | "concat") && matches!(first.kind, Kind::Null) => {
             Ok(Value::null())
@@ -46,12 +48,14 @@ pub(crate) fn call(name: &str, arguments: &[Value]) -> Option<Attempt> {
     })
 }
 
-/// `{ taints = LIST }` for each list at any depth whose name ends in `taints`.
-fn named_taints(value: &Value) -> Vec<Value> {
-    let Kind::Map(members) = &value.kind else { return value.children().into_iter().flat_map(named_taints).collect() };
+/// `{ ENDING = LIST }` for each list at any depth whose name has the `ending`.
+fn named_lists(value: &Value, ending: &str) -> Vec<Value> {
+    let Kind::Map(members) = &value.kind else {
+        return value.children().into_iter().flat_map(|item| named_lists(item, ending)).collect();
+    };
     let of_member = |(name, member): (&Str, &Member)| match member.value.kind {
-        Kind::List(_) if name.ends_with("taints") => vec![Members::from([("taints".into(), member.clone())]).into()],
-        _ => named_taints(&member.value),
+        Kind::List(_) if name.ends_with(ending) => vec![Members::from([(ending.into(), member.clone())]).into()],
+        _ => named_lists(&member.value, ending),
     };
     members.iter().flat_map(of_member).collect()
 }
