@@ -110,9 +110,8 @@ pub(super) fn check_vocabulary(subject: Subject, cluster: &Cluster, out: &mut Ve
                 format!("has a toleration that matches no known taint: {} is one slip from {meant}", quote(key));
             let finding =
                 subject.on_field(Rule::UnmatchedToleration, (list, entry), field, &fault).label("matches nothing");
-            // It may stand in a branch of a template that no release takes.
-            let judges = if list.is_excerpt { Judges::Writing } else { finding.judges };
-            let finding = Finding { judges, ..finding }
+            // It is a slip also where no build shows it: in a branch that is off, or a patch for a remote base.
+            let finding = Finding { judges: Judges::Writing, ..finding }
                 .rename(&field.value, meant, Some(Safety::Unsafe))
                 .remedy(&list.path, vec![Toleration::of_key(meant)]);
             out.push(

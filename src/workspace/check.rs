@@ -172,6 +172,12 @@ impl Snapshot {
         let check = |facts: &Facts| {
             let mut findings = if build.tool == Tool::Plain { Vec::new() } else { rules::check_written(facts, true) };
             findings.extend(verdict::judge(destination, |cluster| rules::check_in(facts, cluster)));
+            // What Terraform has switched off should still be spelt right.
+            for object in facts.objects.iter().filter(|object| !output.is_applied && !object.lists.is_empty()) {
+                let subject = Subject { object, settings: &facts.settings };
+                let found = verdict::judge(self.destination_of(one), |cluster| rules::check_keys(subject, cluster));
+                findings.extend(found.into_iter().filter(|finding| finding.judges == Judges::Writing));
+            }
             findings = findings.into_iter().map(|finding| in_environment(finding, one)).collect();
             // Helm has been given a placeholder for each value that is not known.
             let is_placeholder =

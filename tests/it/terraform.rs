@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{NONE, Project, SELECTS_GPU, gpu_pool, items, node_group, stranded, text, workload};
+use crate::support::{
+    NONE, Project, SELECTS_GPU, gpu_pool, items, node_group, stranded, terraform_release, text, workload,
+};
 
 /// A pool `gpu` of the cluster `shop`, whose taints are the list `taints`, on line 7.
 fn group(meta: &str, taints: &str) -> String {
@@ -426,4 +428,16 @@ fn the_tolerations_that_an_unknown_module_is_given_are_validated() {
     {
         assert_eq!(check(entry), NONE, "{entry}");
     }
+}
+
+#[test]
+fn a_misspelt_key_is_found_where_no_build_applies_it() {
+    let entries = "[{key: dedicatd, operator: Exists}]";
+    let project = || Project::new().with("pool.yaml", gpu_pool());
+    let release = terraform_release(&format!("count = 0\n  values = [\"tolerations: {entries}\"]"));
+    assert_eq!(project().with("main.tf", release).check("").places(), ["main.tf:5 unmatched-toleration"]);
+    let patched = project()
+        .with("a/kustomization.yaml", "resources: [https://example.com/a.yaml]\npatches: [{path: patch.yaml}]")
+        .with("a/patch.yaml", workload("Deployment", "a", &format!("tolerations: {entries}")));
+    assert_eq!(patched.check("").places(), ["a/patch.yaml:10 unmatched-toleration"]);
 }
