@@ -1,5 +1,6 @@
 //! Runs the rules over a snapshot, and says which findings the selected files have.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use super::outcome::Coverage;
 use super::relocate::withdraw_partial_fixes;
 use super::{BuildOutput, Outcome, PathSelection, Snapshot, verdict};
-use crate::build::{Build, Fidelity, Issue, Tool};
+use crate::build::{Build, Fidelity, Issue, Output, Tool};
 use crate::config::{Blame, Judges, Rule, Severity};
 use crate::extract::{Facts, Object};
 use crate::rules::{self, Evidence, Finding, Subject, UnjudgedList, dropped_tolerations};
@@ -152,9 +153,17 @@ impl Snapshot {
                 .consumers_of(&object.place())
                 .find_map(first)
                 .or_else(|| plain().map(|one| self.destination_of(one)));
+            // An overlay of a remote base may have no output at all.
+            let as_written = |build| {
+                let output = Output::new(Arc::new(facts.with_objects(vec![object.clone()])), Fidelity::Evaluated);
+                Cow::Owned(self.assign(BuildOutput { build, output: &output }))
+            };
+            let destination =
+                destination.map(Cow::Borrowed).or_else(|| self.consumers_of(&object.place()).next().map(as_written));
             let subject = Subject { object, settings: &facts.settings };
-            findings
-                .extend(verdict::judge(destination.unwrap_or_default(), |cluster| rules::check_keys(subject, cluster)));
+            findings.extend(verdict::judge(&destination.unwrap_or_default(), |cluster| {
+                rules::check_keys(subject, cluster)
+            }));
         }
         let is_consumed = |object: &Arc<Object>| self.consumers_of(&object.place()).next().is_some();
         findings

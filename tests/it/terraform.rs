@@ -440,4 +440,7 @@ fn a_misspelt_key_is_found_where_no_build_applies_it() {
         .with("a/kustomization.yaml", "resources: [https://example.com/a.yaml]\npatches: [{path: patch.yaml}]")
         .with("a/patch.yaml", workload("Deployment", "a", &format!("tolerations: {entries}")));
     assert_eq!(patched.check("").places(), ["a/patch.yaml:10 unmatched-toleration"]);
+    let data =
+        format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  a: |\n    tolerations: {entries}");
+    assert_eq!(patched.with("a/patch.yaml", data).check("").places(), ["a/patch.yaml:6 unmatched-toleration"]);
 }
