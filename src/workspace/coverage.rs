@@ -51,6 +51,7 @@ impl Snapshot {
         for one in outputs {
             let destination = if one.output.is_applied { self.destination_of(one) } else { &[] };
             let clusters = || destination.iter().flat_map(|choice| &choice.clusters);
+            let has_workloads = one.workloads().next().is_some();
             for object in &one.facts().objects {
                 for list in object.lists.iter().filter(|_| object.deploys.is_none()) {
                     let mut pools = object.declares.iter().filter_map(|declared| declared.node()).peekable();
@@ -65,11 +66,7 @@ impl Snapshot {
                             Some((NO_POOL.0, GIVE_NODES))
                         }
                         _ if !one.output.is_applied || pools.peek().is_none() => Some(NO_POOL),
-                        _ if pools.any(|pool| used_taints.contains(&pool.place))
-                            || one.workloads().next().is_some() =>
-                        {
-                            None
-                        }
+                        _ if pools.any(|pool| used_taints.contains(&pool.place)) || has_workloads => None,
                         _ => (!clusters().any(|cluster| in_use.contains(&cluster.identity()))).then_some(NO_WORKLOAD),
                     };
                     let entries: Vec<_> = entries_of(object, list).map(|entry| one.build.map.origin(&entry)).collect();
