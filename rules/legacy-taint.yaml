@@ -6,7 +6,7 @@ summary: A retired key or annotation
 explanation: |
   kubeadm has tainted control plane nodes with `control-plane`, not `master`, since 1.25. The
   `node.alpha.kubernetes.io` keys and the `scheduler.alpha.kubernetes.io` annotations for
-  tolerations, taints and critical pods do nothing.
+  tolerations, taints and critical pods do nothing. The last is `info` on a pod that has a priority class.
 
   OpenShift still sets `master`. The rule is silent about it if a known node has that taint or the
   object is in an OpenShift namespace or API group; otherwise switch it off there. Where the cluster

@@ -27,7 +27,13 @@ pub(super) fn check(subject: Subject, cluster: &Cluster, out: &mut Vec<Finding>)
         let finding =
             subject.finding(Rule::LegacyTaint, key.span, format!("metadata.annotations.{}", key.text), &fault);
         let field = if name == "critical-pod" { "priorityClassName" } else { name };
-        out.push(finding.label("ignored").help(format!("use {field} in the spec")));
+        let is_replaced =
+            name == "critical-pod" && subject.object.workloads.iter().any(|pod| !pod.priority_class.is_empty());
+        out.push(if is_replaced {
+            finding.label("ignored").help("remove it: priorityClassName has taken its place").at_most(Severity::Info)
+        } else {
+            finding.label("ignored").help(format!("use {field} in the spec"))
+        });
     }
 }
 

@@ -54,3 +54,15 @@ fn a_key_in_each_branch_of_a_template_is_not_repeated() {
     assert_eq!(lint(&values("# %{ else }")), NONE);
     assert_eq!(lint(&values("# {{ if b }}{{ else }}{{ end }}")), ["4 repeated-key"]);
 }
+
+#[test]
+fn the_critical_pod_annotation_is_only_advice_beside_a_priority_class() {
+    let code = |spec: &str| {
+        let annotated = "annotations: {scheduler.alpha.kubernetes.io/critical-pod: \"\"}, labels:";
+        let text = crate::support::workload("Deployment", "a", spec).replace("labels:", annotated);
+        let output = Project::new().with("a.yaml", text).check("");
+        assert_eq!(output.rules(), ["legacy-taint"]);
+        output.code
+    };
+    assert_eq!([code(""), code("priorityClassName: system-node-critical")], [1, 0]);
+}
