@@ -1,9 +1,10 @@
 //! How a pod chooses its nodes.
 
 use super::Shape;
-use super::condition::{holds_placeholder, open_key};
-use crate::kube::{Labels, Relation, Requirement, Selector, Str, Term};
+use super::condition::{holds_placeholder, is_placeholder, open_key};
+use crate::kube::{Labels, Relation, Requirement, Selector, Str, Term, keys};
 use crate::source::Span;
+use crate::syntax::yaml::template::has_placeholder;
 use crate::syntax::yaml::{Node, Pair};
 
 pub(crate) const REQUIRED_AFFINITY: &str = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution";
@@ -23,7 +24,42 @@ pub(super) fn requirement(node: Node, named: fn(&str) -> Option<Relation>) -> Re
 
 pub(super) fn node_selector(map: Option<Node>) -> Vec<Requirement> {
     let labels: Labels = selected_labels(map).map(|pair| (pair.name().into(), pair.value.text().into())).collect();
-    labels.iter().map(|(key, value)| Requirement::equal(key, value)).collect()
+    let requirement = |(key, value): (&Str, &Str)| {
+        if keys::is_topology_label(key) && has_placeholder(value) {
+            any_zone(key)
+        } else {
+            Requirement::equal(key, value)
+        }
+    };
+    labels.iter().map(requirement).collect()
+}
+
+/// Stands for a zone that is not known.
+fn any_zone(key: &str) -> Requirement {
+    Requirement { key: key.into(), relation: Relation::Exists, values: Vec::new() }
+}
+
+/// The key of an expression such as `{key: topology.kubernetes.io/zone, operator: In, values: [$ZONE]}`.
+fn unknown_zone(expression: Node<'_>) -> Option<&str> {
+    let is_unknown =
+        expression.text_at("operator") == Some("In") && expression.get("values").is_some_and(holds_placeholder);
+    expression.text_at("key").filter(|key| is_unknown && keys::is_topology_label(key) && !has_placeholder(key))
+}
+
+/// Whether a placeholder in `node` hides which pools are selected. One in a preference does not, and neither does one for a
+/// zone, if the selector also `names_pool`.
+fn hides_selection(node: Node, names_pool: bool) -> bool {
+    let hides = |pair: Pair| {
+        let is_harmless =
+            pair.name().starts_with("preferredDuring") || names_pool && keys::is_topology_label(pair.name());
+        is_placeholder(pair.key) || !is_harmless && hides_selection(pair.value, names_pool)
+    };
+    if names_pool && unknown_zone(node).is_some() {
+        return false;
+    }
+    is_placeholder(node)
+        || node.items().any(|item| hides_selection(item, names_pool))
+        || node.written_pairs().any(hides)
 }
 
 /// A null removes its key: in Helm values, in a patch, and under `kubectl apply`.
@@ -61,7 +97,8 @@ pub(super) fn read(pod: Node, shape: Shape) -> NodeChoice {
     let required = required.or(structured.filter(|structured| structured.get("nodeSelectorTerms").is_some()));
 
     let terms = || required.into_iter().flat_map(|required| required.items_at("nodeSelectorTerms"));
-    let requirements = |map: Node, key| map.items_at(key).map(|item| requirement(item, Relation::named)).collect();
+    let expression = |item: Node| unknown_zone(item).map_or_else(|| requirement(item, Relation::named), any_zone);
+    let requirements = |map: Node, key| map.items_at(key).map(expression).collect();
     let term =
         |term: Node| Term { labels: requirements(term, "matchExpressions"), names: requirements(term, "matchFields") };
     let mut selector = Selector { labels: node_selector(plain), terms: required.map(|_| terms().map(term).collect()) };
@@ -76,10 +113,14 @@ pub(super) fn read(pod: Node, shape: Shape) -> NodeChoice {
             places.push((key.into(), text.span()));
         }
     }
-    let is_open = [pod.get("nodeName"), written, affinity].into_iter().flatten().any(holds_placeholder)
-        || [Some(pod), pod.get("affinity")].into_iter().flatten().any(|map| open_key(map).is_some())
-        || selected_labels(plain).any(|pair| !pair.value.is_empty())
-        || [plain, pod.get("affinity"), affinity].into_iter().flatten().any(|value| !value.is_map());
+    let names_pool = selector.always(|label| {
+        label.needs_label() && !keys::is_topology_label(&label.key) && !keys::is_platform_label(&label.key)
+    });
+    let is_open =
+        [pod.get("nodeName"), written, affinity].into_iter().flatten().any(|node| hides_selection(node, names_pool))
+            || [Some(pod), pod.get("affinity")].into_iter().flatten().any(|map| open_key(map).is_some())
+            || selected_labels(plain).any(|pair| !pair.value.is_empty())
+            || [plain, pod.get("affinity"), affinity].into_iter().flatten().any(|value| !value.is_map());
     NodeChoice { selector, places, is_open }
 }
 

@@ -24,6 +24,11 @@ pub(crate) fn is_platform_label(key: &str) -> bool {
     matches!(key.strip_prefix("beta.").unwrap_or(key), OS | ARCH)
 }
 
+/// Whether a node label names a zone or a region.
+pub(crate) fn is_topology_label(key: &str) -> bool {
+    key.starts_with("topology.") || key.starts_with("failure-domain.beta.kubernetes.io/")
+}
+
 /// Labels by which a platform names a node's pool, most telling first.
 pub(super) const POOL_LABELS: [&str; 11] = [
     "karpenter.sh/nodepool",
@@ -65,6 +70,6 @@ pub(crate) fn is_set_by_provider(key: &str) -> bool {
     ];
     let domain = key.split_once('/').map_or("", |(domain, _)| domain);
     matches!(key, HOSTNAME | ARCH | "agentpool")
-        || domain.starts_with("topology.")
+        || is_topology_label(key)
         || DOMAINS.iter().any(|own| domain.strip_suffix(own).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')))
 }

@@ -43,6 +43,15 @@ impl Selector {
         self.labels.iter().any(aims) || self.every_term(|term| term.labels.iter().chain(&term.names).any(aims))
     }
 
+    /// Whether it asks for a label that the pool of `node` was given. A pod with `team: ml` is meant for the pool with that
+    /// label, even if it also asks for a zone that the pool may not be in.
+    pub(crate) fn names_pool_of(&self, node: &Node) -> bool {
+        self.always(|wanted| {
+            let value = node.labels.get(&wanted.key).filter(|_| !wanted.key.contains("kubernetes.io/"));
+            wanted.needs_label() && wanted.allows(value.map(Str::as_str))
+        })
+    }
+
     /// The node names or host names that it is limited to, if it lists any.
     pub(crate) fn pinned_names(&self) -> Option<Vec<&str>> {
         let pins = |requirement: &&Requirement| {

@@ -49,7 +49,10 @@ fn check_known(context: &WorkloadContext, out: &mut Vec<Finding>) {
 
 /// In a part of a cluster, a pool that it only may select says nothing: it may as well be meant for another.
 fn selected<'t, 'a>(context: &'t WorkloadContext<'a>) -> Vec<&'t Reach<'a>> {
-    context.reach().into_iter().flatten().filter(|reach| reach.is_sure || context.cluster.is_whole()).collect()
+    let is_meant = |reach: &&Reach| {
+        reach.is_sure || context.cluster.is_whole() || context.pod().selector.names_pool_of(reach.node)
+    };
+    context.reach().into_iter().flatten().filter(is_meant).collect()
 }
 
 /// It stands on the entry that nearly matches, or else on the list, or else on the selector.

@@ -7,7 +7,7 @@ use super::{WorkloadContext, listing};
 use crate::clusters::{Cluster, Succession};
 use crate::extract::DeclaredNode;
 use crate::kube::placement::Candidate;
-use crate::kube::{ANY_LABEL, Answer, Node, Str, Taint, eviction, well_known};
+use crate::kube::{ANY_LABEL, Answer, Str, Taint, eviction, well_known};
 use crate::source::{Location, Source, Span, trimmed_lines};
 
 #[derive(Clone, Debug, Default)]
@@ -111,7 +111,7 @@ impl<'c> Standings<'c> {
                 all.group_of[at] = Some(all.of_groups.len());
             }
             all.of_groups.push(Standing {
-                is_sure: answer == Answer::Yes || is_asked_by_label(candidate, node),
+                is_sure: answer == Answer::Yes || candidate.pod.selector.names_pool_of(node),
                 has_unknown_labels: node.open_labels.contains_key(ANY_LABEL),
                 blockers: lasting().filter(|taint| candidate.is_blocked_by(taint)).collect(),
                 eviction: eviction.and_then(|eviction| Some((eviction.after?, eviction.taint))),
@@ -127,16 +127,6 @@ impl<'c> Standings<'c> {
     fn open_on(&self, node: Option<usize>) -> Option<&Standing<'c>> {
         self.on(node).filter(|standing| standing.blockers.is_empty())
     }
-}
-
-/// A pod that names a pool by one of its labels is meant for it, even if it also asks for a zone or the like.
-fn is_asked_by_label(candidate: &Candidate, node: &Node) -> bool {
-    candidate
-        .pod
-        .selector
-        .labels
-        .iter()
-        .any(|wanted| !wanted.key.contains("kubernetes.io/") && node.labels.contains_key(&wanted.key))
 }
 
 impl Shift {
@@ -179,7 +169,7 @@ impl Shift {
             };
             // Whatever else a selector asks for, a taint keeps it off the pool that its known part names.
             let holds = |one: &Move| {
-                !is_open || matches!(one.way, Way::Blocked(_)) && is_asked_by_label(&new_least, &one.sample.node)
+                !is_open || matches!(one.way, Way::Blocked(_)) && new.pod().selector.names_pool_of(&one.sample.node)
             };
             if let Some(one) = sides.moved(way, standing, (before, after)).filter(holds) {
                 shift.add(one);

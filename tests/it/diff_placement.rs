@@ -237,3 +237,31 @@ fn helm_renders_both_sides() {
     let project = project.with("gpu.yaml", gpu_pool()).with("c/values.yaml", "own: []");
     assert_says(&project.changes("--render"), &["warning lost-toleration c/templates/a.yaml:11"]);
 }
+
+#[test]
+fn a_zone_or_a_preference_that_is_not_known_hides_no_taint_of_the_named_pool() {
+    let zone = "topology.kubernetes.io/zone";
+    let required = |expressions: &str| {
+        let terms = format!("{{nodeSelectorTerms: [{{matchExpressions: [{expressions}]}}]}}");
+        format!("affinity: {{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {terms}}}}}")
+    };
+    let (gpu, in_zone) =
+        ("{key: pool, operator: In, values: [gpu]}", format!("{{key: {zone}, operator: In, values: ['${{ZONE}}a']}}"));
+    let preference = "preferredDuringSchedulingIgnoredDuringExecution: '${PREFERRED}'";
+    for (spec, is_found) in [
+        (format!("nodeSelector: {{pool: gpu, {zone}: west-1a}}"), true),
+        (format!("nodeSelector: {{pool: gpu, {zone}: '${{ZONE}}'}}"), true),
+        (required(&format!("{gpu}, {in_zone}")), true),
+        (format!("{SELECTS_GPU}\naffinity: {{nodeAffinity: {{{preference}}}}}"), true),
+        (required(&in_zone), false),
+        (format!("nodeSelector: {{pool: '${{POOL}}', {zone}: west-1a}}"), false),
+    ] {
+        let project = base().with("apps/train.yaml", workload("Deployment", "train", &spec)).committed();
+        let has =
+            |report: Value, rule: &str| said(&report).iter().any(|line| line.starts_with(&format!("warning {rule}")));
+        assert!(!has(project.check("").json(), ""), "{spec}");
+        project.write("nodes/gpu.yaml", gpu_pool());
+        assert_eq!(has(project.check("").json(), "selects-untolerated"), is_found, "{spec}");
+        assert_eq!(has(project.changes(""), "lost-placement"), is_found, "{spec}");
+    }
+}
