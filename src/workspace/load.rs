@@ -148,10 +148,18 @@ impl Workspace {
             }
             let found = self.walk(request, &scopes, &modules, &with);
             let is_configuration = |path: &&Path| path.as_os_str().as_encoded_bytes().ends_with(FILE_NAME.as_bytes());
+            // A folder with `root: true` that nobody asks for adds nothing.
+            let is_asked_for = |path: &&Path| {
+                self.configurations.boundary_of(path).is_none_or(|folder| {
+                    let mut asked = paths.iter().chain(with.iter().map(|with| &with.path));
+                    asked.any(|asked| asked.starts_with(&folder) || folder.starts_with(asked))
+                })
+            };
             setups = found
                 .iter()
                 .map(Found::path)
                 .filter(is_configuration)
+                .filter(is_asked_for)
                 .map(|path| self.configurations.of_file(path))
                 .collect();
             walked = Some(found);

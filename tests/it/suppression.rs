@@ -100,6 +100,13 @@ fn a_stored_configuration_baseline_and_terraform_comments_still_hold() {
 }
 
 #[test]
+fn a_stored_configuration_with_another_clone_and_variables_still_holds() {
+    let project = Project::copy_of(&repo("fixtures/stored/db01ca3")).with_clones(&["apps", "infra"]);
+    let output = project.run_in("apps", "check --format concise");
+    assert!(output.stdout.contains("selects pool batch but does not tolerate team=reports:NoSchedule"), "{output:?}");
+}
+
+#[test]
 fn an_entry_for_a_release_of_terraform_holds_for_its_workload() {
     let values = r#"values = [yamlencode({ tolerations = [{ key = "idle", operator = "Exists" }] })]"#;
     let project = Project::new().with("main.tf", crate::support::terraform_release(values));

@@ -47,6 +47,18 @@ fn a_folder_with_root_true_sees_only_what_it_is_given() {
 }
 
 #[test]
+fn the_with_of_a_folder_that_is_kept_apart_adds_nothing_to_the_rest() {
+    let project = Project::new()
+        .with("own/train.yaml", stranded())
+        .with("apart/apps/.taintlint.yaml", "root: true\nwith: [../infra]")
+        .with("apart/infra/.taintlint.yaml", "root: true")
+        .with("apart/infra/gpu.yaml", gpu_pool())
+        .in_git();
+    assert_eq!(project.pools("own"), NONE);
+    assert_eq!(project.pools("apart/apps").len(), 1);
+}
+
+#[test]
 fn any_configuration_of_the_workspace_may_add_to_it() {
     let project = two_clones()
         .with("apps/deep/.taintlint.yaml", "with: [../../between]")
