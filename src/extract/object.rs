@@ -95,6 +95,20 @@ impl Object {
         self.lists.iter().flat_map(|list| list.entries.iter().map(move |entry| (list, entry)))
     }
 
+    /// Whether `span` is in a constant of a program or a variable of a script. That may have other uses, for which it is
+    /// right as it is.
+    pub(crate) fn is_in_variable(&self, span: Span) -> bool {
+        let is_in_place = |list: &List| {
+            let between = self.source.text().get(list.key.end as usize..list.whole.span.start as usize);
+            let is_sign = |letter: char| letter.is_whitespace() || ":=+-".contains(letter);
+            list.whole.span.contains(span) && between.is_some_and(|between| between.chars().all(is_sign))
+        };
+        let holds = |(list, entry): (&List, &Entry)| {
+            entry.whole.span.contains(span) && (!self.source.file().is_program() || is_in_place(list))
+        };
+        self.is_in_code && !self.entries().any(holds)
+    }
+
     /// The lists of tolerations of node taints.
     pub(crate) fn pod_lists(&self) -> impl Iterator<Item = &List> {
         self.lists.iter().filter(|list| list.dialect.is_for_pods())

@@ -120,8 +120,8 @@ pub(super) fn comments(source: &Source) -> Vec<Suppression> {
 /// Where the comment starts, if the marker at `at` is the first word of a comment.
 fn comment_start(text: &str, at: usize, marks: &[&str]) -> Option<u32> {
     let before = text[..at].trim_end_matches([' ', '\t']);
-    let before = marks.iter().find_map(|mark| before.strip_suffix(mark))?;
-    before.trim_end_matches('#').chars().next_back().is_none_or(char::is_whitespace).then_some(before.len() as u32)
+    let starts_word = |before: &&str| before.trim_end_matches('#').chars().next_back().is_none_or(char::is_whitespace);
+    marks.iter().filter_map(|mark| before.strip_suffix(mark)).find(starts_word).map(|before| before.len() as u32)
 }
 
 /// The quoted and block scalars of the documents that have a marker, in order.

@@ -133,10 +133,8 @@ fn for_each_object(facts: &Facts, check: impl Fn(Subject, &mut Vec<Finding>) + S
     let check_object = |object: &Arc<Object>| {
         let mut found = Vec::new();
         check(Subject { object, settings: &facts.settings }, &mut found);
-        // A constant or a variable may have other uses, for which it is right as it is.
-        for fix in found.iter_mut().filter(|_| object.is_in_code).filter_map(|finding| finding.fix.as_mut()) {
-            if matches!(&fix.change, Change::Replace(edit) if !object.entries().any(|(_, entry)| entry.whole.span.contains(edit.span)))
-            {
+        for fix in found.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
+            if matches!(&fix.change, Change::Replace(edit) if object.is_in_variable(edit.span)) {
                 fix.safety = Safety::Unsafe;
             }
         }

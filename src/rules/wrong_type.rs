@@ -65,7 +65,9 @@ fn of_field(subject: Subject, at: (&List, &Entry), field: &Field) -> Option<Find
     let fault = format!("has a {noun} whose {}{shown} is {found}; it must be {wanted}", field.name.text);
     let finding = subject.on_field(Rule::WrongType, at, field, &fault).label(format!("read as {found}"));
     Some(if field.only_lacks_quotes() {
-        let quoted = format!("\"{}\"", value.text);
+        // Python spells `true` with a capital.
+        let is_of_program = subject.object.source.file().is_program() && matches!(value.ty, Type::Bool(_));
+        let quoted = format!("\"{}\"", if is_of_program { value.text.to_lowercase() } else { value.text.clone() });
         // Kustomize reads YAML 1.2, where `yes` is a string, and prints it in quotes.
         let is_plain_json = serde_json::from_str::<serde::de::IgnoredAny>(&value.text).is_ok();
         let judges = if is_plain_json { Judges::Writing } else { Judges::Outcome };

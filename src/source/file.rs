@@ -158,9 +158,15 @@ impl File {
     pub(crate) fn comment_marks(&self) -> &'static [&'static str] {
         match self.language() {
             Some(Language::Parsed(Grammar::TypeScript | Grammar::Bicep | Grammar::Jsonnet)) => &["//", "/*", "#"],
+            Some(Language::Script) => &["#", "@#"],
             _ if self.is_terraform() => &["#", "//", "/*"],
             _ => &["#"],
         }
+    }
+
+    /// Whether it is in a language whose literals are read.
+    pub(crate) fn is_program(&self) -> bool {
+        matches!(self.language(), Some(Language::Parsed(_)))
     }
 
     /// Whether it is in the language of Terraform, or in the JSON form of that.

@@ -167,6 +167,11 @@ impl<'t> Lexer<'t> {
                     self.at = end + usize::from(self.text[end..].starts_with('\''));
                 }
                 '#' if self.word.is_empty() => self.at = line_end(self.text, self.at),
+                // Make's silent comment, and PowerShell's block comment.
+                '@' if self.word.is_empty() && after.starts_with('#') => {}
+                '<' if self.word.is_empty() && after.starts_with('#') => {
+                    self.at += after.find("#>").map_or(after.len(), |end| end + 2);
+                }
                 '<' if after.starts_with('<') && !after.starts_with("<<") => self.heredoc(),
                 '\n' if !is_one_line => self.end_line(),
                 ' ' | '\t' | '\r' | '\n' => self.end_word(),

@@ -138,7 +138,8 @@ fn carried_fix(
         _ => (addition(finding, written?)?, None),
     };
     let is_in_list =
-        written.iter().flat_map(|object| &object.lists).any(|list| list.key.to(list.whole.span).contains(place.span));
+        written.iter().flat_map(|object| &object.lists).any(|list| list.key.to(list.whole.span).contains(place.span))
+            && !written.is_some_and(|object| object.is_in_variable(place.span));
     let has_one_reader = is_in_list || map.terraform.as_ref().is_some_and(|code| code.has_one_reader(place));
     Some((
         Box::new(Fix { change, safety: if has_one_reader { fix.safety } else { Safety::Unsafe }, ..fix.clone() }),

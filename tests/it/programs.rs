@@ -240,3 +240,94 @@ fn a_module_says_the_same_without_its_other_functions() {
     }
     assert!(found > 20, "{found}");
 }
+
+#[test]
+fn no_safe_fix_changes_an_entry_or_a_list_that_is_a_constant() {
+    let entry = "{key: 'gpu', effect: 'NO_SCHEDULE'}";
+    for (text, is_safe) in [
+        (
+            format!(
+                "const gpu = {entry};\nmakePool([gpu]);\nnew k8s.core.v1.Pod('p', {{spec: {{tolerations: [gpu]}}}});"
+            ),
+            false,
+        ),
+        (
+            format!(
+                "const all = [{entry}];\nmakePool(all);\nc.addHelmChart('a', {{chart: 'a', values: {{tolerations: all}}}});"
+            ),
+            false,
+        ),
+        (format!("c.addHelmChart('a', {{chart: 'a', values: {{tolerations: [{entry}]}}}});"), true),
+    ] {
+        let project = Project::new().with("a.ts", &text);
+        assert_eq!(project.check("").rules(), ["invalid-effect"], "{text}");
+        project.run("check --fix");
+        assert_eq!(project.read("a.ts") != text, is_safe, "{text}");
+    }
+}
+
+#[test]
+fn the_true_of_python_is_fixed_to_the_string_in_lower_case() {
+    let project = Project::new().with("a.py", "V1PodSpec(tolerations=[V1Toleration(key='a', value=True)])");
+    project.run("check --fix");
+    assert_eq!(project.read("a.py"), "V1PodSpec(tolerations=[V1Toleration(key='a', value=\"true\")])");
+}
+
+#[test]
+fn what_is_filled_in_added_hidden_or_only_described_is_no_fault() {
+    let template =
+        |key: &str, end: &str| format!("POD = '''\ntolerations:\n- key: {key}\n  operator: Exists\n'''{end}");
+    let selecting = "{'apiVersion': 'v1', 'kind': 'Pod', 'spec': {'nodeSelector': {'pool': 'gpu'}, 'containers': [{'image': 'a'}]}}";
+    let list = "[{'key': 'dedicated', 'operator': 'Exists'}]";
+    for (name, text) in [
+        ("a.py", template("{key}", "")),
+        ("a.py", template("{}", ".format(key)")),
+        ("a.py", template("%s", " % key")),
+        ("a.py", template("%(key)s", " % names")),
+        (
+            "a.py",
+            "def f():\n    '''Args:\n    tolerations:\n      - key: The key.\n        effect: One of three.\n    '''"
+                .into(),
+        ),
+        ("a.py", format!("def add(spec):\n    spec['tolerations'] = {list}\npod = {selecting}\nadd(pod['spec'])")),
+        ("a.ts", format!("const pod = {selecting};\nObject.assign(pod.spec, {{tolerations: {list}}});")),
+        ("a.jsonnet", "{tolerations: [{pool:: 'gpu', key: self.pool, operator: 'Exists'}]}".into()),
+    ] {
+        let output = Project::new().with("pool.yaml", gpu_pool()).with(name, &text).check("");
+        assert_eq!(output.code, 0, "{text}\n{output:?}");
+    }
+    assert_eq!(Project::new().with("a.py", template("{}", "")).check("").rules(), ["wrong-type"]);
+}
+
+#[test]
+fn the_enum_of_eks_is_wrong_in_a_toleration() {
+    let rules = |library: &str| {
+        let text = format!("f({{tolerations: [{{key: 'a', effect: {library}.TaintEffect.NO_SCHEDULE}}]}});");
+        Project::new().with("a.ts", text).check("").rules()
+    };
+    assert_eq!(rules("eks"), ["invalid-effect"]);
+    assert_eq!(rules("kplus"), NONE);
+    let taints = "[{key: 'a', effect: eks.TaintEffect.NO_SCHEDULE}]";
+    assert_eq!(findings("a.ts", &format!("export const taints = {taints};\nmakePool({{taints: {taints}}});")), NONE);
+}
+
+#[test]
+fn the_arguments_of_a_release_may_be_one_object() {
+    let text = "Release('a', ReleaseArgs(chart='ingress-nginx', values={'tolerations': [{'key': 'a', 'operator': 'Exists'}]}), opts=o)";
+    assert_eq!(Project::new().with("a.py", text).check("").rules(), ["dropped-tolerations"]);
+}
+
+#[test]
+fn diff_notices_a_program_that_loses_its_last_tolerations() {
+    let program = |list: &str| {
+        format!(
+            "new k8s.core.v1.Pod('train', {{spec: {{containers: [{{image: 'a'}}], nodeSelector: {{pool: 'gpu'}}, {list}}}}});"
+        )
+    };
+    let before = program("tolerations: [{key: 'dedicated', operator: 'Exists'}]");
+    let project = Project::new().with("pool.yaml", gpu_pool()).with("a.ts", before).committed();
+    for (after, expected) in [(program(""), &["lost-toleration"][..]), ("new Bucket('logs');".into(), &[])] {
+        project.write("a.ts", after);
+        assert_eq!(project.run("diff --base main --format json").rules(), expected);
+    }
+}

@@ -205,3 +205,27 @@ fn no_safe_fix_changes_a_variable_and_none_puts_quotes_into_a_set() {
         assert_eq!((project.run(&format!("check {flags}")).code, project.read(name).as_str()), (1, text));
     }
 }
+
+#[test]
+fn the_other_spellings_of_a_command_are_no_fault() {
+    let heredoc = pod("- {key: a, operator: Exists, effect: TAINT_EFFECT}");
+    for (name, text, pools) in [
+        ("a.sh", r"printf 'ARGS=--register-with-taints=a=b:NoSchedule\nB=1\n' > /etc/default/kubelet".into(), 1),
+        ("a.sh", r"printf 'ARGS=--register-with-taints=a=%s:NoSchedule\n' $1 > /etc/default/kubelet".into(), 0),
+        ("a.sh", "aws eks create-nodegroup --nodegroup-name p --taints file://taints.json".into(), 0),
+        ("a.sh", r#"aws eks create-nodegroup --nodegroup-name p --taints 'key="a",effect="NO_SCHEDULE"'"#.into(), 1),
+        ("a.sh", "gcloud container node-pools create p --node-taints='^;^a=b:NoSchedule;c=d:NoExecute'".into(), 1),
+        ("config.yaml", "kubelet-arg:\n  - register-with-taints=a=b:NoSchedule\n".into(), 1),
+        ("a.ps1", "<#\nkubectl taint nodes NAME key=value:Effect\n#>\nkubectl taint nodes n a=b:NoSchedule".into(), 1),
+        (
+            "Makefile",
+            "a:\n\t@# taintlint: ignore[invalid-effect]\n\tkubectl taint nodes n a=b:Bad c=d:NoSchedule".into(),
+            1,
+        ),
+        ("a.sh", format!("cat <<EOF | sed \"s/TAINT_EFFECT/$1/\" | kubectl apply -f -\n{heredoc}\nEOF"), 0),
+    ] {
+        let project = Project::new().with(name, &text);
+        assert_eq!(project.check("").rules(), NONE, "{text}");
+        assert_eq!(project.pools("").iter().filter(|pool| pool.contains("NoSchedule")).count(), pools, "{text}");
+    }
+}

@@ -121,6 +121,7 @@ fn compare(old: &Side, new: Side, asked: &[PathBuf]) -> Comparison {
     let Judged { mut findings, of_layers, of_removals, mut moved } =
         updates::judge(old, &new, &pairing::pair(&old.objects(), &new.objects()));
     findings.extend(updates::emptied_values(old, &new));
+    findings.extend(updates::emptied_programs(old, &new));
     let is_asked = |file: &Path| asked.iter().any(|path| file.starts_with(path));
     // A pool is not gone for standing in a file, or a module, that cannot be read just now.
     let broken = new.snapshot.all_facts().filter(|facts| reading::is_broken(facts));

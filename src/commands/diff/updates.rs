@@ -110,6 +110,31 @@ pub(super) fn emptied_values(old: &Side, new: &Side) -> Vec<Finding> {
     findings
 }
 
+/// A program that has lost its last tolerations is no longer parsed. Its workload is taken to be there still if the
+/// keys of its selector are, or else its name.
+pub(super) fn emptied_programs(old: &Side, new: &Side) -> Vec<Finding> {
+    let emptied = |was: WorkloadRef| {
+        let before = was.object.source.at(was.list()?.key).written().filter(|key| key.source.file().is_program())?;
+        let path =
+            if new.files.is_file(&new.top) { new.top.clone() } else { new.top.join(old.path_of(&before.source)) };
+        let file = new.files.open(&path).ok().filter(|file| !file.text().to_lowercase().contains("toleration"))?;
+        let is_still_there = match &was.workload.selecting[..] {
+            [] => file.text().contains(was.head().written()?.text()),
+            keys => keys.iter().all(|(key, _)| file.text().contains(key.as_str())),
+        };
+        (is_still_there && !new.snapshot.has_read(&path)).then_some(file)
+    };
+    let mut findings = Vec::new();
+    for from in old.snapshot.applied() {
+        for (was, file) in from.workloads().filter_map(|was| Some((was, emptied(was)?))) {
+            let mut clusters = old.snapshot.destination_of(from).iter().flat_map(|choice| &choice.clusters);
+            findings
+                .extend(clusters.find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, &file)));
+        }
+    }
+    findings
+}
+
 /// What the objects with one destination have in common.
 fn key(one: &ObjectAt) -> usize {
     one.from.map_or(0, |from| std::ptr::from_ref(from.output).addr())

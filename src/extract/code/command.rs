@@ -47,8 +47,14 @@ const SWITCHES: [&str; 27] = [
 ];
 const SWITCH_STARTS: [&str; 6] = ["disable-", "enable-", "insecure-", "no-", "skip-", "wait-"];
 /// The flags of the kubelet, k3s and RKE2, which stand in the arguments of anything that starts those.
-const NODE_FLAGS: [(&str, &str); 4] =
-    [("register-with-taints", "taints"), ("node-taint", "taints"), ("node-labels", "labels"), ("node-label", "labels")];
+/// k3s and RKE2 pass those of the kubelet on without dashes.
+const NODE_FLAGS: [(&str, &str); 5] = [
+    ("--register-with-taints", "taints"),
+    ("register-with-taints=", "taints"),
+    ("--node-taint", "taints"),
+    ("--node-labels", "labels"),
+    ("--node-label", "labels"),
+];
 
 /// Each kind that is a command, with its row.
 pub(super) static COMMANDS: LazyLock<Vec<(&str, &Row)>> = LazyLock::new(|| {
@@ -154,8 +160,13 @@ pub(super) fn headed(kind: &str, head: &Text) -> Yaml {
 
 /// The items in the value of a flag. AWS takes JSON, or `key=a,value=b` for a map.
 fn parsed(value: &Text, is_of_taints: bool, is_of_aws: bool) -> Vec<Yaml> {
-    let parts = || value.raw().split([',', ' ']).filter(|part| !part.is_empty());
-    if is_of_aws && value.raw().starts_with(['[', '{']) {
+    // gcloud takes another separator, as in `^;^a;b`.
+    let (separator, items) =
+        value.raw().strip_prefix('^').and_then(|rest| rest.split_once('^')).unwrap_or((",", value.raw()));
+    let parts = || items.split(separator).flat_map(|part| part.split(' ')).filter(|part| !part.is_empty());
+    if is_of_aws && value.raw().starts_with("file://") {
+        vec![Yaml::unknown("it is in a file").placed(value.place().as_ref())]
+    } else if is_of_aws && value.raw().starts_with(['[', '{']) {
         let whole = value.place().filter(|place| place.text() == value.raw());
         let json = whole.and_then(|place| {
             Yaml::of_document(
@@ -169,7 +180,7 @@ fn parsed(value: &Text, is_of_taints: bool, is_of_aws: bool) -> Vec<Yaml> {
         let field = |(name, text): (&str, &str)| Member {
             name: name.into(),
             key: value.slice(name).place(),
-            value: scalar(&value.slice(text)),
+            value: scalar(&value.slice(text.trim_matches(['"', '\'']))),
         };
         vec![
             parts().filter_map(|part| part.split_once('=')).map(field).collect::<Yaml>().placed(value.place().as_ref()),
@@ -187,20 +198,19 @@ pub(super) fn node_flags(words: &[Text]) -> Option<Yaml> {
         return None;
     }
     let parts = words.iter().flat_map(|word| {
-        word.raw().split([' ', '\n', '\'', '"']).filter(|part| !part.is_empty()).map(|part| word.slice(part))
+        word.raw().split([' ', '\n', '\'', '"', '\\']).filter(|part| !part.is_empty()).map(|part| word.slice(part))
     });
     let (parts, mut found) = (parts.collect::<Vec<_>>(), Vec::new());
     for (at, part) in parts.iter().enumerate() {
-        for (flag, key) in NODE_FLAGS {
-            let value =
-                match part.raw().split_once(&format!("--{flag}")).map(|(_, rest)| (rest, rest.strip_prefix('='))) {
-                    Some(("" | "=", _)) => parts.get(at + 1).cloned(),
-                    Some((_, Some(value))) => Some(part.slice(value)),
-                    _ => None,
-                };
-            // After an `@`, k3d has the nodes that it is for.
-            found
-                .extend(value.map(|value| (part, key, value.slice(value.raw().split('@').next().unwrap_or_default()))));
+        let value_of = |(flag, key): (&str, &'static str)| match part.raw().split_once(flag)?.1 {
+            "" | "=" => Some((key, parts.get(at + 1)?.clone())),
+            rest => Some((key, part.slice(if flag.ends_with('=') { rest } else { rest.strip_prefix('=')? }))),
+        };
+        // `printf` fills in a `%s`. After an `@`, k3d has the nodes that it is for.
+        if let Some((key, value)) =
+            NODE_FLAGS.into_iter().find_map(value_of).filter(|(_, value)| !value.raw().contains("%s"))
+        {
+            found.push((part, key, value.slice(value.raw().split('@').next().unwrap_or_default())));
         }
     }
     let (head, ..) = found.iter().find(|(_, key, value)| {

@@ -87,10 +87,29 @@ pub(in crate::extract) fn read_program(grammar: Grammar, facts: &mut Facts) {
         }
     }
     share_defaults(facts);
-    for Literal { value, holes, .. } in strings {
-        value.place.iter().for_each(|place| read_manifests(place.span, &holes, facts));
+    let has_format_call = source.text().contains(".format(");
+    for Literal { value, mut holes, .. } in strings {
+        if let Some(place) = value.place {
+            holes.extend(format_fields(place.text(), has_format_call).map(|field| Span::of(field, source.text())));
+            read_manifests(place.span, &holes, facts);
+        }
     }
     facts.objects.sort_by_key(|object| object.span);
+}
+
+/// What `format` or `%` would fill in: `{name}`, `%s` and `%(name)s`. A `{}` is an empty map, unless `has_format_call`.
+fn format_fields(string: &str, has_format_call: bool) -> impl Iterator<Item = &str> {
+    string.match_indices(['{', '%']).filter_map(move |(at, opener)| {
+        let rest = string[at + 1..].trim_start_matches(|letter: char| opener == "%" && letter == '(');
+        let after_name = rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || "_.".contains(letter));
+        let after = match opener {
+            "{" if string[..at].ends_with(['{', '$']) || rest.starts_with('}') && !has_format_call => None,
+            "{" => after_name.strip_prefix('}'),
+            _ if string[at + 1..].starts_with('(') => after_name.strip_prefix(')')?.strip_prefix(['s', 'd']),
+            _ => rest.strip_prefix(['s', 'd']),
+        }?;
+        Some(&string[at..string.len() - after.len()])
+    })
 }
 
 /// After what the literal is given to, as in `KubernetesPodOperator`.

@@ -44,7 +44,7 @@ pub(in crate::extract) fn has_scripts(text: &str) -> bool {
 
 /// Reads each string below `node` that is a script.
 pub(in crate::extract) fn read_scripts_in(node: Node, facts: &mut Facts) {
-    if node.text().contains(' ') && has_scripts(node.text()) {
+    if (node.text().contains(' ') || node.text().starts_with("register-with-taints=")) && has_scripts(node.text()) {
         let (span, quote) = (node.span(), u32::from(node.style() == Style::Quoted));
         let script = facts.source.at(Span { start: span.start + quote, end: span.end - quote });
         // With escapes, the script does not stand in the file.
@@ -142,7 +142,10 @@ pub(in crate::extract) fn read_script(script: &Location, is_one_line: bool, dept
                 if !has_command(&script.source.text()[lines.range()])
                     || looks_like_manifest(&script.source.text()[lines.range()]) =>
             {
-                read_manifests(lines, holes, facts);
+                let text = &script.source.text()[lines.range()];
+                let replaced = commands.get(at + 1).into_iter().flat_map(|next| replaced_by(next, text));
+                let replaced = replaced.map(|word| Span::of(word, script.source.text()));
+                read_manifests(lines, &holes.iter().copied().chain(replaced).collect::<Vec<_>>(), facts);
             }
             Some((lines, _)) if depth < MAX_NESTING && command.words.len() > 1 => {
                 read_script(&script.source.at(lines), false, depth + 1, facts)
@@ -151,6 +154,21 @@ pub(in crate::extract) fn read_script(script: &Location, is_one_line: bool, dept
         }
     }
     facts.objects.sort_by_key(|object| object.span);
+}
+
+/// The words of `text` that `command` replaces, if it is like `sed s/WORD/x/`.
+fn replaced_by<'t>(command: &Command, text: &'t str) -> Vec<&'t str> {
+    let arguments = match &command.words[..] {
+        [program, arguments @ ..] if program.raw() == "sed" => arguments,
+        _ => return Vec::new(),
+    };
+    let pattern = |expression: &str| {
+        let rest = expression.trim().strip_prefix('s')?;
+        let word = rest.split(rest.chars().next().filter(char::is_ascii_punctuation)?).nth(1)?;
+        (word.len() > 2).then(|| word.to_owned())
+    };
+    let patterns = arguments.iter().flat_map(|word| word.raw().split(';')).filter_map(pattern);
+    patterns.flat_map(|word| text.matches(word.as_str()).collect::<Vec<_>>()).collect()
 }
 
 fn is(command: &Yaml, kind: &str) -> bool {
@@ -239,7 +257,10 @@ fn of_release<'y>(
 /// The text at `lines`, with a placeholder of the same length for each hole.
 fn masked(text: &str, lines: Span, holes: &[Span]) -> String {
     let (mut result, mut done) = (String::new(), lines.start as usize);
-    for hole in holes.iter().filter(|hole| lines.contains(**hole)) {
+    let mut holes: Vec<_> = holes.iter().filter(|hole| lines.contains(**hole)).collect();
+    holes.sort();
+    holes.dedup_by(|later, earlier| later.start < earlier.end);
+    for hole in holes {
         // It keeps as much of its name as it can, and has no bracket that YAML would mind.
         let written = &text[hole.range()];
         let name =

@@ -9,18 +9,30 @@ use crate::source::Span;
 const CHANGING: [&str; 11] =
     ["append", "extend", "insert", "pop", "push", "remove", "setdefault", "shift", "splice", "unshift", "update"];
 
+/// The functions that change their first argument.
+const MERGING: [&str; 4] = ["Object.assign", "_.assign", "_.merge", "_.set"];
+
 #[derive(Default)]
 pub(super) struct Constants<'p> {
     /// For each name, the scopes that bind it, and to what.
     bindings: HashMap<&'p str, Vec<(Span, Option<&'p Expr>)>>,
     /// The names whose values something changes.
     changed: HashSet<&'p str>,
+    /// What is given to plain functions, as in `add_gpu(pod.spec)`.
+    arguments: Vec<&'p Expr>,
+    /// Whether something sets the tolerations of a value that is no constant, such as a parameter.
+    sets_unknown_list: bool,
 }
 
 impl<'p> Constants<'p> {
     pub(super) fn of(program: &'p Expr, text: &'p str) -> Self {
         let mut constants = Self::default();
         constants.collect(program, program.span, text);
+        if constants.sets_unknown_list {
+            for argument in std::mem::take(&mut constants.arguments) {
+                constants.change(argument, text);
+            }
+        }
         constants
     }
 
@@ -35,6 +47,14 @@ impl<'p> Constants<'p> {
                 if parts.last().is_some_and(|method| CHANGING.contains(&&text[method.span.range()])) =>
             {
                 self.change(&parts[0], text);
+            }
+            (Form::Call, [callee, target, ..]) if MERGING.contains(&&text[callee.span.range()]) => {
+                self.change(target, text)
+            }
+            (Form::Call, [callee, arguments @ ..])
+                if callee.form == Form::Name && text[callee.span.range()].starts_with(char::is_lowercase) =>
+            {
+                self.arguments.extend(arguments);
             }
             _ => {}
         }
@@ -52,10 +72,15 @@ impl<'p> Constants<'p> {
     }
 
     fn change(&mut self, target: &'p Expr, text: &'p str) {
-        match (target.form, target.parts.first()) {
-            (Form::Index, Some(inner)) => self.change(inner, text),
-            (Form::Name, _) => _ = self.changed.insert(&text[target.span.range()]),
-            _ => {}
+        let mut root = target;
+        while let (Form::Index, Some(inner)) = (root.form, root.parts.first()) {
+            root = inner;
+        }
+        if root.form == Form::Name {
+            let name = &text[root.span.range()];
+            self.changed.insert(name);
+            self.sets_unknown_list |= text[root.span.end as usize..target.span.end as usize].contains("olerations")
+                && self.value(name, root.span).is_none();
         }
     }
 

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Program;
 use super::constants::Constants;
 use super::parse::{Expr, Form};
-use crate::source::{Source, Span};
+use crate::source::{Location, Source, Span};
 use crate::syntax::yaml::{Member, Type, Yaml};
 
 /// How many expressions are evaluated for one file. Constants that repeat each other would multiply without end.
@@ -109,6 +109,8 @@ impl<'p> Reader<'p> {
             let may_be_map = matches!(argument.form, Form::Map | Form::Name | Form::Sum) || is_resource;
             if id.is_none() && (argument.form == Form::String || is_resource) {
                 id = Some(self.value(argument));
+            } else if self.is_bundle_of_arguments(argument) {
+                properties = self.value(argument);
             } else if properties.members().is_empty() && may_be_map {
                 properties = Some(self.value(argument))
                     .filter(|value| value.ty() == Type::Map || is_resource)
@@ -117,6 +119,16 @@ impl<'p> Reader<'p> {
         }
         let callee = if is_resource { &self.source.text()[self.content(callee).range()] } else { self.text(callee) };
         (properties, Some((callee, id)))
+    }
+
+    /// Pulumi takes the arguments of a resource as one object too: `Release("logs", ReleaseArgs(chart=…))`.
+    fn is_bundle_of_arguments(&self, argument: &Expr) -> bool {
+        let callee = argument.parts.first().filter(|_| argument.form == Form::Call);
+        callee.is_some_and(|callee| {
+            ["ReleaseArgs", "ChartArgs", "ChartOpts", "GroupArgs", "PoolArgs", "InitArgs"]
+                .iter()
+                .any(|end| self.text(callee).ends_with(end))
+        })
     }
 
     fn keywords(&mut self, call: &'p Expr) -> Yaml {
@@ -166,6 +178,12 @@ impl<'p> Reader<'p> {
             }
             (Form::Map, entries) => {
                 let mut map = self.map(entries.iter());
+                // Jsonnet prints no hidden field, so it is no field of a taint or a toleration.
+                if map.get("effect").or(map.get("operator")).is_some() {
+                    let after = |key: &Location| self.source.text()[key.span.end as usize..].trim_start();
+                    let is_hidden = |key: &Location| after(key).starts_with("::") && !after(key).starts_with(":::");
+                    map.members_mut().retain(|member| !member.key.as_ref().is_some_and(is_hidden));
+                }
                 // It is laid over another, of which nothing is known here.
                 if entries.iter().any(|entry| entry.form == Form::Addition) {
                     map.member_mut(OVERLAY).value = Yaml::plain("true");
@@ -256,7 +274,13 @@ impl<'p> Reader<'p> {
         value.get(name.text()).or_else(item).cloned().or_else(|| {
             let is_enum = ["effect", "operator"].iter().any(|word| self.text(holder).to_lowercase().ends_with(word));
             let member = ENUM_MEMBERS.iter().find(|member| member.eq_ignore_ascii_case(&name.text().replace('_', "")));
-            Some(Yaml::string(member.filter(|_| is_enum)?).placed(Some(&self.source.at(holder.span.to(key.span)))))
+            let member = member.filter(|_| is_enum)?;
+            // The enum of the CDK holds the spelling of the EKS API, wherever it is used.
+            let is_of_eks = self.text(holder).ends_with("eks.TaintEffect");
+            Some(
+                Yaml::string(if is_of_eks { name.text() } else { member })
+                    .placed(Some(&self.source.at(holder.span.to(key.span)))),
+            )
         })
     }
 

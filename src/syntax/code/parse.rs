@@ -151,6 +151,11 @@ impl Lowering<'_> {
         let form = match node.kind() {
             _ if depth >= MAX_DEPTH => Form::Other,
             "string" | "template_string" | "string_block" => Form::String,
+            // A docstring.
+            "expression_statement" if parts.len() == 1 && parts[0].form == Form::String => {
+                parts.clear();
+                Form::Other
+            }
             "interpolation" | "template_substitution" => Form::Spread,
             "number" | "integer" | "float" | "true" | "false" | "boolean" | "null" | "none" | "undefined" => Form::Word,
             "literal" if !matches!(&self.text[span.range()], "self" | "super") => Form::Word,
