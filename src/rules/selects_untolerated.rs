@@ -47,7 +47,8 @@ fn check_known(context: &WorkloadContext, out: &mut Vec<Finding>) {
     out.push(context.with_taints(kept_out(context, &nearest.blockers, &fault), selected));
 }
 
-/// In a part of a cluster, a pool that it only may select says nothing: it may as well be meant for another.
+/// In a part of a cluster, a pool that it only may select says nothing unless it names that pool: it may as well be meant
+/// for another.
 fn selected<'t, 'a>(context: &'t WorkloadContext<'a>) -> Vec<&'t Reach<'a>> {
     let is_meant = |reach: &&Reach| {
         reach.is_sure || context.cluster.is_whole() || context.pod().selector.names_pool_of(reach.node)

@@ -102,9 +102,7 @@ pub(super) fn emptied_values(old: &Side, new: &Side) -> Vec<Finding> {
             {
                 continue;
             }
-            let mut clusters = old.snapshot.destination_of(from).iter().flat_map(|choice| &choice.clusters);
-            findings
-                .extend(clusters.find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, &file)));
+            findings.extend(removal(old, from, was, &file));
         }
     }
     findings
@@ -117,22 +115,24 @@ pub(super) fn emptied_programs(old: &Side, new: &Side) -> Vec<Finding> {
         let before = was.object.source.at(was.list()?.key).written().filter(|key| key.source.file().is_program())?;
         let path =
             if new.files.is_file(&new.top) { new.top.clone() } else { new.top.join(old.path_of(&before.source)) };
+        if new.snapshot.has_read(&path) {
+            return None;
+        }
         let file = new.files.open(&path).ok().filter(|file| !file.text().to_lowercase().contains("toleration"))?;
         let is_still_there = match &was.workload.selecting[..] {
             [] => file.text().contains(was.head().written()?.text()),
             keys => keys.iter().all(|(key, _)| file.text().contains(key.as_str())),
         };
-        (is_still_there && !new.snapshot.has_read(&path)).then_some(file)
+        is_still_there.then_some(file)
     };
-    let mut findings = Vec::new();
-    for from in old.snapshot.applied() {
-        for (was, file) in from.workloads().filter_map(|was| Some((was, emptied(was)?))) {
-            let mut clusters = old.snapshot.destination_of(from).iter().flat_map(|choice| &choice.clusters);
-            findings
-                .extend(clusters.find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, &file)));
-        }
-    }
-    findings
+    let workloads = old.snapshot.applied().flat_map(|from| from.workloads().map(move |was| (from, was)));
+    workloads.filter_map(|(from, was)| removal(old, from, was, &emptied(was)?)).collect()
+}
+
+/// The finding in `file`, which has lost the tolerations of `was`, for the first cluster in which that matters.
+fn removal(old: &Side, from: BuildOutput, was: WorkloadRef, file: &Source) -> Option<Finding> {
+    let mut clusters = old.snapshot.destination_of(from).iter().flat_map(|choice| &choice.clusters);
+    clusters.find_map(|cluster| rules::check_removal(was, cluster, &from.facts().settings, file))
 }
 
 /// What the objects with one destination have in common.
