@@ -70,6 +70,6 @@ pub(crate) fn is_set_by_provider(key: &str) -> bool {
     ];
     let domain = key.split_once('/').map_or("", |(domain, _)| domain);
     matches!(key, HOSTNAME | ARCH | "agentpool")
-        || is_topology_label(key)
+        || domain.starts_with("topology.")
         || DOMAINS.iter().any(|own| domain.strip_suffix(own).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')))
 }
